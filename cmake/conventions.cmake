@@ -1,0 +1,36 @@
+# What every target of the project has in common.
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(CCACHE ccache)
+  if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Applies the project's warnings, include root and floating-point rules to `target`. Contraction is
+# off because compensated sums and reproducible bits both need every operation rounded as written.
+function(atwood_conventions target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                           -Wno-sign-compare -ffp-contract=off -fno-math-errno)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${ATWOOD_WARNINGS_AS_ERRORS})
+endfunction()
+
+# atwood_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes atwood_NAME, alias atwood::NAME.
+function(atwood_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(atwood_${name} STATIC ${arg_SOURCES})
+  add_library(atwood::${name} ALIAS atwood_${name})
+  target_link_libraries(atwood_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  atwood_conventions(atwood_${name})
+endfunction()

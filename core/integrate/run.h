@@ -1,0 +1,65 @@
+// One integration of one system, advanced in bounded slices.
+
+#ifndef ATWOOD_CORE_INTEGRATE_RUN_H_
+#define ATWOOD_CORE_INTEGRATE_RUN_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/integrate/options.h"
+#include "core/integrate/results.h"
+#include "core/mechanics/system.h"
+#include "core/model/columns.h"
+#include "core/model/values.h"
+
+namespace atwood {
+
+// Work is counted in tape operations. This much takes about a millisecond.
+inline constexpr int64_t kWorkPerMillisecond = 300'000;
+
+// Owns all that changes during an integration. The same system, values and options give the same
+// bits however the run is sliced, and the same trajectory whatever the frame interval.
+//
+// Not thread-safe, but it may pass from one thread to another between calls.
+class Run {
+ public:
+  // Checks the options and the start. A fault gives INVALID_ARGUMENT with a Diagnostic.
+  static absl::StatusOr<Run> Start(std::shared_ptr<const System> system, const Values& values,
+                                   const RunOptions& options);
+
+  Run(Run&& other) noexcept;
+  Run& operator=(Run&& other) noexcept;
+  ~Run();
+
+  const Plan& plan() const;
+  const std::vector<Column>& columns() const;
+
+  // An empty batch of this run's shape, with room for `capacity` (at least 1) frames and events.
+  Batch NewBatch(int capacity) const;
+
+  // Appends to `batch` until it is full, about `work` is spent or the run has finished. Every call
+  // on a batch with room makes progress. Allocates nothing, except to word the reason for ending.
+  void Advance(int64_t work, Batch& batch);
+
+  // True once the last frame has been put in a batch.
+  bool finished() const;
+  // How far the integration has come.
+  double time() const;
+  // The figures so far. The outcome, reason and end time mean something once finished() is true.
+  Summary summary() const;
+
+ private:
+  class Engine;
+  explicit Run(std::unique_ptr<Engine> engine);
+
+  std::unique_ptr<Engine> engine_;
+};
+
+// The checks of Run::Start that do not depend on the options.
+absl::Status CheckStart(std::shared_ptr<const System> system, const Values& values);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_RUN_H_

@@ -1,0 +1,36 @@
+// A model with its equations derived and compiled.
+
+#ifndef ATWOOD_CORE_MECHANICS_SYSTEM_H_
+#define ATWOOD_CORE_MECHANICS_SYSTEM_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "core/model/model.h"
+
+namespace atwood {
+
+struct Program;
+
+// Immutable, so any number of runs on any threads can share one. It does not depend on the values
+// of the parameters.
+class System {
+ public:
+  // Refuses, with INVALID_ARGUMENT and a Diagnostic, a model whose equations are too large or in
+  // which a coordinate has no inertia.
+  static absl::StatusOr<std::shared_ptr<const System>> Compile(Model model);
+
+  System(Model model, std::unique_ptr<const Program> program);
+  ~System();
+
+  const Model& model() const { return model_; }
+  const Program& program() const { return *program_; }
+
+ private:
+  Model model_;
+  std::unique_ptr<const Program> program_;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_MECHANICS_SYSTEM_H_

@@ -1,0 +1,27 @@
+// The columns of a model's frames.
+
+#ifndef ATWOOD_CORE_MODEL_COLUMNS_H_
+#define ATWOOD_CORE_MODEL_COLUMNS_H_
+
+#include <string>
+#include <vector>
+
+#include "core/model/model.h"
+#include "core/model/values.h"
+
+namespace atwood {
+
+enum class ColumnKind { kTime, kCoordinate, kRate, kEnergy, kEnergyDrift, kOutput, kInvariant };
+
+struct Column {
+  std::string name;
+  ColumnKind kind;
+  std::string unit;  // SI; empty for a pure number or when the model's units do not settle it.
+};
+
+// In the order of ColumnKind, and within a kind in the file's order.
+std::vector<Column> ColumnsOf(const Model& model, const Values& values);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_MODEL_COLUMNS_H_

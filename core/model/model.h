@@ -1,0 +1,105 @@
+// A model file, read and checked: its names, its Lagrangian and forces as formulas, and its values
+// as they were written.
+
+#ifndef ATWOOD_CORE_MODEL_MODEL_H_
+#define ATWOOD_CORE_MODEL_MODEL_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "core/formula/diagnostic.h"
+#include "core/formula/graph.h"
+#include "core/formula/source_text.h"
+
+namespace atwood {
+
+inline constexpr int kMaxModelBytes = 256 * 1024;
+inline constexpr int kMaxCoordinates = 64;
+// In any one section of a file, and in all the presets of a file together.
+inline constexpr int kMaxEntries = 1024;
+
+// A name with a value as it was written: "2.5 cm" or "3*m".
+struct WrittenValue {
+  std::string name;
+  Place place;  // Of the name.
+  SourceText value;
+};
+
+struct Preset {
+  std::string name;
+  std::vector<WrittenValue> values;
+};
+
+struct NamedFormula {
+  std::string name;
+  Place place;
+  Expr formula;
+};
+
+struct Coordinate {
+  std::string name;
+  Place place;
+  Expr position;      // The symbol q.
+  Expr rate;          // The symbol q'.
+  Expr acceleration;  // The symbol q''.
+  Expr force;         // Q: applied forces and dissipation together.
+};
+
+// Ends the run when `excess` turns positive, or reaches zero if `inclusive`.
+struct Stop {
+  std::string name;
+  Place place;
+  Expr excess;
+  bool inclusive = false;
+};
+
+enum class Direction { kBoth, kRising, kFalling };
+
+// Reported when `difference` crosses zero in `direction`.
+struct Crossing {
+  std::string name;
+  Place place;
+  Expr difference;
+  Direction direction = Direction::kBoth;
+};
+
+// Every list is in the file's order, and every Expr belongs to `graph`, with `define` names
+// already written out.
+struct Model {
+  std::string file_name;
+  std::string text;
+  std::string title;
+  std::string description;
+
+  Graph graph;
+  Expr time;
+  std::vector<WrittenValue> parameters;
+  std::vector<Expr> parameter_symbols;
+  std::vector<Coordinate> coordinates;
+  std::vector<NamedFormula> definitions;
+
+  // L = kinetic - potential + unsplit. The particles' shares are in the first two; `unsplit` is the
+  // file's `lagrangian` key.
+  Expr lagrangian;
+  Expr kinetic;
+  Expr potential;
+  Expr unsplit;
+
+  std::vector<WrittenValue> initial;  // Named "q" or "q'".
+  std::optional<WrittenValue> duration;
+  std::vector<Stop> stops;
+  std::vector<Crossing> events;
+  std::vector<NamedFormula> outputs;
+  std::vector<NamedFormula> invariants;
+  std::vector<Preset> presets;
+};
+
+// Reads YAML or JSON. A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
+absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_MODEL_MODEL_H_

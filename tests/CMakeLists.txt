@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# atwood_test(NAME SOURCES ... LIBRARIES ...) makes the test program NAME_test.
+function(atwood_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${name}_test PRIVATE ATWOOD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Test bodies gain nothing from the optimiser, and compile in half the time without it.
+  target_compile_options(${name}_test PRIVATE -O0)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  atwood_conventions(${name}_test)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(core)
+if(ATWOOD_BUILD_SERVICE)
+  add_subdirectory(server)
+  add_subdirectory(client)
+endif()
+add_subdirectory(bench)
