@@ -1,0 +1,36 @@
+# The API as C++: atwood::proto has the messages, and atwood::grpc adds the services.
+
+find_package(Protobuf MODULE REQUIRED GLOBAL)
+find_package(gRPC CONFIG REQUIRED GLOBAL)
+
+set(protos atwood/v1/model.proto atwood/v1/run.proto atwood/v1/simulation.proto)
+set(service_protos atwood/v1/simulation.proto)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+# Sets `result` to the paths of the source and header that protoc makes of each file.
+function(atwood_generated_files result suffix)
+  list(TRANSFORM ARGN REPLACE "(.*)\\.proto" "${generated}/\\1${suffix}.cc" OUTPUT_VARIABLE sources)
+  list(TRANSFORM ARGN REPLACE "(.*)\\.proto" "${generated}/\\1${suffix}.h" OUTPUT_VARIABLE headers)
+  set(${result} ${sources} ${headers} PARENT_SCOPE)
+endfunction()
+atwood_generated_files(message_files .pb ${protos})
+atwood_generated_files(service_files .grpc.pb ${service_protos})
+
+add_custom_command(
+  OUTPUT ${message_files} ${service_files}
+  COMMAND protobuf::protoc -I . --cpp_out=${generated} ${protos}
+  COMMAND protobuf::protoc -I . --grpc_out=${generated}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${service_protos}
+  DEPENDS ${protos}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Generating the API's messages and services"
+  VERBATIM)
+add_custom_target(atwood_generated_headers DEPENDS ${message_files} ${service_files})
+
+atwood_library(proto SOURCES ${message_files} utf8.cc PUBLIC protobuf::libprotobuf absl::strings)
+target_include_directories(atwood_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
+add_dependencies(atwood_proto atwood_generated_headers)
+
+atwood_library(grpc SOURCES ${service_files} PUBLIC atwood::proto gRPC::grpc++)
