@@ -1,0 +1,28 @@
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(prometheus-cpp REQUIRED)
+find_package(spdlog REQUIRED)
+
+atwood_library(server_scheduler SOURCES scheduler/worker_pool.cc PUBLIC Threads::Threads)
+
+atwood_library(server_metrics
+  SOURCES metrics/metrics.cc
+  PUBLIC absl::statusor absl::time
+  PRIVATE prometheus-cpp::pull)
+
+# What each call does, with messages but no gRPC.
+atwood_library(server_api
+  SOURCES api/describe.cc api/messages.cc api/requests.cc api/simulation.cc api/systems.cc
+  PUBLIC atwood::core atwood::proto atwood::server_metrics)
+
+atwood_library(server_rpc
+  SOURCES rpc/address.cc rpc/call_record.cc rpc/server.cc rpc/service.cc rpc/status.cc
+  PUBLIC atwood::server_metrics
+  PRIVATE atwood::grpc atwood::server_api atwood::server_scheduler gRPC::grpc++_reflection
+          spdlog::spdlog)
+
+add_executable(atwood-server flags.cc logging.cc main.cc private_directory.cc)
+target_link_libraries(atwood-server PRIVATE atwood::server_rpc absl::synchronization CLI11::CLI11
+                                            gRPC::gpr protobuf::libprotobuf spdlog::spdlog)
+target_compile_definitions(atwood-server PRIVATE ATWOOD_VERSION="${PROJECT_VERSION}")
+atwood_conventions(atwood-server)

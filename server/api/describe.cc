@@ -1,0 +1,53 @@
+#include "server/api/describe.h"
+
+#include <memory>
+#include <string>
+
+#include "core/formula/diagnostic.h"
+#include "core/integrate/run.h"
+#include "core/model/catalog.h"
+#include "proto/utf8.h"
+#include "server/api/messages.h"
+#include "server/api/requests.h"
+
+namespace atwood::server {
+
+absl::StatusOr<v1::ListModelsResponse> ListModels(Systems& systems) {
+  v1::ListModelsResponse response;
+  for (const CatalogFile& file : Catalog()) {
+    ATWOOD_ASSIGN_OR_RETURN(const auto system, systems.FromCatalog(file.name));
+    const Model& model = system->model();
+    v1::CatalogEntry& entry = *response.add_models();
+    entry.set_name(std::string(file.name));
+    entry.set_title(model.title);
+    entry.set_description(model.description);
+    for (const Coordinate& coordinate : model.coordinates) entry.add_coordinates(coordinate.name);
+    for (const Preset& preset : model.presets) entry.add_presets(preset.name);
+  }
+  return response;
+}
+
+absl::StatusOr<v1::DescribeModelResponse> DescribeModel(Systems& systems,
+                                                        const v1::DescribeModelRequest& request) {
+  ATWOOD_ASSIGN_OR_RETURN(const auto system, systems.Get(request.model()));
+  const Model& model = system->model();
+  ATWOOD_ASSIGN_OR_RETURN(const Values values,
+                          ValuesOf(model, request.preset(), request.settings()));
+  ATWOOD_RETURN_IF_ERROR(CheckStart(system, values));
+
+  v1::DescribeModelResponse response;
+  response.set_title(utf8::Repaired(model.title));
+  response.set_description(utf8::Repaired(model.description));
+  response.set_text(model.text);
+  for (const Column& column : ColumnsOf(model, values)) *response.add_columns() = ToMessage(column);
+  for (const Quantity& value : values.parameters) *response.add_parameters() = ToMessage(value);
+  for (const Quantity& value : values.initial) *response.add_initial_values() = ToMessage(value);
+  if (values.duration) response.set_duration(*values.duration);
+  for (const Preset& preset : model.presets) *response.add_presets() = ToMessage(preset);
+  for (const Stop& stop : model.stops) response.add_stops(stop.name);
+  for (const Crossing& event : model.events) response.add_events(event.name);
+  *response.mutable_derivation() = ToMessage(Derive(model));
+  return response;
+}
+
+}  // namespace atwood::server

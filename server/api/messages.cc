@@ -1,0 +1,216 @@
+#include "server/api/messages.h"
+
+#include <string>
+
+#include "proto/utf8.h"
+
+namespace atwood::server {
+namespace {
+
+v1::ColumnKind ToEnum(ColumnKind kind) {
+  switch (kind) {
+    case ColumnKind::kTime:
+      return v1::COLUMN_KIND_TIME;
+    case ColumnKind::kCoordinate:
+      return v1::COLUMN_KIND_COORDINATE;
+    case ColumnKind::kRate:
+      return v1::COLUMN_KIND_RATE;
+    case ColumnKind::kEnergy:
+      return v1::COLUMN_KIND_ENERGY;
+    case ColumnKind::kEnergyDrift:
+      return v1::COLUMN_KIND_ENERGY_DRIFT;
+    case ColumnKind::kOutput:
+      return v1::COLUMN_KIND_OUTPUT;
+    case ColumnKind::kInvariant:
+      return v1::COLUMN_KIND_INVARIANT;
+  }
+  return v1::COLUMN_KIND_UNSPECIFIED;
+}
+
+v1::Method ToEnum(Method method) {
+  switch (method) {
+    case Method::kAuto:
+      return v1::METHOD_AUTO;
+    case Method::kGlrk4:
+      return v1::METHOD_GLRK4;
+    case Method::kGauss:
+      return v1::METHOD_GAUSS;
+    case Method::kEuler:
+      return v1::METHOD_EULER;
+    case Method::kSymplecticEuler:
+      return v1::METHOD_SYMPLECTIC_EULER;
+    case Method::kVerlet:
+      return v1::METHOD_VERLET;
+    case Method::kRk4:
+      return v1::METHOD_RK4;
+  }
+  return v1::METHOD_UNSPECIFIED;
+}
+
+v1::DriftBasis ToEnum(DriftBasis basis) {
+  switch (basis) {
+    case DriftBasis::kInitialValue:
+      return v1::DRIFT_BASIS_INITIAL_VALUE;
+    case DriftBasis::kEnergyScale:
+      return v1::DRIFT_BASIS_ENERGY_SCALE;
+    case DriftBasis::kAbsolute:
+      return v1::DRIFT_BASIS_ABSOLUTE;
+  }
+  return v1::DRIFT_BASIS_UNSPECIFIED;
+}
+
+v1::EventKind ToEnum(EventKind kind) {
+  switch (kind) {
+    case EventKind::kCrossing:
+      return v1::EVENT_KIND_CROSSING;
+  }
+  return v1::EVENT_KIND_UNSPECIFIED;
+}
+
+v1::Direction ToEnum(Direction direction) {
+  switch (direction) {
+    case Direction::kRising:
+      return v1::DIRECTION_RISING;
+    case Direction::kFalling:
+      return v1::DIRECTION_FALLING;
+    case Direction::kBoth:
+      break;
+  }
+  return v1::DIRECTION_UNSPECIFIED;
+}
+
+v1::Outcome ToEnum(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::kCompleted:
+      return v1::OUTCOME_COMPLETED;
+    case Outcome::kStopped:
+      return v1::OUTCOME_STOPPED;
+    case Outcome::kSingularity:
+      return v1::OUTCOME_SINGULARITY;
+    case Outcome::kNotConverged:
+      return v1::OUTCOME_NOT_CONVERGED;
+  }
+  return v1::OUTCOME_UNSPECIFIED;
+}
+
+v1::Formula ToMessage(const Printed& printed) {
+  v1::Formula message;
+  message.set_text(printed.text);
+  message.set_latex(printed.latex);
+  return message;
+}
+
+v1::Event ToMessage(const Event& event) {
+  v1::Event message;
+  message.set_name(std::string(event.name));
+  message.set_kind(ToEnum(event.kind));
+  message.set_time(event.time);
+  message.set_direction(ToEnum(event.direction));
+  return message;
+}
+
+void WriteColumns(const Table& table, google::protobuf::RepeatedPtrField<v1::Series>& columns) {
+  for (int column = 0; column < table.width(); ++column) {
+    google::protobuf::RepeatedField<double>& values = *columns.Add()->mutable_values();
+    values.Reserve(table.rows());
+    for (int row = 0; row < table.rows(); ++row) values.AddAlreadyReserved(table.row(row)[column]);
+  }
+}
+
+}  // namespace
+
+v1::Column ToMessage(const Column& column) {
+  v1::Column message;
+  message.set_name(column.name);
+  message.set_kind(ToEnum(column.kind));
+  message.set_unit(column.unit);
+  return message;
+}
+
+v1::Quantity ToMessage(const Quantity& quantity) {
+  v1::Quantity message;
+  message.set_name(quantity.name);
+  message.set_value(quantity.value);
+  message.set_unit(quantity.unit);
+  message.set_text(utf8::Repaired(quantity.text));
+  return message;
+}
+
+v1::Preset ToMessage(const Preset& preset) {
+  v1::Preset message;
+  message.set_name(utf8::Repaired(preset.name));
+  for (const WrittenValue& written : preset.values) {
+    v1::Setting& setting = *message.add_settings();
+    setting.set_name(utf8::Repaired(written.name));
+    setting.set_value(utf8::Repaired(written.value.text));
+  }
+  return message;
+}
+
+v1::Derivation ToMessage(const Derivation& derivation) {
+  v1::Derivation message;
+  *message.mutable_lagrangian() = ToMessage(derivation.lagrangian);
+  for (const EquationOfMotion& equation : derivation.equations) {
+    v1::EquationOfMotion& added = *message.add_equations();
+    added.set_coordinate(equation.coordinate);
+    *added.mutable_equation() = ToMessage(equation.equation);
+  }
+  for (const std::string& notice : derivation.notices) message.add_notices(notice);
+  return message;
+}
+
+v1::Integrator ToMessage(const Plan& plan) {
+  v1::Integrator message;
+  message.set_method(ToEnum(plan.method));
+  if (plan.method == Method::kGauss) message.set_stages(plan.stages);
+  if (plan.step) message.set_step(*plan.step);
+  if (plan.tolerance) message.set_tolerance(*plan.tolerance);
+  return message;
+}
+
+v1::Drift ToMessage(const Drift& drift) {
+  v1::Drift message;
+  message.set_name(drift.name);
+  message.set_initial_value(drift.initial_value);
+  message.set_basis(ToEnum(drift.basis));
+  message.set_divisor(drift.divisor);
+  message.set_maximum(drift.maximum);
+  return message;
+}
+
+v1::Summary ToMessage(const Summary& summary) {
+  v1::Summary message;
+  message.set_outcome(ToEnum(summary.outcome));
+  message.set_stop(summary.stop);
+  message.set_reason(summary.reason);
+  message.set_end_time(summary.end_time);
+  for (const Drift& drift : summary.drifts) *message.add_drifts() = ToMessage(drift);
+  message.set_frames(summary.frames);
+  message.set_steps(summary.steps);
+  message.set_rejected_steps(summary.rejected_steps);
+  message.set_evaluations(summary.evaluations);
+  for (const EventCount& count : summary.event_counts) {
+    v1::EventCount& added = *message.add_event_counts();
+    added.set_name(std::string(count.name));
+    added.set_kind(ToEnum(count.kind));
+    added.set_count(count.count);
+  }
+  for (const Event& event : summary.first_events) *message.add_first_events() = ToMessage(event);
+  for (const std::string& notice : summary.notices) message.add_notices(notice);
+  return message;
+}
+
+void WriteBatch(const Batch& batch, double time_reached, v1::Batch& message) {
+  message.Clear();
+  WriteColumns(batch.frames, *message.mutable_columns());
+  WriteColumns(batch.invariant_drifts, *message.mutable_invariant_drifts());
+  for (int i = 0; i < batch.event_values.rows(); ++i) {
+    const absl::Span<const double> values = batch.event_values.row(i);
+    v1::Event& event = *message.add_events();
+    event = ToMessage(batch.events[i]);
+    event.mutable_values()->Add(values.begin(), values.end());
+  }
+  message.set_time_reached(time_reached);
+}
+
+}  // namespace atwood::server

@@ -1,0 +1,32 @@
+// The core's values as messages of the API. Free text is repaired to UTF-8 on the way, because a
+// YAML escape can spell a stray byte.
+
+#ifndef ATWOOD_SERVER_API_MESSAGES_H_
+#define ATWOOD_SERVER_API_MESSAGES_H_
+
+#include "atwood/v1/model.pb.h"
+#include "atwood/v1/run.pb.h"
+#include "core/integrate/options.h"
+#include "core/integrate/results.h"
+#include "core/mechanics/derivation.h"
+#include "core/model/columns.h"
+#include "core/model/model.h"
+#include "core/model/values.h"
+
+namespace atwood::server {
+
+v1::Column ToMessage(const Column& column);
+v1::Quantity ToMessage(const Quantity& quantity);
+v1::Preset ToMessage(const Preset& preset);
+v1::Derivation ToMessage(const Derivation& derivation);
+// A request with this integrator repeats the run.
+v1::Integrator ToMessage(const Plan& plan);
+v1::Drift ToMessage(const Drift& drift);
+v1::Summary ToMessage(const Summary& summary);
+
+// Turns rows into columns. `message` is overwritten, and its memory used again.
+void WriteBatch(const Batch& batch, double time_reached, v1::Batch& message);
+
+}  // namespace atwood::server
+
+#endif  // ATWOOD_SERVER_API_MESSAGES_H_

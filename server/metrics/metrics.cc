@@ -1,0 +1,92 @@
+#include "server/metrics/metrics.h"
+
+#include <exception>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "prometheus/counter.h"
+#include "prometheus/exposer.h"
+#include "prometheus/gauge.h"
+#include "prometheus/histogram.h"
+#include "prometheus/registry.h"
+
+namespace atwood::server {
+
+using prometheus::Counter;
+using prometheus::Family;
+using prometheus::Gauge;
+using prometheus::Histogram;
+
+struct Metrics::Instruments {
+  template <typename Metric>
+  Family<Metric>& Add(const std::string& name, const std::string& help) {
+    return prometheus::detail::Builder<Metric>().Name(name).Help(help).Register(*registry);
+  }
+
+  const Histogram::BucketBoundaries second_buckets = {0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60};
+  const Histogram::BucketBoundaries drift_buckets = {1e-15, 1e-12, 1e-9, 1e-6, 1e-3, 1};
+  std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
+
+  Family<Counter>& calls = Add<Counter>("atwood_calls_total", "Calls that have ended.");
+  Family<Gauge>& open_calls = Add<Gauge>("atwood_open_calls", "Calls and streams in progress.");
+  Family<Histogram>& call_seconds =
+      Add<Histogram>("atwood_call_duration_seconds", "How long calls lasted.");
+  Family<Counter>& models =
+      Add<Counter>("atwood_models_compiled_total", "Models read and compiled.");
+  Family<Counter>& runs = Add<Counter>("atwood_runs_total", "Runs that have ended.");
+  Counter& compute_seconds =
+      Add<Counter>("atwood_compute_seconds_total", "Time spent integrating.").Add({});
+  Counter& frames = Add<Counter>("atwood_frames_total", "Frames put into streams.").Add({});
+  Counter& steps = Add<Counter>("atwood_steps_total", "Steps of the runs that have ended.").Add({});
+  Histogram& energy_drift =
+      Add<Histogram>("atwood_energy_drift", "The largest energy drift of each run that has ended.")
+          .Add({}, drift_buckets);
+
+  std::optional<prometheus::Exposer> exposer;
+};
+
+Metrics::Metrics() : instruments_(std::make_unique<Instruments>()) {}
+Metrics::~Metrics() = default;
+
+absl::StatusOr<int> Metrics::Serve(const std::string& address) {
+  try {
+    prometheus::Exposer& exposer = instruments_->exposer.emplace(address);
+    exposer.RegisterCollectable(instruments_->registry);
+    return exposer.GetListeningPorts().at(0);
+  } catch (const std::exception& error) {
+    return absl::UnavailableError(
+        absl::StrCat("cannot serve metrics on ", address, ": ", error.what()));
+  }
+}
+
+void Metrics::CallStarted(absl::string_view method) {
+  instruments_->open_calls.Add({{"method", std::string(method)}}).Increment();
+}
+
+void Metrics::CallEnded(absl::string_view method, absl::StatusCode code, absl::Duration elapsed) {
+  const std::string name(method);
+  instruments_->calls.Add({{"method", name}, {"code", absl::StatusCodeToString(code)}}).Increment();
+  instruments_->call_seconds.Add({{"method", name}}, instruments_->second_buckets)
+      .Observe(absl::ToDoubleSeconds(elapsed));
+  instruments_->open_calls.Add({{"method", name}}).Decrement();
+}
+
+void Metrics::ModelCompiled(absl::string_view source) {
+  instruments_->models.Add({{"source", std::string(source)}}).Increment();
+}
+
+void Metrics::SliceComputed(absl::Duration elapsed) {
+  instruments_->compute_seconds.Increment(absl::ToDoubleSeconds(elapsed));
+}
+
+void Metrics::FramesProduced(int64_t frames) {
+  instruments_->frames.Increment(static_cast<double>(frames));
+}
+
+void Metrics::RunEnded(absl::string_view outcome, int64_t steps, double energy_drift) {
+  instruments_->runs.Add({{"outcome", std::string(outcome)}}).Increment();
+  instruments_->steps.Increment(static_cast<double>(steps));
+  instruments_->energy_drift.Observe(energy_drift);
+}
+
+}  // namespace atwood::server

@@ -1,0 +1,24 @@
+// How a status goes on the wire.
+
+#ifndef ATWOOD_SERVER_RPC_STATUS_H_
+#define ATWOOD_SERVER_RPC_STATUS_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+
+namespace atwood::server {
+
+// The arguments of a grpc::Status. Together they fit in the 8 KiB of metadata that clients accept,
+// beyond which a client would see RESOURCE_EXHAUSTED instead.
+struct WireStatus {
+  std::string message;
+  // A google.rpc.Status that holds an atwood.v1.Diagnostic. Empty if there is no Diagnostic.
+  std::string details;
+};
+
+WireStatus ToWire(const absl::Status& status);
+
+}  // namespace atwood::server
+
+#endif  // ATWOOD_SERVER_RPC_STATUS_H_
