@@ -1,0 +1,15 @@
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+atwood_library(cli
+  SOURCES console.cc csv_format.cc derive_command.cc encoding.cc jsonl_format.cc methods.cc
+          model_argument.cc models_command.cc private_server.cc report.cc run_command.cc
+          run_request.cc session.cc table_format.cc text.cc
+  PUBLIC atwood::client
+  PRIVATE absl::str_format nlohmann_json::nlohmann_json Threads::Threads)
+
+add_executable(atwood command_line.cc main.cc)
+target_link_libraries(atwood PRIVATE atwood::cli absl::synchronization CLI11::CLI11 gRPC::gpr)
+target_compile_definitions(atwood PRIVATE ATWOOD_VERSION="${PROJECT_VERSION}")
+atwood_conventions(atwood)

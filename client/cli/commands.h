@@ -1,0 +1,18 @@
+// The subcommands. Each prints its results, and leaves its failure for main to print.
+
+#ifndef ATWOOD_CLIENT_CLI_COMMANDS_H_
+#define ATWOOD_CLIENT_CLI_COMMANDS_H_
+
+#include "absl/status/status.h"
+#include "client/cli/options.h"
+
+namespace atwood::cli {
+
+// INVALID_ARGUMENT and NOT_FOUND mean that the input was bad.
+absl::Status RunCommand(const RunOptions& options);
+absl::Status ModelsCommand(const ModelsOptions& options);
+absl::Status DeriveCommand(const DeriveOptions& options);
+
+}  // namespace atwood::cli
+
+#endif  // ATWOOD_CLIENT_CLI_COMMANDS_H_

@@ -1,0 +1,36 @@
+// The ways in which `atwood run` writes a stream to standard output.
+
+#ifndef ATWOOD_CLIENT_CLI_FORMAT_H_
+#define ATWOOD_CLIENT_CLI_FORMAT_H_
+
+#include <memory>
+#include <string>
+
+#include "atwood/v1/run.pb.h"
+
+namespace atwood::cli {
+
+// Appends whole lines to `out`. The header comes first, and every batch has the header's shape.
+class Format {
+ public:
+  virtual ~Format() = default;
+
+  virtual void AppendHeader(const v1::Header& header, std::string& out) = 0;
+  virtual void AppendBatch(const v1::Batch& batch, std::string& out) = 0;
+  virtual void AppendSummary(const v1::Summary& /*summary*/, std::string& /*out*/) {}
+};
+
+// Rounded and aligned, under names and units.
+std::unique_ptr<Format> NewTableFormat();
+// A line of names, then the frames, exactly.
+std::unique_ptr<Format> NewCsvFormat();
+// The header, frames, events and summary, exactly, as a JSON object each, in order of time.
+std::unique_ptr<Format> NewJsonlFormat();
+
+inline int FrameCount(const v1::Batch& batch) {
+  return batch.columns().empty() ? 0 : batch.columns(0).values_size();
+}
+
+}  // namespace atwood::cli
+
+#endif  // ATWOOD_CLIENT_CLI_FORMAT_H_

@@ -1,0 +1,24 @@
+// MODEL, --preset and --set as the API wants them.
+
+#ifndef ATWOOD_CLIENT_CLI_MODEL_ARGUMENT_H_
+#define ATWOOD_CLIENT_CLI_MODEL_ARGUMENT_H_
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "atwood/v1/simulation.pb.h"
+#include "client/cli/options.h"
+
+namespace atwood::cli {
+
+// Reads the model's file, if it has one. MODEL is standard input if it is "-", and a file if it has
+// a "/" or a "." or names an ordinary file. Anything else is left for the catalogue, so that a
+// directory or a program called `atwood` does not hide the model of that name.
+absl::StatusOr<v1::DescribeModelRequest> ReadModelArguments(const ModelOptions& options);
+
+// `refusal` with help for a person added: the line of `source` that is at fault with a caret under
+// the place, or where to find the catalogue's names.
+absl::Status Explained(const absl::Status& refusal, const v1::ModelSource& source);
+
+}  // namespace atwood::cli
+
+#endif  // ATWOOD_CLIENT_CLI_MODEL_ARGUMENT_H_

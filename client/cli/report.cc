@@ -1,0 +1,107 @@
+#include "client/cli/report.h"
+
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/time.h"
+#include "client/cli/methods.h"
+#include "client/cli/text.h"
+
+namespace atwood::cli {
+namespace {
+
+std::string MethodText(const v1::Integrator& integrator) {
+  std::string text = MethodName(integrator);
+  if (integrator.has_step()) {
+    absl::StrAppend(&text, integrator.method() == v1::METHOD_AUTO ? ", step at most " : ", step ",
+                    WithUnit(integrator.step(), "s"));
+  }
+  if (integrator.has_tolerance()) absl::StrAppend(&text, ", tolerance ", integrator.tolerance());
+  return text;
+}
+
+std::string WorkText(const v1::Summary& summary) {
+  std::string text = Counted(summary.steps(), "step");
+  if (summary.rejected_steps() > 0) {
+    absl::StrAppend(&text, " (and ", summary.rejected_steps(), " rejected)");
+  }
+  return absl::StrFormat("%s, %s, computed in %.3g s", text, Counted(summary.frames(), "frame"),
+                         summary.compute_seconds());
+}
+
+std::string DriftText(const v1::Drift& drift) {
+  const std::string figure = absl::StrFormat("%.1e at most", drift.maximum());
+  switch (drift.basis()) {
+    case v1::DRIFT_BASIS_INITIAL_VALUE:
+      return absl::StrCat(figure, ", relative to its initial value ", drift.initial_value());
+    case v1::DRIFT_BASIS_ENERGY_SCALE:
+      return absl::StrCat(figure, ", relative to the energy scale ", drift.divisor(),
+                          ", since it starts at zero");
+    case v1::DRIFT_BASIS_ABSOLUTE:
+      return absl::StrCat(figure, ", absolute, since it starts at zero");
+    default:
+      return figure;
+  }
+}
+
+std::string EventList(const v1::Summary& summary) {
+  if (summary.first_events().empty()) return "";
+  int64_t total = 0;
+  for (const v1::EventCount& count : summary.event_counts()) total += count.count();
+  Rows rows;
+  for (const v1::Event& event : summary.first_events()) {
+    const bool has_direction = event.direction() != v1::DIRECTION_UNSPECIFIED;
+    rows.push_back({"t = " + WithUnit(event.time(), "s"), event.name(),
+                    has_direction ? EnumWord(v1::Direction_Name(event.direction()), "DIRECTION_")
+                                  : EnumWord(v1::EventKind_Name(event.kind()), "EVENT_KIND_")});
+  }
+  const std::string heading = total > summary.first_events_size()
+                                  ? absl::StrCat("The first ", rows.size(), " of ",
+                                                 Counted(total, "event"), " (jsonl has them all):")
+                                  : "Events:";
+  return absl::StrCat(heading, "\n", Aligned(rows, "  "));
+}
+
+}  // namespace
+
+bool Succeeded(const v1::Summary& summary) {
+  return summary.outcome() == v1::OUTCOME_COMPLETED || summary.outcome() == v1::OUTCOME_STOPPED;
+}
+
+std::string Ending(const v1::Summary& summary) {
+  return absl::StrCat(Succeeded(summary) ? "ended" : "failed",
+                      " at t = ", WithUnit(summary.end_time(), "s"), ": ",
+                      OneLine(summary.reason()));
+}
+
+std::string SummaryReport(const v1::Header& header, const v1::Summary& summary) {
+  std::string report = EventList(summary);
+  for (const std::string& notice : summary.notices()) {
+    absl::StrAppend(&report, "Note: ", OneLine(notice), "\n");
+  }
+  absl::StrAppend(&report, Succeeded(summary) ? "The run " + Ending(summary) + ".\n"
+                                              : "Until the run failed:\n");
+
+  Rows rows = {{"method", MethodText(header.integrator())}, {"work", WorkText(summary)}};
+  for (const v1::EventCount& count : summary.event_counts()) {
+    rows.push_back({"event " + count.name(), Counted(count.count(), "time")});
+  }
+  for (const v1::Drift& drift : summary.drifts()) {
+    rows.push_back({drift.name() + " drift", DriftText(drift)});
+  }
+  return report + Aligned(rows, "  ");
+}
+
+std::string ProgressLine(double time, double end_time, double elapsed_seconds) {
+  const double done = end_time > 0 ? time / end_time : 1;
+  std::string line =
+      absl::StrFormat("t = %.6g of %.6g s (%.0f%%)", time, end_time, std::floor(100 * done));
+  if (done > 0) {
+    const absl::Duration left = absl::Seconds(std::ceil(elapsed_seconds * (1 - done) / done));
+    absl::StrAppend(&line, ", about ", absl::FormatDuration(left), " left");
+  }
+  return line;
+}
+
+}  // namespace atwood::cli
