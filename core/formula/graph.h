@@ -94,8 +94,8 @@ struct Node {
 // traversals give nothing; whoever builds from a user's text checks that at the end.
 class Graph {
  public:
-  static constexpr int kMaxNodes = 600'000;
-  static constexpr int64_t kMaxVisits = 6'000'000;
+  static constexpr int kMaxNodes = 500'000;
+  static constexpr int64_t kMaxVisits = 2'000'000;
 
   Graph();
 

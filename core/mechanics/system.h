@@ -16,8 +16,7 @@ struct Program;
 // of the parameters.
 class System {
  public:
-  // Refuses, with INVALID_ARGUMENT and a Diagnostic, a model whose equations are too large or in
-  // which a coordinate has no inertia.
+  // Refuses, with INVALID_ARGUMENT and a Diagnostic, a model whose equations are too large.
   static absl::StatusOr<std::shared_ptr<const System>> Compile(Model model);
 
   System(Model model, std::unique_ptr<const Program> program);

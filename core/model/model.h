@@ -18,13 +18,13 @@ namespace atwood {
 
 inline constexpr int kMaxModelBytes = 256 * 1024;
 inline constexpr int kMaxCoordinates = 64;
-// In any one section of a file, and in all the presets of a file together.
+// In any one section of a file.
 inline constexpr int kMaxEntries = 1024;
 
 // A name with a value as it was written: "2.5 cm" or "3*m".
 struct WrittenValue {
   std::string name;
-  Place place;  // Of the name.
+  SourceText key;  // The name as written.
   SourceText value;
 };
 
@@ -35,13 +35,13 @@ struct Preset {
 
 struct NamedFormula {
   std::string name;
-  Place place;
+  SourceText key;
   Expr formula;
 };
 
 struct Coordinate {
   std::string name;
-  Place place;
+  SourceText key;
   Expr position;      // The symbol q.
   Expr rate;          // The symbol q'.
   Expr acceleration;  // The symbol q''.
@@ -51,7 +51,7 @@ struct Coordinate {
 // Ends the run when `excess` turns positive, or reaches zero if `inclusive`.
 struct Stop {
   std::string name;
-  Place place;
+  SourceText key;
   Expr excess;
   bool inclusive = false;
 };
@@ -61,7 +61,7 @@ enum class Direction { kBoth, kRising, kFalling };
 // Reported when `difference` crosses zero in `direction`.
 struct Crossing {
   std::string name;
-  Place place;
+  SourceText key;
   Expr difference;
   Direction direction = Direction::kBoth;
 };
@@ -87,6 +87,7 @@ struct Model {
   Expr kinetic;
   Expr potential;
   Expr unsplit;
+  Expr energy;  // q'·∂L/∂q' - L.
 
   std::vector<WrittenValue> initial;  // Named "q" or "q'".
   std::optional<WrittenValue> duration;
@@ -96,6 +97,12 @@ struct Model {
   std::vector<NamedFormula> invariants;
   std::vector<Preset> presets;
 };
+
+// One member of every coordinate, such as &Coordinate::rate.
+std::vector<Expr> EachCoordinate(const Model& model, Expr Coordinate::* member);
+
+// The refusal of a model whose formulas have exhausted a graph.
+absl::Status TooLarge(const Model& model);
 
 // Reads YAML or JSON. A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
 absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name);

@@ -41,6 +41,9 @@ struct Values {
 absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view preset = "",
                                      absl::Span<const Setting> settings = {});
 
+// Checks the model's own values, and the names, syntax and dimensions in each of its presets.
+absl::Status CheckValues(const Model& model);
+
 }  // namespace atwood
 
 #endif  // ATWOOD_CORE_MODEL_VALUES_H_

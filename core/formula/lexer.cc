@@ -1,0 +1,274 @@
+#include "core/formula/lexer.h"
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "core/formula/vocabulary.h"
+
+namespace atwood {
+namespace {
+
+using Spelling = std::pair<absl::string_view, absl::string_view>;
+
+// Longer spellings come before their prefixes. An empty meaning is a blank.
+constexpr Spelling kSigns[] = {
+    {"**", "^"},       {"<=", "<="},     {">=", ">="},      {"==", "="},     {"+", "+"},
+    {"-", "-"},        {"*", "*"},       {"/", "/"},        {"^", "^"},      {"'", "'"},
+    {",", ","},        {"(", "("},       {")", ")"},        {"[", "["},      {"]", "]"},
+    {"{", "{"},        {"}", "}"},       {"<", "<"},        {">", ">"},      {"=", "="},
+    {"−", "-"},        {"–", "-"},       {"—", "-"},        {"\u2010", "-"}, {"\u2011", "-"},
+    {"·", "*"},        {"⋅", "*"},       {"∙", "*"},        {"×", "*"},      {"∗", "*"},
+    {"÷", "/"},        {"∕", "/"},       {"⁄", "/"},        {"′", "'"},      {"’", "'"},
+    {"″", "''"},       {"≤", "<="},      {"≥", ">="},       {"√", "√"},      {"°", "°"},
+    {"º", "°"},        {"\\cdot", "*"},  {"\\times", "*"},  {"\\left", ""},  {"\\right", ""},
+    {"\\leq", "<="},   {"\\geq", ">="},  {"\\le", "<="},    {"\\ge", ">="},  {"\\frac", "\\frac"},
+    {"\\dot", "\\dot"}, {"\\ddot", "\\ddot"}, {"\\,", ""},  {"\\;", ""},     {"\\!", ""},
+    {"\\ ", ""},       {" ", ""},        {"\t", ""},        {"\n", ""},      {"\r", ""},
+    {"\u00a0", ""},    {"\u2009", ""},   {"\u202f", ""},    {"\u200b", ""},  {"\ufeff", ""},
+};
+
+constexpr std::pair<absl::string_view, double> kFractions[] = {
+    {"½", 0.5}, {"¼", 0.25}, {"¾", 0.75}, {"⅓", 1.0 / 3}, {"⅔", 2.0 / 3}};
+
+constexpr std::u32string_view kSuperscripts = U"⁰¹²³⁴⁵⁶⁷⁸⁹";
+constexpr std::u32string_view kSubscripts = U"₀₁₂₃₄₅₆₇₈₉";
+constexpr std::u32string_view kDotted = U"ȧḃḋḣṁṗṙṡẇẋẏż";
+constexpr absl::string_view kUnderDot = "abdhmprswxyz";
+constexpr std::u32string_view kDoubleDotted = U"ḧẅẍÿ";
+constexpr absl::string_view kUnderTwoDots = "hwxy";
+constexpr char32_t kCombiningDot = 0x307;
+constexpr char32_t kCombiningTwoDots = 0x308;
+
+// Accented Latin, Cyrillic, kana and Chinese characters stand for themselves in a name.
+bool IsPlainLetter(char32_t c) {
+  if (c < 0x80) return absl::ascii_isalpha(c) || c == '_';
+  return (c >= 0xc0 && c < 0x250 && c != U'×' && c != U'÷') || (c >= 0x400 && c < 0x500) ||
+         (c >= 0x3040 && c < 0xa000);
+}
+
+// Moves one character of a name from `rest` to `name`, or returns false if there is none.
+bool TakeNamePart(absl::string_view& rest, std::string& name, int& primes) {
+  absl::string_view after = rest;
+  const char32_t c = TakeCharacter(after);
+  const bool inside = !name.empty();
+  const auto* greek = std::find_if(std::begin(kGreekLetters), std::end(kGreekLetters),
+                                   [c](const GreekLetter& letter) { return letter.character == c; });
+  constexpr size_t kNone = std::u32string_view::npos;
+  if (greek != std::end(kGreekLetters)) {
+    absl::StrAppend(&name, greek->name);
+  } else if (c == U'ℓ') {
+    name += 'l';
+  } else if (kDotted.find(c) != kNone) {
+    name += kUnderDot[kDotted.find(c)];
+    primes += 1;
+  } else if (kDoubleDotted.find(c) != kNone) {
+    name += kUnderTwoDots[kDoubleDotted.find(c)];
+    primes += 2;
+  } else if (inside && (c == kCombiningDot || c == kCombiningTwoDots)) {
+    primes += c == kCombiningDot ? 1 : 2;
+  } else if (inside && kSubscripts.find(c) != kNone) {
+    name += static_cast<char>('0' + kSubscripts.find(c));
+  } else if (inside && absl::StartsWith(rest, "_{")) {
+    const auto* close = std::find_if_not(rest.begin() + 2, rest.end(), absl::ascii_isalnum);
+    if (close == rest.end() || *close != '}') return false;
+    absl::StrAppend(&name, "_", rest.substr(2, close - rest.begin() - 2));
+    after = rest.substr(close - rest.begin() + 1);
+  } else if (IsPlainLetter(c) || (inside && c < 0x80 && absl::ascii_isdigit(c))) {
+    absl::StrAppend(&name, rest.substr(0, rest.size() - after.size()));
+  } else {
+    return false;
+  }
+  rest = after;
+  return true;
+}
+
+class Lexer {
+ public:
+  Lexer(const SourceText& source, size_t offset)
+      : source_(source), rest_(absl::string_view(source.text).substr(offset)) {}
+
+  absl::StatusOr<std::vector<Token>> Read() && {
+    while (!rest_.empty()) {
+      begin_ = Offset();
+      if (TakeSign() || TakeFraction() || TakeSuperscript()) continue;
+      ATWOOD_RETURN_IF_ERROR(NumberLength(rest_) > 0 ? TakeNumber() : TakeName());
+    }
+    begin_ = Offset();
+    Emit(Token::Kind::kEnd, "");
+    return std::move(tokens_);
+  }
+
+ private:
+  size_t Offset() const { return source_.text.size() - rest_.size(); }
+
+  void Emit(Token::Kind kind, absl::string_view text, double number = 0) {
+    tokens_.push_back({kind, std::string(text), number, begin_, Offset()});
+  }
+
+  void EmitPrimes(int count) {
+    for (int i = 0; i < count; ++i) Emit(Token::Kind::kSign, "'");
+  }
+
+  bool TakeSign() {
+    if (absl::ascii_isalnum(rest_.front())) return false;
+    for (const auto& [spelling, meaning] : kSigns) {
+      if (!absl::ConsumePrefix(&rest_, spelling)) continue;
+      if (meaning == "''") {
+        EmitPrimes(2);
+      } else if (!meaning.empty()) {
+        Emit(Token::Kind::kSign, meaning);
+      }
+      return true;
+    }
+    return false;
+  }
+
+  bool TakeFraction() {
+    for (const auto& [spelling, value] : kFractions) {
+      if (!absl::ConsumePrefix(&rest_, spelling)) continue;
+      Emit(Token::Kind::kNumber, spelling, value);
+      return true;
+    }
+    return false;
+  }
+
+  bool TakeSuperscript() {
+    absl::string_view ahead = rest_;
+    const bool negative = absl::ConsumePrefix(&ahead, "⁻");
+    double exponent = 0;
+    while (!ahead.empty()) {
+      const size_t digit = kSuperscripts.find(TakeCharacter(ahead));
+      if (digit == std::u32string_view::npos) break;
+      exponent = 10 * exponent + static_cast<double>(digit);
+      rest_ = ahead;
+    }
+    if (Offset() == begin_) return false;
+    Emit(Token::Kind::kSign, "^");
+    if (negative) Emit(Token::Kind::kSign, "-");
+    Emit(Token::Kind::kNumber, "", exponent);
+    return true;
+  }
+
+  absl::Status TakeNumber() {
+    std::string digits(rest_.substr(0, NumberLength(rest_)));
+    rest_.remove_prefix(digits.size());
+    if (const size_t minus = digits.find("−"); minus != std::string::npos) {
+      digits.replace(minus, absl::string_view("−").size(), "-");
+    }
+    double value = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) {
+      return BadInput(source_.PlaceAt(begin_),
+                      absl::StrCat("the number ", Quoted(digits), " is out of range"));
+    }
+    Emit(Token::Kind::kNumber, digits, value);
+    return absl::OkStatus();
+  }
+
+  absl::Status TakeName() {
+    if (absl::ConsumePrefix(&rest_, "\\")) absl::ConsumePrefix(&rest_, "var");
+    std::string name;
+    int primes = 0;
+    while (!rest_.empty() && TakeNamePart(rest_, name, primes)) {
+    }
+    if (name.empty()) return Unexpected();
+    if (name.size() > kMaxNameBytes) {
+      return BadInput(source_.PlaceAt(begin_),
+                      absl::StrCat("a name may have at most ", kMaxNameBytes, " characters"));
+    }
+    Emit(Token::Kind::kName, name);
+    EmitPrimes(primes);
+    return absl::OkStatus();
+  }
+
+  absl::Status Unexpected() const {
+    const absl::string_view from = absl::string_view(source_.text).substr(begin_);
+    absl::string_view after = from;
+    const char32_t c = TakeCharacter(after);
+    const char* fix = c == '|'   ? "write abs(x) for |x|"
+                      : c == '"' ? "write a second derivative with two primes, as x''"
+                                 : "";
+    return BadInput(source_.PlaceAt(begin_),
+                    "unexpected character " + Quoted(from.substr(0, from.size() - after.size())),
+                    fix);
+  }
+
+  const SourceText& source_;
+  absl::string_view rest_;
+  size_t begin_ = 0;
+  std::vector<Token> tokens_;
+};
+
+// Equal but for underscores before digits.
+bool SameButForSubscripts(absl::string_view a, absl::string_view b) {
+  const auto skip = [](absl::string_view& s) {
+    if (s.size() > 1 && s[0] == '_' && absl::ascii_isdigit(s[1])) s.remove_prefix(1);
+  };
+  for (; !a.empty() && !b.empty(); a.remove_prefix(1), b.remove_prefix(1)) {
+    skip(a);
+    skip(b);
+    if (a[0] != b[0]) return false;
+  }
+  return a.empty() && b.empty();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Token>> Tokenize(const SourceText& source, size_t offset) {
+  return Lexer(source, offset).Read();
+}
+
+std::optional<std::string> PlainName(absl::string_view text) {
+  const auto tokens = Tokenize({std::string(text)});
+  if (!tokens.ok() || tokens->front().kind != Token::Kind::kName) return std::nullopt;
+  std::string name = tokens->front().text;
+  for (size_t i = 1; i + 1 < tokens->size(); ++i) {
+    if (!(*tokens)[i].Is("'")) return std::nullopt;
+    name += '\'';
+  }
+  return name;
+}
+
+size_t NumberLength(absl::string_view text) {
+  const auto take_digits = [](absl::string_view& s) {
+    const size_t count = std::find_if_not(s.begin(), s.end(), absl::ascii_isdigit) - s.begin();
+    s.remove_prefix(count);
+    return count;
+  };
+  absl::string_view rest = text;
+  size_t digits = take_digits(rest);
+  if (absl::ConsumePrefix(&rest, ".")) digits += take_digits(rest);
+  if (digits == 0) return 0;
+  absl::string_view exponent = rest;
+  if (absl::ConsumePrefix(&exponent, "e") || absl::ConsumePrefix(&exponent, "E")) {
+    for (const absl::string_view sign : {"+", "-", "−"}) {
+      if (absl::ConsumePrefix(&exponent, sign)) break;
+    }
+    if (take_digits(exponent) > 0) rest = exponent;
+  }
+  return text.size() - rest.size();
+}
+
+std::optional<std::string> Respell(absl::string_view name, const std::vector<std::string>& known) {
+  if (std::find(known.begin(), known.end(), name) != known.end()) return std::string(name);
+  constexpr Spelling kSuffixes[] = {{"", ""},       {"''", "''"},  {"'", "'"},  {"_ddot", "''"},
+                                    {"ddot", "''"}, {"_dot", "'"}, {"dot", "'"}};
+  for (const auto& [suffix, primes] : kSuffixes) {
+    absl::string_view stem = name;
+    if (!absl::ConsumeSuffix(&stem, suffix)) continue;
+    if (std::find(known.begin(), known.end(), stem) != known.end()) {
+      return absl::StrCat(stem, primes);
+    }
+    for (const std::string& candidate : known) {
+      if (SameButForSubscripts(stem, candidate)) return absl::StrCat(candidate, primes);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace atwood

@@ -1,0 +1,90 @@
+#include "core/integrate/adaptive_gauss.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/formula/evaluate.h"
+
+namespace atwood {
+namespace {
+
+// The fraction that is aimed at when the tolerance is round-off, and how far a step may exceed it.
+constexpr double kAimAtRoundOff = 4e-7;
+constexpr double kMaxRoughness = 8;
+// Beyond this the coefficients do not fall fast enough to say anything about the error.
+constexpr double kLoosestAim = 2e-3;
+// Noise in the stage values reaches the last coefficients magnified by up to about this.
+constexpr double kNoiseGain = 8;
+// A step that needs more iterations is cheaper as two.
+constexpr int kMaxIterations = 40;
+constexpr double kMaxGrowth = 2.5;
+// A force that acts only briefly can be seen only if some stage falls on it. However smooth the
+// motion, a step is therefore at most this share of the duration, or of the time so far.
+constexpr double kLongestShare = 1.0 / 32;
+constexpr double kFirstShare = 1e-3;
+constexpr double kSmallestStep = 1e-250;
+
+double AimFor(std::optional<double> tolerance) {
+  const double looseness = std::max(1.0, tolerance.value_or(kEpsilon) / kEpsilon);
+  return std::min(kAimAtRoundOff * std::cbrt(looseness), kLoosestAim);
+}
+
+}  // namespace
+
+AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics)
+    : GaussStepper(dynamics, kLanes, std::max(kEpsilon, plan.tolerance.value_or(0) / 16), kMaxIterations),
+      aim_(AimFor(plan.tolerance)),
+      time_scale_(plan.time_scale),
+      longest_(plan.step.value_or(std::numeric_limits<double>::infinity())),
+      has_corners_(dynamics.program().switch_count > 0),
+      size_(kFirstShare * plan.time_scale),
+      peaks_(dynamics.size()) {}
+
+double AdaptiveGauss::Roughness(const Step& step) const {
+  double roughness = 0;
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    const Lanes& c = trial_[i];
+    const double variation = std::abs(c[1]) + std::abs(c[2]);
+    // What moves the state by less than its round-off need not be smooth. That lets the steps
+    // close in on a jump in the forces and cross it.
+    const double unseen = kEpsilon / kMaxRoughness * (peaks_[i] + collocation_.Negligible(i));
+    const double noise = kNoiseGain * (magnitudes_.noise[i] + kEpsilon * std::abs(c[0]));
+    const double allowed = step.size * (aim_ * variation + noise) + unseen;
+    roughness = std::max(roughness, step.size * (std::abs(c[6]) + std::abs(c[7])) / allowed);
+  }
+  return roughness;
+}
+
+StepResult AdaptiveGauss::Reject(const Step& step, double factor) {
+  size_ *= factor;
+  last_ideal_ = 0;
+  // Closing in on a jump takes steps below the resolution of the clock, which the carry makes good.
+  const double resolution = kEpsilon * step.start.time * (has_corners_ ? kEpsilon : 1);
+  return size_ < std::max(resolution, kSmallestStep) ? StepResult::kVanished : StepResult::kRejected;
+}
+
+StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
+  size_ = std::min({size_, longest_, kLongestShare * std::max(time_scale_, step.start.time)});
+  if (!has_corners_ && size_ < kEpsilon * step.start.time) return StepResult::kVanished;
+  if (Try(step, size_) != StepResult::kTaken) return Reject(step, 0.25);
+  double roughness = Roughness(step);
+  // Noise does not shrink with the step, so it must be ruled out before it is answered that way.
+  if (roughness > kMaxRoughness / 2) {
+    collocation_.MeasureNoise(magnitudes_);
+    roughness = Roughness(step);
+  }
+  // The ratio of c_6 to c_1 grows as the fifth power of the step.
+  const double factor = std::pow(std::max(roughness, kEpsilon), -0.2);
+  if (!(roughness <= kMaxRoughness)) return Reject(step, factor > 0.25 ? 0.9 * factor : 0.25);
+
+  Accept(step);
+  for (int i = 0; i < dynamics_.size(); ++i) peaks_[i] = std::max(peaks_[i], std::abs(step.end.y[i]));
+  // Where the ideal size is falling, as on the way into a close approach, expect it to go on.
+  const double ideal = size_ * std::min(factor, kMaxGrowth);
+  size_ = ideal * (ideal < last_ideal_ ? std::max(ideal / last_ideal_, 0.5) : 1);
+  last_ideal_ = ideal;
+  return StepResult::kTaken;
+}
+
+}  // namespace atwood

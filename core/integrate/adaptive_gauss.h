@@ -1,0 +1,40 @@
+// The method `auto`: Gauss-Legendre with eight stages, and steps that keep truncation under round-off.
+//
+// Over a step, the Legendre coefficients c_k of each derivative fall roughly as ρ^k, and the error of
+// the step is about c_16. So holding the last two, c_6 and c_7, to a fraction of c_1 and c_2 holds the
+// error to about the cube of that fraction. Each component is judged against itself, so neither units
+// nor offsets matter. Steps that vary are not symplectic; they have no need to be at this accuracy.
+
+#ifndef ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_
+#define ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_
+
+#include <vector>
+
+#include "core/integrate/gauss_stepper.h"
+
+namespace atwood {
+
+class AdaptiveGauss : public GaussStepper {
+ public:
+  AdaptiveGauss(const Plan& plan, Dynamics& dynamics);
+
+  // Never shortens a step to meet the end of the run, so a longer run repeats a shorter one exactly.
+  StepResult Attempt(Step& step, double remaining) override;
+
+ private:
+  // The largest ratio of a component's last coefficients to what is aimed at.
+  double Roughness(const Step& step) const;
+  StepResult Reject(const Step& step, double factor);
+
+  const double aim_;
+  const double time_scale_;
+  const double longest_;
+  const bool has_corners_;
+  double size_;
+  double last_ideal_ = 0;      // The size that would have suited the last step; 0 if not known.
+  std::vector<double> peaks_;  // The largest magnitude of each component so far.
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_

@@ -1,0 +1,143 @@
+#include "core/integrate/collocation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/formula/evaluate.h"
+
+namespace atwood {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// A change that has stopped falling is round-off if no stage value moves by more than about this.
+constexpr double kRoundOffBand = 16 * kEpsilon;
+// The change may rise this often on its way down, as it does while motion spreads along a chain.
+constexpr int kMaxRises = 24;
+// Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at the
+// stages is believed only up to this multiple of that at the start of the step.
+constexpr double kCredibleGrowth = 1e4;
+// A component that starts from rest can be smaller than its fellows by any factor. Below this
+// factor its own relative accuracy is given up.
+constexpr double kNegligibleShare = 1e-12;
+// Keeps the inverse of a scale, and a change divided by it, finite.
+constexpr double kSmallestScale = 1e-200;
+
+}  // namespace
+
+Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int max_iterations)
+    : dynamics_(dynamics),
+      tableau_(stages),
+      width_(stages <= kLanes / 2 ? Width::kHalf : Width::kFull),
+      simd_(SimdFor(width_)),
+      coordinates_(dynamics.program().coordinates),
+      tolerance_(tolerance),
+      max_iterations_(max_iterations),
+      increments_(dynamics.size(), Lanes::All(0)),
+      inverse_scales_(dynamics.size()),
+      noise_at_start_(dynamics.size()) {}
+
+StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to) {
+  Lanes& time = dynamics_.time();
+  for (int j = 0; j < kLanes; ++j) time[j] = from.TimeAfter(h * tableau_.nodes[j]);
+  const StepResult result = Iterate(from, h, magnitudes);
+  dynamics_.machine().Charge(int64_t{3} * dynamics_.size() * (last_iterations_ + 3));
+  if (result != StepResult::kTaken) return result;
+  to.SetTime(from, h);
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    const Lanes& l = increments_[i];
+    to.SetComponent(i, from, ((l[0] + l[7]) + (l[1] + l[6])) + ((l[2] + l[5]) + (l[3] + l[4])));
+  }
+  return result;
+}
+
+void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitudes) {
+  for (int kind = 0; kind < 2; ++kind) {
+    const auto first = magnitudes.slope.begin() + static_cast<ptrdiff_t>(kind) * coordinates_;
+    negligible_[kind] =
+        kNegligibleShare * h * *std::max_element(first, first + coordinates_) + kSmallestScale;
+  }
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    const double moved = h * (magnitudes.slope[i] + magnitudes.noise[i] / kEpsilon);
+    inverse_scales_[i] = 1 / (std::abs(from.y[i]) + moved + Negligible(i));
+  }
+}
+
+void Collocation::MeasureNoise(Magnitudes& magnitudes) {
+  if (width_ == Width::kHalf) {
+    for (Lanes& stage : dynamics_.state()) std::copy_n(stage.begin(), kLanes / 2, &stage[kLanes / 2]);
+  }
+  dynamics_.MeasureNoise(
+      [&] {
+        dynamics_.Differentiate();
+        return dynamics_.derivative();
+      },
+      absl::MakeSpan(magnitudes.noise));
+}
+
+void Collocation::Reassess(const State& from, Magnitudes& magnitudes) {
+  const Lanes times = dynamics_.time();
+  std::ranges::copy(dynamics_.state(), increments_.begin());
+  from.LoadInto(dynamics_);
+  MeasureNoise(magnitudes);
+  noise_at_start_ = magnitudes.noise;
+  dynamics_.time() = times;
+  std::ranges::copy(increments_, dynamics_.state().begin());
+  std::ranges::fill(increments_, Lanes::All(0));
+
+  MeasureNoise(magnitudes);
+  double largest[2] = {};
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    const Lanes& slopes = dynamics_.derivative()[i];
+    magnitudes.slope[i] = std::abs(slopes[0]) + std::abs(slopes[tableau_.stages - 1]);
+    largest[KindOf(i)] = std::max(largest[KindOf(i)], magnitudes.slope[i]);
+  }
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    const double credible = kCredibleGrowth * (noise_at_start_[i] + kEpsilon * largest[KindOf(i)]);
+    magnitudes.noise[i] = std::min(magnitudes.noise[i], credible);
+  }
+}
+
+StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitudes) {
+  Lanes weights;
+  for (int j = 0; j < kLanes; ++j) weights[j] = h * tableau_.weights[j];
+  const StageSum sum{.matrix = &tableau_.mu,
+                     .columns = tableau_.stages,
+                     .weights = &weights,
+                     .slopes = dynamics_.derivative().data(),
+                     .start = from.y.data(),
+                     .carry = from.carry.data(),
+                     .inverse_scales = inverse_scales_.data(),
+                     .increments = increments_.data(),
+                     .stages = dynamics_.state().data(),
+                     .count = dynamics_.size()};
+  const double band = kRoundOffBand * static_cast<int>(width_) * dynamics_.size();
+  Weigh(from, h, magnitudes);
+  // Errors pass from q to p and back, so progress shows over two iterations rather than one.
+  double last = kInfinity, before_last = kInfinity;
+  int rises = 0;
+  for (last_iterations_ = 1; last_iterations_ <= max_iterations_; ++last_iterations_) {
+    dynamics_.Differentiate(width_);
+    const double change = simd_.sum_stages(sum);
+    if (change <= tolerance_) return StepResult::kTaken;
+    if (!(change < kInfinity)) {
+      return rises == 0 ? StepResult::kNotFinite : StepResult::kNotConverged;
+    }
+    if (change >= before_last) {
+      if (change <= band) return StepResult::kTaken;
+      if (++rises > kMaxRises) break;
+      if (rises % 4 == 1) {
+        // The scales may be at fault: they were taken from the step before.
+        Reassess(from, magnitudes);
+        Weigh(from, h, magnitudes);
+        before_last = last = kInfinity;
+        continue;
+      }
+    }
+    before_last = last;
+    last = change;
+  }
+  return StepResult::kNotConverged;
+}
+
+}  // namespace atwood

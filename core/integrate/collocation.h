@@ -1,0 +1,72 @@
+// Solves the stage equations of one Gauss-Legendre step by fixed-point iteration, one stage in each
+// lane, so that an iteration is one pass over the tape.
+//
+// The iteration ends when the stages no longer change by more than the tolerance, or when the change
+// stops falling. A diverging iteration also stops falling, so that end counts only if the change is
+// within the round-off of the equations, which is then measured.
+
+#ifndef ATWOOD_CORE_INTEGRATE_COLLOCATION_H_
+#define ATWOOD_CORE_INTEGRATE_COLLOCATION_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "core/integrate/gauss_tableau.h"
+#include "core/integrate/state.h"
+#include "core/integrate/stepper.h"
+#include "core/kernel/simd.h"
+#include "core/mechanics/dynamics.h"
+
+namespace atwood {
+
+// What is known of the size of each component's derivative, and of the round-off in it.
+struct Magnitudes {
+  explicit Magnitudes(int size) : slope(size), noise(size) {}
+
+  std::vector<double> slope;
+  std::vector<double> noise;  // 0 until it has been measured.
+};
+
+class Collocation {
+ public:
+  Collocation(Dynamics& dynamics, int stages, double tolerance, int max_iterations);
+
+  const GaussTableau& tableau() const { return tableau_; }
+  Width width() const { return width_; }
+
+  // The dynamics must hold a guess of the stages. On success they hold the stages and their
+  // derivatives, and `to` is the end of the step. The noise in `magnitudes` may be measured afresh.
+  StepResult Solve(const State& from, double h, Magnitudes& magnitudes, State& to);
+  int last_iterations() const { return last_iterations_; }
+
+  // Measures the noise in the derivatives at the present stages.
+  void MeasureNoise(Magnitudes& magnitudes);
+
+  // Below this a change in component `i` of the last step is nothing beside those of its kind.
+  double Negligible(int i) const { return negligible_[KindOf(i)]; }
+
+ private:
+  // 0 for the coordinates, 1 for the rest.
+  int KindOf(int i) const { return i < coordinates_ ? 0 : 1; }
+  // Takes `magnitudes` afresh from the present stages, which are kept.
+  void Reassess(const State& from, Magnitudes& magnitudes);
+  void Weigh(const State& from, double h, const Magnitudes& magnitudes);
+  StepResult Iterate(const State& from, double h, Magnitudes& magnitudes);
+
+  Dynamics& dynamics_;
+  const GaussTableau tableau_;
+  const Width width_;
+  const Simd& simd_;
+  const int coordinates_;
+  const double tolerance_;
+  const int max_iterations_;
+  std::vector<Lanes> increments_;
+  std::vector<double> inverse_scales_;
+  std::vector<double> noise_at_start_;
+  double negligible_[2] = {};
+  int last_iterations_ = 0;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_COLLOCATION_H_

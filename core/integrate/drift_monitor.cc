@@ -1,0 +1,89 @@
+#include "core/integrate/drift_monitor.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/integrate/stepper.h"
+
+namespace atwood {
+namespace {
+
+// A value within this many roundings of zero has too few digits to measure a drift against.
+constexpr double kLostRoundings = 256;
+constexpr int kTrialAttempts = 64;
+// Motion with less than this share of the energy's terms is itself near their round-off.
+constexpr double kFeebleMotion = 1e-3;
+
+// The largest kinetic energy in the first steps of the default method, whatever the run's own.
+double PeakKineticEnergy(const System& system, const Start& start, double time_scale) {
+  const Program& program = system.program();
+  Dynamics dynamics(program, start);
+  const auto stepper = MakeStepper({.stages = kLanes, .time_scale = time_scale}, dynamics);
+  Step step(dynamics.initial_state());
+  double peak = 0;
+  for (int i = 0; i < kTrialAttempts && step.start.time < time_scale; ++i) {
+    step.start.LoadInto(dynamics);
+    if (dynamics.needs_guess()) dynamics.RenewGuess();
+    const auto stops = dynamics.Observe(program.watched).first(system.model().stops.size());
+    if (peak > 0 && std::ranges::any_of(stops, [](const Lanes& stop) { return stop[0] > 0; })) break;
+    const double kinetic = std::abs(dynamics.Observe(program.kinetic)[0][0]);
+    if (std::isfinite(kinetic)) peak = std::max(peak, kinetic);
+    if (stepper->Attempt(step, time_scale) == StepResult::kTaken) std::swap(step.start, step.end);
+  }
+  return peak;
+}
+
+}  // namespace
+
+DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan& plan,
+                           Dynamics& dynamics)
+    : dynamics_(dynamics), queue_(dynamics.size()) {
+  const Program& program = system.program();
+  const std::vector<NamedFormula>& invariants = system.model().invariants;
+  State(dynamics.initial_state()).LoadInto(dynamics);
+  std::vector<double> noise(program.conserved.results.size);
+  dynamics.MeasureNoise([&] { return dynamics.Observe(program.conserved); }, absl::MakeSpan(noise));
+  // The same probe as for the frames, so that the first has no drift at all.
+  const absl::Span<const Lanes> columns = dynamics.Observe(program.columns);
+
+  Drift energy{"energy", columns[0][0], DriftBasis::kInitialValue, std::abs(columns[0][0])};
+  if (energy.divisor <= kLostRoundings * start.energy.round_off) {
+    const double terms = start.energy.round_off / kEpsilon;
+    const double kinetic = PeakKineticEnergy(system, start, plan.time_scale);
+    energy.basis = DriftBasis::kEnergyScale;
+    energy.divisor = kinetic > kFeebleMotion * terms ? kinetic : terms > 0 ? terms : 1;
+  }
+  drifts_.push_back(energy);
+  for (size_t i = 0; i < invariants.size(); ++i) {
+    const double value = columns[columns.size() - invariants.size() + i][0];
+    const bool lost = std::abs(value) <= kLostRoundings * noise[i + 1];
+    drifts_.push_back({invariants[i].name, value,
+                       lost ? DriftBasis::kAbsolute : DriftBasis::kInitialValue,
+                       lost ? 1 : std::abs(value)});
+  }
+}
+
+double DriftMonitor::Measure(int index, double value, int lane) {
+  Drift& drift = drifts_[index];
+  const int work_index = 2 * dynamics_.program().coordinates;
+  const double work =
+      index == 0 && dynamics_.size() > work_index ? dynamics_.state()[work_index][lane] : 0;
+  const double change = std::abs(value - drift.initial_value - work);
+  if (!std::isfinite(change)) return change;
+  const double measured = std::min(change / drift.divisor, std::numeric_limits<double>::max());
+  drift.maximum = std::max(drift.maximum, measured);
+  return measured;
+}
+
+void DriftMonitor::Flush() {
+  if (queue_.size() == 0) return;
+  const int count = queue_.Unload(dynamics_);
+  const absl::Span<const Lanes> values = dynamics_.Observe(dynamics_.program().conserved);
+  for (int i = 0; i < values.size(); ++i) {
+    for (int lane = 0; lane < count; ++lane) Measure(i, values[i][lane], lane);
+  }
+}
+
+}  // namespace atwood

@@ -1,0 +1,44 @@
+// Measures how far the energy and the invariants stray from their initial values.
+
+#ifndef ATWOOD_CORE_INTEGRATE_DRIFT_MONITOR_H_
+#define ATWOOD_CORE_INTEGRATE_DRIFT_MONITOR_H_
+
+#include <vector>
+
+#include "core/integrate/options.h"
+#include "core/integrate/results.h"
+#include "core/integrate/state.h"
+#include "core/mechanics/start.h"
+#include "core/mechanics/system.h"
+
+namespace atwood {
+
+class DriftMonitor {
+ public:
+  // Settles what each drift is divided by. If E(0) is lost in round-off, that takes a short trial
+  // run, whose largest kinetic energy is the system's energy scale.
+  DriftMonitor(const System& system, const Start& start, const Plan& plan, Dynamics& dynamics);
+
+  // The energy, then each invariant.
+  const std::vector<Drift>& drifts() const { return drifts_; }
+
+  // The drift of quantity `index`, which has `value` at the state in `lane`. It counts towards the
+  // maximum.
+  double Measure(int index, double value, int lane);
+
+  // Counts the end of a step towards the maxima, at the latest when Flush is called.
+  void Note(const State& state) {
+    queue_.Push(state);
+    if (queue_.full() || dynamics_.needs_guess()) Flush();
+  }
+  void Flush();
+
+ private:
+  Dynamics& dynamics_;
+  std::vector<Drift> drifts_;
+  StateQueue queue_;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_DRIFT_MONITOR_H_

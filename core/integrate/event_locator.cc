@@ -1,0 +1,230 @@
+#include "core/integrate/event_locator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/formula/evaluate.h"
+
+namespace atwood {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// A function that varies much faster than the window is wide gives samples that look random. It
+// would take a freak for their fit to have a tail this many times smaller than its distance from zero.
+constexpr double kTailSafety = 300;
+// A fit whose tail is this share of its variation places the turning points well enough.
+constexpr double kResolvedTail = 1e-6;
+// The most that a close sketch is off, as a share of the variation.
+constexpr double kSketchError = 1e-3;
+// A jump or a corner is never resolved. The window stops shrinking at this share of the step.
+constexpr double kNarrowestWindow = 1e-10;
+constexpr double kNoiseSafety = 4;
+
+}  // namespace
+
+EventLocator::EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches,
+                           bool sketches_are_close)
+    : dynamics_(dynamics),
+      stepper_(stepper),
+      sketches_are_close_(sketches_are_close),
+      noise_(watches.size()),
+      window_(kInfinity),
+      scratch_(dynamics.initial_state()),
+      queue_(dynamics.size()) {
+  for (const Watch watch : watches) functions_.push_back({.watch = watch, .last_variation = kInfinity});
+  roots_.reserve(functions_.size() * (kLanes + 1));
+}
+
+int EventLocator::SignOf(int index, double value) const {
+  if (value == 0 && functions_[index].watch == Watch::kNotNegative) return 1;
+  const double noise = kNoiseSafety * noise_[index];
+  return value > noise ? 1 : value < -noise ? -1 : 0;
+}
+
+std::optional<int> EventLocator::Begin(const State& state) {
+  Resume(state);
+  dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_));
+  std::optional<int> holding;
+  for (int i = static_cast<int>(functions_.size()) - 1; i >= 0; --i) {
+    Function& function = functions_[i];
+    function.sign = SignOf(i, function.start_value);
+    if (!one_sided(i)) continue;
+    if (function.sign > 0) holding = i;
+    function.sign = -1;
+  }
+  return holding;
+}
+
+void EventLocator::Resume(const State& state) {
+  roots_.clear();
+  state.LoadInto(dynamics_);
+  const absl::Span<const Lanes> values = Observe();
+  for (size_t i = 0; i < functions_.size(); ++i) functions_[i].start_value = values[i][0];
+}
+
+void EventLocator::Open(const Step& step) {
+  step_ = &step;
+  scanned_ = functions_.empty() ? step.size : 0;
+}
+
+Root EventLocator::Take() {
+  const Root root = roots_.back();
+  roots_.pop_back();
+  functions_[root.function].sign = root.sign;
+  return root;
+}
+
+const State& EventLocator::StateAt(double offset) {
+  if (offset <= 0) return step_->start;
+  if (offset >= step_->size) return step_->end;
+  if (stepper_.StepPartway(*step_, offset, scratch_) != StepResult::kTaken) {
+    std::ranges::fill(scratch_.y, std::numeric_limits<double>::quiet_NaN());
+  }
+  return scratch_;
+}
+
+double EventLocator::ValueAt(int index, double offset) {
+  StateAt(offset).LoadInto(dynamics_);
+  return Observe()[index][0];
+}
+
+void EventLocator::Scan() {
+  const double begin = scanned_;
+  const double end = begin + 1.25 * window_ < step_->size ? begin + window_ : step_->size;
+  const int count = static_cast<int>(functions_.size());
+  const Shape worst = FitSketches(begin, end);
+  if (worst == Shape::kUnclear) FitTruly(begin, end);
+  if (worst != Shape::kClear) {
+    dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_));
+    const bool can_narrow = end - begin > kNarrowestWindow * step_->size;
+    for (int i = 0; i < count && can_narrow; ++i) {
+      if (Resolved(i)) continue;
+      window_ = (end - begin) / 2;
+      return;
+    }
+    for (int i = 0; i < count; ++i) {
+      if (functions_[i].shape != Shape::kClear) FindRoots(i, begin, end);
+    }
+    std::ranges::sort(roots_, [](const Root& a, const Root& b) {
+      return std::pair(a.offset, a.function) > std::pair(b.offset, b.function);
+    });
+  }
+  for (Function& function : functions_) {
+    function.start_value = function.end_value;
+    function.last_variation = function.fit.Variation();
+  }
+  window_ *= 1.5;
+  scanned_ = end;
+}
+
+EventLocator::Shape EventLocator::FitSketches(double begin, double end) {
+  Lanes fractions = chebyshev_.points();
+  if (end - begin < step_->size) {
+    for (double& fraction : fractions) fraction = (begin + fraction * (end - begin)) / step_->size;
+  }
+  stepper_.Sketch(*step_, fractions);
+  const absl::Span<const Lanes> values = Observe();
+  dynamics_.machine().Charge(static_cast<int64_t>(6 * functions_.size()));
+  Shape worst = Shape::kClear;
+  for (size_t i = 0; i < functions_.size(); ++i) {
+    Function& function = functions_[i];
+    function.fit = chebyshev_.Through(function.start_value, values[i]);
+    function.end_value = values[i].back();
+    const double variation = function.fit.Variation();
+    // A rough sketch can miss a whole turn of the motion, but not one much larger than the last.
+    const double doubt = kTailSafety * function.fit.Tail() +
+                         (sketches_are_close_ ? kSketchError * variation
+                                              : variation + 2 * function.last_variation);
+    const auto undefined = [](double value) { return std::isnan(value); };
+    if (function.sign * function.fit.mean > variation + doubt ||
+        (undefined(function.start_value) && std::ranges::all_of(values[i], undefined))) {
+      function.shape = Shape::kClear;
+    } else {
+      const bool monotonic = sketches_are_close_ && function.fit.LeastSlope() > 10 * doubt;
+      function.shape = monotonic ? Shape::kMonotonic : Shape::kUnclear;
+    }
+    worst = std::max(worst, function.shape);
+  }
+  return worst;
+}
+
+void EventLocator::FitTruly(double begin, double end) {
+  StateAt(begin).LoadInto(dynamics_);
+  absl::Span<const Lanes> values = Observe();
+  for (size_t i = 0; i < functions_.size(); ++i) functions_[i].start_value = values[i][0];
+  for (const double point : chebyshev_.points()) {
+    queue_.Push(StateAt(point == 1 ? end : begin + point * (end - begin)));
+  }
+  queue_.Unload(dynamics_);
+  values = Observe();
+  for (size_t i = 0; i < functions_.size(); ++i) {
+    functions_[i].fit = chebyshev_.Through(functions_[i].start_value, values[i]);
+    functions_[i].end_value = values[i].back();
+  }
+}
+
+bool EventLocator::Resolved(int index) const {
+  const Function& function = functions_[index];
+  if (function.shape != Shape::kUnclear) return true;
+  const double tail = function.fit.Tail();
+  const double variation = function.fit.Variation();
+  if (!std::isfinite(function.start_value) && !std::isfinite(function.end_value)) return true;
+  return tail <= kResolvedTail * variation + kNoiseSafety * noise_[index] ||
+         std::abs(function.fit.mean) > variation + kTailSafety * tail;
+}
+
+void EventLocator::FindRoots(int index, double begin, double end) {
+  Function& function = functions_[index];
+  absl::InlinedVector<double, kLanes> points;
+  if (function.shape == Shape::kUnclear) points = function.fit.TurningPoints();
+  points.push_back(1);
+  int sign = function.sign;
+  Sample last{begin, function.start_value};
+  for (const double point : points) {
+    const double offset = point == 1 ? end : begin + point * (end - begin);
+    const Sample sample{offset, ValueAt(index, offset)};
+    const int seen = SignOf(index, sample.value);
+    if (seen != 0 && seen != sign) {
+      const bool crossed = sign != 0 && (one_sided(index) || !std::isnan(last.value));
+      roots_.push_back(crossed ? Locate(index, {last, sample}, seen) : Root{index, offset, seen, false});
+      sign = seen;
+    }
+    last = sample;
+  }
+  function.end_value = last.value;
+}
+
+Root EventLocator::Locate(int index, Bracket bracket, int sign) {
+  // The function was within its round-off of zero at the start of the bracket.
+  if (sign * bracket.before.value >= 0) return {index, bracket.before.at, sign, true};
+  if (std::isnan(bracket.before.value)) return {index, bracket.after.at, sign, true};
+  const Watch watch = functions_[index].watch;
+  const Bracket found = Narrow(bracket, 2 * kEpsilon * step_->size, [&](double offset) {
+    const double value = ValueAt(index, offset);
+    // A function that stays at zero for a while must be met where that begins.
+    return value == 0 && watch == Watch::kNotNegative ? std::numeric_limits<double>::min() : value;
+  });
+  const bool leapt = std::abs(found.before.value) > std::abs(bracket.before.value) &&
+                     std::abs(found.after.value) > std::abs(bracket.after.value);
+  // What lies beyond a one-sided bound may be undefined, so that root is the last instant before it.
+  const bool before = one_sided(index) && found.after.value > std::numeric_limits<double>::min();
+  return {index, before ? found.before.at : found.after.at, sign, watch != Watch::kCrossing || !leapt};
+}
+
+void EventLocator::CloseRun() {
+  step_->end.LoadInto(dynamics_);
+  dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_));
+  const absl::Span<const Lanes> values = Observe();
+  for (int i = static_cast<int>(functions_.size()) - 1; i >= 0; --i) {
+    const Function& function = functions_[i];
+    // One that has merely died away to nothing is not about to cross.
+    const bool arrives = std::abs(values[i][0]) <= kNoiseSafety * noise_[i] &&
+                         function.last_variation > kTailSafety * noise_[i];
+    if (arrives && function.sign != 0 && function.watch != Watch::kPositive) {
+      roots_.push_back({i, step_->size, -function.sign, true});
+    }
+  }
+}
+
+}  // namespace atwood

@@ -1,0 +1,106 @@
+// Finds every instant in a step at which one of the watched functions changes sign.
+//
+// The step is scanned in windows. In each, a function is fitted by a polynomial through cheap
+// sketches of the motion, and most are seen at once to keep clear of zero. For the rest the fit is
+// made again on true partial steps; a window that it does not resolve is halved; and between the
+// turning points of the fit, where the function is monotonic, each change of sign is narrowed to
+// round-off on true partial steps.
+//
+// A function changes sign when it gets beyond its own round-off on the other side. So a zero at a
+// step's boundary counts once, and neither a zero at the start of the run nor a touch counts at all.
+
+#ifndef ATWOOD_CORE_INTEGRATE_EVENT_LOCATOR_H_
+#define ATWOOD_CORE_INTEGRATE_EVENT_LOCATOR_H_
+
+#include <optional>
+#include <vector>
+
+#include "core/integrate/bracket.h"
+#include "core/integrate/chebyshev.h"
+#include "core/integrate/stepper.h"
+
+namespace atwood {
+
+// How one of the functions of the program's `watched` probe is treated.
+enum class Watch {
+  kCrossing,       // Either way, but not by a pole or a wrap of an angle.
+  kCorner,         // Either way, by any means.
+  kPositive,       // On becoming positive.
+  kNotNegative,    // On becoming zero or positive.
+};
+
+struct Root {
+  int function;
+  double offset;  // From the start of the step.
+  int sign;       // That the function has afterwards.
+  bool counts;    // If not, the function only takes that sign.
+};
+
+class EventLocator {
+ public:
+  // The first `watches.size()` functions of the probe are watched. With `sketches_are_close`, the
+  // stepper's sketches are good to many digits.
+  EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches, bool sketches_are_close);
+
+  // Takes the signs at the start of a run. Returns the first one-sided function that holds already.
+  std::optional<int> Begin(const State& state);
+  // Goes on from a state other than the end of the last step, keeping the signs.
+  void Resume(const State& state);
+
+  // `step` must stay unchanged until the next call of this.
+  void Open(const Step& step);
+  // The offset up to which every root has been found.
+  double scanned() const { return scanned_; }
+  // Examines the next window, once the roots found so far have been taken. The work is bounded.
+  void Scan();
+  // At the very end of a run, adds as roots the functions that have come to zero there.
+  void CloseRun();
+
+  // The earliest root not yet taken, or null.
+  const Root* next() const { return roots_.empty() ? nullptr : &roots_.back(); }
+  Root Take();
+
+ private:
+  enum class Shape { kClear, kMonotonic, kUnclear };
+
+  struct Function {
+    Watch watch;
+    int sign = 0;  // 0 until it has been beyond its round-off.
+    double start_value = 0;
+    double end_value = 0;
+    double last_variation;
+    Shape shape = Shape::kClear;
+    ChebyshevSeries fit;
+  };
+
+  bool one_sided(int index) const { return functions_[index].watch >= Watch::kPositive; }
+  absl::Span<const Lanes> Observe() { return dynamics_.Observe(dynamics_.program().watched); }
+  // The true state at `offset`, which is not finite if that step fails.
+  const State& StateAt(double offset);
+  double ValueAt(int index, double offset);
+  int SignOf(int index, double value) const;
+
+  // Returns the worst of the shapes that it finds.
+  Shape FitSketches(double begin, double end);
+  void FitTruly(double begin, double end);
+  bool Resolved(int index) const;
+  void FindRoots(int index, double begin, double end);
+  Root Locate(int index, Bracket bracket, int sign);
+
+  Dynamics& dynamics_;
+  Stepper& stepper_;
+  const bool sketches_are_close_;
+  const ChebyshevFit chebyshev_;
+  std::vector<Function> functions_;
+  std::vector<double> noise_;
+  std::vector<Root> roots_;  // Latest first.
+  const Step* step_ = nullptr;
+  double scanned_ = 0;
+  double window_;
+  State scratch_;
+  StateQueue queue_;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_EVENT_LOCATOR_H_

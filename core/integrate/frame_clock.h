@@ -1,0 +1,48 @@
+// The times of a run's frames: 0, Δ, 2Δ, ... and then the end.
+
+#ifndef ATWOOD_CORE_INTEGRATE_FRAME_CLOCK_H_
+#define ATWOOD_CORE_INTEGRATE_FRAME_CLOCK_H_
+
+#include <cmath>
+#include <cstdint>
+
+#include "core/formula/evaluate.h"
+
+namespace atwood {
+
+// Two instants near `time` are one and the same if they are closer than this.
+inline double TimeSlack(double time) { return 8 * kEpsilon * time; }
+
+class FrameClock {
+ public:
+  FrameClock(double interval, double end_time) : numerator_(interval), end_time_(end_time) {
+    // Held as a decimal fraction where it is one, so that the third frame of 0.1 is at 0.3.
+    for (int64_t power = 10; power <= 1'000'000'000'000; power *= 10) {
+      const auto scale = static_cast<double>(power);
+      if (std::round(interval * scale) / scale != interval) continue;
+      numerator_ = std::round(interval * scale);
+      denominator_ = scale;
+      break;
+    }
+  }
+
+  // The time of the next frame.
+  double next() const { return next_; }
+  bool next_is_last() const { return next_ == end_time_; }
+
+  void Tick() {
+    next_ = static_cast<double>(++count_) * numerator_ / denominator_;
+    if (next_ >= end_time_ - TimeSlack(end_time_)) next_ = end_time_;
+  }
+
+ private:
+  double numerator_;
+  double denominator_ = 1;
+  double end_time_;
+  int64_t count_ = 0;
+  double next_ = 0;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_FRAME_CLOCK_H_

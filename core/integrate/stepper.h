@@ -1,0 +1,61 @@
+// What every method of integration provides.
+
+#ifndef ATWOOD_CORE_INTEGRATE_STEPPER_H_
+#define ATWOOD_CORE_INTEGRATE_STEPPER_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "core/integrate/options.h"
+#include "core/integrate/state.h"
+#include "core/mechanics/dynamics.h"
+
+namespace atwood {
+
+enum class StepResult {
+  kTaken,
+  kRejected,      // Try again: the stepper has chosen a smaller size.
+  kNotFinite,     // The equations have no finite value somewhere in the step.
+  kNotConverged,  // The iteration of an implicit method failed.
+  kVanished,      // No size is small enough.
+};
+
+struct Step {
+  explicit Step(const std::vector<double>& components) : start(components), end(components) {}
+
+  State start, end;
+  double size = 0;
+};
+
+// Only Attempt and Restart change what a later Attempt gives. That is why looking inside a step, for
+// frames or events, never changes the trajectory. No method allocates.
+class Stepper {
+ public:
+  virtual ~Stepper() = default;
+
+  // Tries a step from `step.start`, which must be the end of the last step taken unless Restart was
+  // called, and on success fills in the rest of `step`. `remaining` is the time left in the run; a
+  // step may go beyond it.
+  virtual StepResult Attempt(Step& step, double remaining) = 0;
+  virtual void Restart() = 0;
+
+  // These two look inside `step`, which must be the last one taken.
+  //
+  // Loads the dynamics with rough states at `fractions` of the step, at little cost.
+  virtual void Sketch(const Step& step, const Lanes& fractions) = 0;
+  // The state `offset` after the start, by a step of that size with the same method.
+  virtual StepResult StepPartway(const Step& step, double offset, State& state) = 0;
+
+  // Passes over the equations made by Attempt.
+  int64_t evaluations() const { return evaluations_; }
+
+ protected:
+  int64_t evaluations_ = 0;
+};
+
+// `dynamics` must outlive the result.
+std::unique_ptr<Stepper> MakeStepper(const Plan& plan, Dynamics& dynamics);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_STEPPER_H_

@@ -1,0 +1,15 @@
+// The rarer functions on lanes: SLEEF's where the processor has AVX2, and libm's elsewhere.
+
+#ifndef ATWOOD_CORE_KERNEL_ELEMENTARY_H_
+#define ATWOOD_CORE_KERNEL_ELEMENTARY_H_
+
+#include "core/formula/graph.h"
+
+namespace atwood {
+
+// out[i] = op(a[i], b[i]) for i < count, a multiple of 4. `out` may be `a` or `b`.
+void ApplyToLanes(Op op, const double* a, const double* b, double* out, int count);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_KERNEL_ELEMENTARY_H_

@@ -1,0 +1,55 @@
+// The registers of one run, and the means to run a tape's routines on them.
+
+#ifndef ATWOOD_CORE_KERNEL_MACHINE_H_
+#define ATWOOD_CORE_KERNEL_MACHINE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/kernel/lanes.h"
+#include "core/kernel/simd.h"
+#include "core/kernel/tape.h"
+
+namespace atwood {
+
+class Machine {
+ public:
+  // Loads the tape's numbers. The caller then loads the parameters and runs its setup.
+  explicit Machine(const Tape& tape);
+
+  absl::Span<Lanes> operator[](Block block) {
+    return {registers_.data() + block.first, static_cast<size_t>(block.size)};
+  }
+  // Gives every lane of each register of `block` the value from `values`.
+  void Broadcast(Block block, absl::Span<const double> values);
+
+  void Run(const Routine& routine, Width width = Width::kFull) {
+    work_ += routine.cost;
+    if (jitter_ != 0) return RunWithJitter(routine);
+    (width == Width::kFull ? full_ : half_).execute(routine.code.data(), registers_.data());
+  }
+
+  // While jitter is on, the result of every operation is moved by a pseudo-random rounding or two.
+  // Comparing such a pass with a plain one measures the noise in a formula, cancellation included.
+  // The sequence starts afresh each time, so the measurement depends on nothing that went before.
+  void SetJitter(bool on) { jitter_ = on ? 1 : 0; }
+  void Jitter(Lanes& lanes);
+
+  // The cost of all that was run or charged so far.
+  int64_t work() const { return work_; }
+  void Charge(int64_t work) { work_ += work; }
+
+ private:
+  void RunWithJitter(const Routine& routine);
+
+  const Simd& full_;
+  const Simd& half_;
+  std::vector<Lanes> registers_;
+  uint64_t jitter_ = 0;  // The state of the generator; 0 while jitter is off.
+  int64_t work_ = 0;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_KERNEL_MACHINE_H_

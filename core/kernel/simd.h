@@ -1,0 +1,44 @@
+// The vector code: the tape interpreter and the sums over the stages of a step. It is compiled once
+// for each instruction set, and the best that the processor has is chosen at run time. No lane's
+// result depends on what another holds, except where a function is said to sum across them.
+
+#ifndef ATWOOD_CORE_KERNEL_SIMD_H_
+#define ATWOOD_CORE_KERNEL_SIMD_H_
+
+#include "core/kernel/lanes.h"
+#include "core/kernel/tape.h"
+
+namespace atwood {
+
+// For each of `count` components i:
+//   increments[i] = weights ∘ slopes[i]
+//   stages[i] = start[i] + (carry[i] + Σ_j matrix[j] increments[i][j]),  j < columns
+struct StageSum {
+  const LaneMatrix* matrix;
+  int columns;
+  const Lanes* weights;
+  const Lanes* slopes;
+  const double* start;
+  const double* carry;
+  const double* inverse_scales;
+  Lanes* increments;
+  Lanes* stages;
+  int count;
+};
+
+struct Simd {
+  void (*execute)(const Instruction* code, Lanes* registers);
+  // Returns the change in the stages: Σ |new - old| inverse_scales[i], over components and lanes.
+  double (*sum_stages)(const StageSum& sum);
+  // out[i] = Σ_j matrix[j] in[i][j] for j < columns and i < count.
+  void (*transform)(const LaneMatrix& matrix, int columns, const Lanes* in, Lanes* out, int count);
+  // basis[k] = ∫ P_k(2x - 1) dx from 0 to each of `limits`, P_k being Legendre's polynomials.
+  void (*integrate_legendre)(const Lanes& limits, LaneMatrix& basis);
+};
+
+// The result lasts for ever.
+const Simd& SimdFor(Width width);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_KERNEL_SIMD_H_

@@ -1,0 +1,82 @@
+// Sine and cosine together, inlined into the interpreter. The argument is reduced by multiples of
+// π/2 held in three parts (Cody and Waite), and the polynomials have fdlibm's minimax coefficients.
+// The error is under two units in the last place. Arguments too large for that reduction go to libm.
+
+// Highway includes this once for each instruction set.
+#if defined(ATWOOD_CORE_KERNEL_SINCOS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ATWOOD_CORE_KERNEL_SINCOS_INL_H_
+#undef ATWOOD_CORE_KERNEL_SINCOS_INL_H_
+#else
+#define ATWOOD_CORE_KERNEL_SINCOS_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <cmath>
+
+HWY_BEFORE_NAMESPACE();
+namespace atwood::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// The first two parts of π/2 have 33 bits, so their products with up to 2²⁰ are exact.
+inline constexpr double kLargestReducible = 1.6e6;
+
+HWY_NOINLINE inline void SinCosOfLarge(const double* angles, double* sines, double* cosines,
+                                       size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    if (std::abs(angles[i]) <= kLargestReducible) continue;
+    sines[i] = std::sin(angles[i]);
+    cosines[i] = std::cos(angles[i]);
+  }
+}
+
+// One vector of each. Neither result may share memory with `angles`.
+template <class D>
+HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines) {
+  const auto of = [d](double value) HWY_ATTR { return hn::Set(d, value); };
+  const auto x = hn::Load(d, angles);
+  // Adding 1.5 × 2⁵² rounds to an integer, and leaves the quadrant in the lowest bits.
+  const auto shifted = hn::MulAdd(x, of(0.63661977236758134308), of(0x1.8p52));
+  const auto k = hn::Sub(shifted, of(0x1.8p52));
+  auto r = hn::NegMulAdd(k, of(0x1.921fb544p0), x);
+  r = hn::NegMulAdd(k, of(0x1.0b4611a6p-34), r);
+  r = hn::NegMulAdd(k, of(0x1.3198a2e037073p-69), r);
+
+  // Estrin's scheme: the iteration of a step waits on this chain, so depth matters more than count.
+  const auto z = hn::Mul(r, r);
+  const auto z2 = hn::Mul(z, z);
+  const auto z4 = hn::Mul(z2, z2);
+  const auto quintic = [&](double c0, double c1, double c2, double c3, double c4,
+                           double c5) HWY_ATTR {
+    const auto low = hn::MulAdd(hn::MulAdd(z, of(c3), of(c2)), z2, hn::MulAdd(z, of(c1), of(c0)));
+    return hn::MulAdd(hn::MulAdd(z, of(c5), of(c4)), z4, low);
+  };
+  const auto odd =
+      quintic(-1.66666666666666324348e-01, 8.33333333332248946124e-03, -1.98412698298579493134e-04,
+              2.75573137070700676789e-06, -2.50507602534068634195e-08, 1.58969099521155010221e-10);
+  const auto even =
+      quintic(4.16666666666666019037e-02, -1.38888888888741095749e-03, 2.48015872894767294178e-05,
+              -2.75573143513906633035e-07, 2.08757232129817482790e-09, -1.13596475577881948265e-11);
+  const auto sin_r = hn::MulAdd(hn::Mul(r, z), odd, r);
+  const auto cos_r = hn::MulAdd(z2, even, hn::NegMulAdd(z, of(0.5), of(1)));
+
+  const hn::RebindToUnsigned<D> du;
+  const auto quadrant = hn::BitCast(du, shifted);
+  const auto one = hn::Set(du, 1);
+  const auto swapped = hn::RebindMask(d, hn::TestBit(quadrant, one));
+  const auto sign_from = [&](auto bits) HWY_ATTR {
+    return hn::And(hn::BitCast(d, hn::ShiftLeft<62>(bits)), hn::SignBit(d));
+  };
+  hn::Store(hn::Xor(hn::IfThenElse(swapped, cos_r, sin_r), sign_from(quadrant)), d, sines);
+  hn::Store(hn::Xor(hn::IfThenElse(swapped, sin_r, cos_r), sign_from(hn::Add(quadrant, one))), d,
+            cosines);
+  if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Gt(hn::Abs(x), of(kLargestReducible))))) {
+    SinCosOfLarge(angles, sines, cosines, hn::Lanes(d));
+  }
+}
+
+}  // namespace atwood::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // ATWOOD_CORE_KERNEL_SINCOS_INL_H_

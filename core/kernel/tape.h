@@ -1,0 +1,64 @@
+// Formulas as straight-line code over a file of vector registers.
+
+#ifndef ATWOOD_CORE_KERNEL_TAPE_H_
+#define ATWOOD_CORE_KERNEL_TAPE_H_
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "core/formula/graph.h"
+#include "core/kernel/lanes.h"
+
+namespace atwood {
+
+enum class Code : uint8_t {
+  kCopy,       // a
+  kNeg,        // -a
+  kAdd,        // a + b
+  kSub,        // a - b
+  kMul,        // a b
+  kNegMul,     // -a b
+  kDiv,        // a / b
+  kMulAdd,     // a b + c
+  kMulSub,     // a b - c
+  kNegMulAdd,  // -a b + c
+  kNegMulSub,  // -a b - c
+  kSqrt,
+  kAbs,
+  kSinCos,  // sin a, and cos a into register c
+  kCall,    // Any other operation, named by `function`.
+  kEnd,
+};
+
+// Registers are named by their offset in bytes, which saves the interpreter a shift for each.
+struct Instruction {
+  Code code = Code::kEnd;
+  Op function = Op::kNumber;
+  uint32_t out = 0, a = 0, b = 0, c = 0;
+};
+
+// Consecutive registers, by index.
+struct Block {
+  int first = 0;
+  int size = 0;
+
+  Block Part(int offset, int count) const { return {first + offset, count}; }
+};
+
+struct Routine {
+  std::vector<Instruction> code = {{}};  // Ends with kEnd.
+  int64_t cost = 0;                      // Roughly, in multiplications.
+};
+
+// What all the routines from one TapeBuilder share.
+struct Tape {
+  int register_count = 0;
+  std::vector<std::pair<int, double>> numbers;  // A register and its value.
+  // Computes all that depends on the parameters alone. It must run after they change.
+  Routine setup;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_KERNEL_TAPE_H_

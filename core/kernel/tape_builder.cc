@@ -1,0 +1,228 @@
+#include "core/kernel/tape_builder.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "absl/container/inlined_vector.h"
+
+namespace atwood {
+namespace {
+
+// How one node is computed, once products and signs have been fused into it.
+struct Form {
+  Code code;
+  absl::InlinedVector<Expr, 3> operands;
+};
+
+std::optional<Form> Negated(Form form) {
+  constexpr std::pair<Code, Code> kOpposites[] = {{Code::kMul, Code::kNegMul},
+                                                  {Code::kMulAdd, Code::kNegMulSub},
+                                                  {Code::kMulSub, Code::kNegMulAdd},
+                                                  {Code::kNegMulAdd, Code::kMulSub}};
+  if (form.code == Code::kSub) return Form{Code::kSub, {form.operands[1], form.operands[0]}};
+  for (const auto& [code, opposite] : kOpposites) {
+    if (form.code == code) return Form{opposite, form.operands};
+  }
+  return std::nullopt;
+}
+
+uint32_t OffsetOf(int index) { return static_cast<uint32_t>(index * sizeof(Lanes)); }
+
+int CostOf(Code code) {
+  return code == Code::kCall ? 20 : code == Code::kSinCos ? 8 : code == Code::kDiv || code == Code::kSqrt ? 2 : 1;
+}
+
+}  // namespace
+
+// Writes one routine.
+class TapeBuilder::Emitter {
+ public:
+  Emitter(TapeBuilder& builder, bool is_setup)
+      : builder_(builder), g_(builder.lowering_.graph()), is_setup_(is_setup) {}
+
+  Routine Emit(absl::Span<const Expr> formulas, absl::Span<const int> targets) && {
+    const std::vector<Expr> nodes = g_.Visit(formulas);
+    if (g_.exhausted()) return {};
+    ChooseForms(formulas, nodes);
+    for (size_t i = 0; i < formulas.size(); ++i) {
+      Value& value = values_[formulas[i]];
+      if (value.form && value.target < 0) value.target = targets[i];
+    }
+    routine_.code.clear();
+    for (const Expr e : nodes) {
+      if (const Value& value = values_[e]; value.form && value.place < 0) Compute(e, *value.form);
+    }
+    for (size_t i = 0; i < formulas.size(); ++i) {
+      const int place = PlaceOf(formulas[i]);
+      if (place != targets[i]) Append({Code::kCopy, {}, OffsetOf(targets[i]), OffsetOf(place)});
+    }
+    Append({});
+    return std::move(routine_);
+  }
+
+ private:
+  struct Value {
+    int users = 0;  // In the graph, before any fusing.
+    int reads = 0;  // By instructions that are still to be written.
+    int target = -1;
+    int place = -1;
+    std::optional<Form> form;  // Unset for a leaf, and for a node fused into its user.
+  };
+
+  bool IsLeaf(Expr e) const { return Arity(g_[e].op) == 0 || (!is_setup_ && g_.IsConstant(e)); }
+  bool Fuses(Expr e) { return !IsLeaf(e) && values_[e].users == 1; }
+
+  void ChooseForms(absl::Span<const Expr> formulas, absl::Span<const Expr> nodes) {
+    values_.reserve(nodes.size());
+    for (const Expr e : nodes) {
+      values_[e];
+      const Node node = g_[e];
+      if (Arity(node.op) >= 1) ++values_[node.a].users;
+      if (Arity(node.op) == 2) ++values_[node.b].users;
+    }
+    for (const Expr formula : formulas) {
+      ++values_[formula].users;
+      ++values_[formula].reads;
+    }
+    for (auto e = nodes.rbegin(); e != nodes.rend(); ++e) {
+      if (values_[*e].reads == 0 || IsLeaf(*e)) continue;
+      const Form form = FormOf(*e);
+      for (const Expr operand : form.operands) ++values_[operand].reads;
+      values_[*e].form = form;
+      const Node node = g_[*e];
+      if (form.code == Code::kSinCos) circular_[node.a][node.op == Op::kCos ? 1 : 0] = *e;
+    }
+  }
+
+  Form FormOf(Expr e) {
+    const Node node = g_[e];
+    const auto is_product = [&](Expr x) { return g_[x].op == Op::kMul && Fuses(x); };
+    switch (node.op) {
+      case Op::kAdd:
+      case Op::kSub: {
+        const bool adds = node.op == Op::kAdd;
+        if (is_product(node.b)) {
+          return {adds ? Code::kMulAdd : Code::kNegMulAdd, {g_[node.b].a, g_[node.b].b, node.a}};
+        }
+        if (is_product(node.a)) {
+          return {adds ? Code::kMulAdd : Code::kMulSub, {g_[node.a].a, g_[node.a].b, node.b}};
+        }
+        return {adds ? Code::kAdd : Code::kSub, {node.a, node.b}};
+      }
+      case Op::kNeg:
+        return (Fuses(node.a) ? Negated(FormOf(node.a)) : std::nullopt)
+            .value_or(Form{Code::kNeg, {node.a}});
+      case Op::kMul: return {Code::kMul, {node.a, node.b}};
+      case Op::kDiv: return {Code::kDiv, {node.a, node.b}};
+      case Op::kSqrt: return {Code::kSqrt, {node.a}};
+      case Op::kAbs: return {Code::kAbs, {node.a}};
+      case Op::kSin:
+      case Op::kCos: return {Code::kSinCos, {node.a}};
+      default: return {Code::kCall, {node.a, Arity(node.op) == 2 ? node.b : node.a}};
+    }
+  }
+
+  int PlaceOf(Expr e) {
+    if (!IsLeaf(e)) return values_[e].place;
+    const auto [entry, added] = builder_.fixed_registers_.try_emplace(e);
+    if (added) {
+      entry->second = builder_.Allocate(1).first;
+      if (const auto number = g_.NumberOf(e)) {
+        builder_.tape_.numbers.emplace_back(entry->second, *number);
+      } else {
+        builder_.hoisted_.push_back(e);
+      }
+    }
+    return entry->second;
+  }
+
+  int TakeTemporary() {
+    std::vector<int>& free = builder_.free_temporaries_;
+    if (free.empty()) return builder_.Allocate(1).first;
+    const int index = free.back();
+    free.pop_back();
+    return index;
+  }
+
+  int Settle(Expr e) {
+    Value& value = values_[e];
+    value.place = value.target >= 0 ? value.target : TakeTemporary();
+    return value.place;
+  }
+
+  void Release(Expr e) {
+    Value& value = values_[e];
+    if (--value.reads == 0 && !IsLeaf(e)) builder_.free_temporaries_.push_back(value.place);
+  }
+
+  void Compute(Expr e, const Form& form) {
+    std::array<uint32_t, 3> operands{};
+    for (size_t i = 0; i < form.operands.size(); ++i) operands[i] = OffsetOf(PlaceOf(form.operands[i]));
+    if (form.code != Code::kSinCos) {
+      // Every instruction reads its operands before it writes, so it may reuse their registers.
+      for (const Expr operand : form.operands) Release(operand);
+      Append({form.code, g_[e].op, OffsetOf(Settle(e)), operands[0], operands[1], operands[2]});
+      return;
+    }
+    const std::array<Expr, 2> pair = circular_[form.operands[0]];
+    std::array<int, 2> places{};
+    for (int i = 0; i < 2; ++i) places[i] = pair[i].is_zero() ? TakeTemporary() : Settle(pair[i]);
+    Append({Code::kSinCos, Op::kSin, OffsetOf(places[0]), operands[0], 0, OffsetOf(places[1])});
+    for (int i = 0; i < 2; ++i) {
+      if (pair[i].is_zero()) {
+        builder_.free_temporaries_.push_back(places[i]);
+      } else {
+        Release(form.operands[0]);
+      }
+    }
+  }
+
+  void Append(const Instruction& instruction) {
+    routine_.code.push_back(instruction);
+    routine_.cost += CostOf(instruction.code);
+  }
+
+  TapeBuilder& builder_;
+  Graph& g_;
+  const bool is_setup_;
+  absl::flat_hash_map<Expr, Value> values_;
+  // The sine and the cosine of each angle, where they are wanted.
+  absl::flat_hash_map<Expr, std::array<Expr, 2>> circular_;
+  Routine routine_;
+};
+
+Block TapeBuilder::Allocate(int size) {
+  tape_.register_count += size;
+  return {tape_.register_count - size, size};
+}
+
+void TapeBuilder::Bind(absl::Span<const Expr> symbols, Block block) {
+  int index = block.first;
+  for (const Expr symbol : lowering_.Lower(symbols)) fixed_registers_[symbol] = index++;
+}
+
+Block TapeBuilder::Bind(absl::Span<const Expr> symbols) {
+  const Block block = Allocate(static_cast<int>(symbols.size()));
+  Bind(symbols, block);
+  return block;
+}
+
+Routine TapeBuilder::Compile(absl::Span<const Expr> formulas, Block results) {
+  if (lowering_.graph().exhausted()) return {};
+  std::vector<int> targets(formulas.size());
+  std::iota(targets.begin(), targets.end(), results.first);
+  return Emitter(*this, false).Emit(lowering_.Lower(formulas), targets);
+}
+
+std::optional<Tape> TapeBuilder::Finish() && {
+  std::vector<int> targets;
+  targets.reserve(hoisted_.size());
+  for (const Expr constant : hoisted_) targets.push_back(fixed_registers_[constant]);
+  tape_.setup = Emitter(*this, true).Emit(std::vector(hoisted_), targets);
+  if (lowering_.graph().exhausted()) return std::nullopt;
+  return std::move(tape_);
+}
+
+}  // namespace atwood

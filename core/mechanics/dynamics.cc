@@ -1,0 +1,145 @@
+#include "core/mechanics/dynamics.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace atwood {
+namespace {
+
+constexpr int kMaxNewtonIterations = 60;
+// Newton's method squares the error, so the step after one this small is under round-off.
+constexpr double kLastNewtonStep = 1e-10;
+// A residual that stops falling below this, relative to the momenta, is round-off.
+constexpr double kResidualAtRoundOff = 1e-12;
+
+}  // namespace
+
+Dynamics::Dynamics(const Program& program, const Start& start)
+    : program_(program),
+      machine_(program.tape),
+      one_pass_(program.equations.quadratic && start.definite),
+      initial_state_(start.positions),
+      guess_(start.rates),
+      column_(program.coordinates),
+      newton_step_(program.coordinates),
+      kept_state_(size()),
+      jittered_(std::max({size(), program.watched.results.size, program.conserved.results.size})) {
+  const int n = program.coordinates;
+  if (!start.definite) pivoted_.emplace(n);
+  machine_.Broadcast(program.parameters, start.parameters);
+  machine_.Run(program.tape.setup);
+  machine_.Broadcast(program.state.Part(0, n), start.positions);
+  machine_.Broadcast(program.derivative.Part(0, n), start.rates);
+  machine_.Run(program.find_momenta);
+  for (const Lanes& momentum : machine_[program.right_side]) initial_state_.push_back(momentum[0]);
+  initial_state_.resize(size());
+}
+
+absl::Span<const Lanes> Dynamics::Observe(const Probe& probe) {
+  if ((probe.roles & (kRate | kAcceleration)) != 0) Differentiate();
+  if ((probe.roles & kAcceleration) != 0) {
+    machine_.Run(program_.find_mass_matrix);
+    machine_.Run(program_.find_inertial_forces);
+    Solve();
+    std::ranges::copy(machine_[program_.solution], machine_[program_.accelerations].begin());
+  }
+  machine_.Run(probe.routine);
+  return machine_[probe.results];
+}
+
+void Dynamics::MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate,
+                            absl::Span<double> noise) {
+  const Lanes kept_time = time();
+  std::ranges::copy(state(), kept_state_.begin());
+  machine_.SetJitter(true);
+  machine_.Jitter(time());
+  for (Lanes& component : state()) machine_.Jitter(component);
+  std::ranges::copy(evaluate(), jittered_.begin());
+  machine_.SetJitter(false);
+  time() = kept_time;
+  std::ranges::copy(kept_state_, state().begin());
+  const absl::Span<const Lanes> plain = evaluate();
+  for (size_t i = 0; i < noise.size(); ++i) {
+    noise[i] = 0;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const double difference = std::abs(jittered_[i][lane] - plain[i][lane]);
+      if (std::isfinite(difference)) noise[i] = std::max(noise[i], difference);
+    }
+  }
+}
+
+void Dynamics::RenewGuess() {
+  FindRates();
+  for (int i = 0; i < program_.coordinates; ++i) {
+    if (std::isfinite(derivative()[i][0])) guess_[i] = derivative()[i][0];
+  }
+}
+
+// Newton's method on p(q') = p, in each lane by itself. A step that leaves the domain of the
+// Lagrangian, or makes the residual grow, is halved.
+void Dynamics::FindRates() {
+  const int n = program_.coordinates;
+  const absl::Span<Lanes> rates = derivative().first(n);
+  const absl::Span<const Lanes> momenta = state().subspan(n, n);
+  const absl::Span<Lanes> residual = machine_[program_.right_side];
+  const absl::Span<const Lanes> solution = machine_[program_.solution];
+  machine_.Broadcast(program_.derivative.Part(0, n), guess_);
+  // If the guess itself is outside the domain, halving this "step" moves it towards rest.
+  std::ranges::copy(rates, newton_step_.begin());
+  Lanes last_mismatch = Lanes::All(std::numeric_limits<double>::infinity());
+  std::array<bool, kLanes> done{};
+
+  for (int iteration = 0; iteration < kMaxNewtonIterations; ++iteration) {
+    machine_.Run(program_.find_momenta);
+    machine_.Run(program_.find_mass_matrix);
+    machine_.Charge(int64_t{4} * kLanes * n);
+    Lanes mismatch = Lanes::All(0), size = Lanes::All(0);
+    for (int i = 0; i < n; ++i) {
+      for (int lane = 0; lane < kLanes; ++lane) {
+        residual[i][lane] = momenta[i][lane] - residual[i][lane];
+        mismatch[lane] += std::abs(residual[i][lane]);
+        size[lane] += std::abs(momenta[i][lane]);
+      }
+    }
+    Solve();
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (done[lane]) continue;
+      const bool improved = mismatch[lane] < last_mismatch[lane];
+      if (improved) last_mismatch[lane] = mismatch[lane];
+      const bool at_round_off = !improved && mismatch[lane] <= kResidualAtRoundOff * size[lane];
+      bool small = improved;
+      for (int i = 0; i < n && !at_round_off; ++i) {
+        double& step = newton_step_[i][lane];
+        step = improved ? solution[i][lane] : step / 2;
+        rates[i][lane] += improved ? step : -step;
+        small = small && std::abs(step) <= kLastNewtonStep * std::abs(rates[i][lane]);
+      }
+      done[lane] = small || at_round_off;
+    }
+    if (std::ranges::all_of(done, std::identity())) return;
+  }
+  for (int lane = 0; lane < kLanes; ++lane) {
+    for (int i = 0; i < n && !done[lane]; ++i) rates[i][lane] = std::numeric_limits<double>::quiet_NaN();
+  }
+}
+
+void Dynamics::Solve() {
+  if (!pivoted_) return machine_.Run(program_.solve);
+  const int n = program_.coordinates;
+  machine_.Charge(int64_t{kLanes} * (30 + n * n * n / 8));
+  for (int lane = 0; lane < kLanes; ++lane) {
+    for (int i = 0; i < n; ++i) {
+      column_[i] = machine_[program_.right_side][i][lane];
+      for (int j = 0; j < n; ++j) {
+        pivoted_->matrix()(i, j) = machine_[program_.mass_matrix][SymmetricMatrix::IndexOf(i, j)][lane];
+      }
+    }
+    pivoted_->Factor();
+    pivoted_->Solve(absl::MakeSpan(column_));
+    for (int i = 0; i < n; ++i) machine_[program_.solution][i][lane] = column_[i];
+  }
+}
+
+}  // namespace atwood

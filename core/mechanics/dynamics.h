@@ -1,0 +1,71 @@
+// The equations of motion of one run, evaluated at eight states at once.
+
+#ifndef ATWOOD_CORE_MECHANICS_DYNAMICS_H_
+#define ATWOOD_CORE_MECHANICS_DYNAMICS_H_
+
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/types/span.h"
+#include "core/kernel/machine.h"
+#include "core/mechanics/linear_algebra.h"
+#include "core/mechanics/program.h"
+#include "core/mechanics/start.h"
+
+namespace atwood {
+
+// The caller writes time() and state(), and then asks for the derivative or for a probe. Where the
+// equations have no solution the results are not finite. Nothing here allocates after construction.
+class Dynamics {
+ public:
+  // `program` must outlive this.
+  Dynamics(const Program& program, const Start& start);
+
+  const Program& program() const { return program_; }
+  Machine& machine() { return machine_; }
+  int size() const { return program_.state.size; }
+  const std::vector<double>& initial_state() const { return initial_state_; }
+
+  Lanes& time() { return machine_[program_.time][0]; }
+  absl::Span<Lanes> state() { return machine_[program_.state]; }
+  absl::Span<Lanes> derivative() { return machine_[program_.derivative]; }
+
+  void Differentiate(Width width = Width::kFull) {
+    if (one_pass_) return machine_.Run(program_.differentiate, width);
+    FindRates();
+    machine_.Run(program_.find_forces);
+  }
+
+  // If the probe uses the rates, they are left at the head of derivative().
+  absl::Span<const Lanes> Observe(const Probe& probe);
+
+  // The size of the round-off in each value that `evaluate` gives at the present states, which are
+  // kept. `evaluate` is called twice, the second time plainly.
+  void MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate, absl::Span<double> noise);
+
+  // A Lagrangian that is not quadratic in the rates gives them by Newton's method, from a guess that
+  // changes only here: it becomes the rates of the state in the first lane.
+  bool needs_guess() const { return !program_.equations.quadratic; }
+  void RenewGuess();
+
+ private:
+  void FindRates();
+  // Solves the linear system in the registers.
+  void Solve();
+
+  const Program& program_;
+  Machine machine_;
+  const bool one_pass_;
+  std::optional<PivotedSolver> pivoted_;  // Only for a mass matrix that is not definite.
+  std::vector<double> initial_state_;
+  std::vector<double> guess_;
+  std::vector<double> column_;
+  std::vector<Lanes> newton_step_;
+  std::vector<Lanes> kept_state_;
+  std::vector<Lanes> jittered_;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_MECHANICS_DYNAMICS_H_

@@ -1,0 +1,41 @@
+// The equations of motion of a model, in the form that is integrated:
+//
+//   p = ∂L/∂q',   dp/dt = ∂L/∂q + Q,   dW/dt = Q·q' - ∂L/∂t
+//
+// W is the work done on the system, so that E - W is conserved whatever the forces.
+
+#ifndef ATWOOD_CORE_MECHANICS_EQUATIONS_H_
+#define ATWOOD_CORE_MECHANICS_EQUATIONS_H_
+
+#include <vector>
+
+#include "core/formula/derivative.h"
+#include "core/formula/graph.h"
+#include "core/mechanics/symmetric_matrix.h"
+#include "core/model/model.h"
+
+namespace atwood {
+
+// Formulas in t, q and q'.
+struct Equations {
+  std::vector<Expr> momenta;
+  SymmetricMatrix mass_matrix;  // ∂p/∂q'.
+  std::vector<Expr> momentum_rates;
+  Expr power;  // dW/dt.
+  // Whether L is at most quadratic in the rates, so that p = M q' + (p at rest).
+  bool quadratic = true;
+};
+
+// `graph` is a copy of the model's. With `simplify`, several equivalent forms are derived and the
+// one that is cheapest to evaluate is kept.
+Equations DeriveEquations(const Model& model, Graph& graph, bool simplify);
+
+// The seeds of a time derivative that leaves out the terms in q''.
+Seeds Coasting(const Model& model, Graph& graph);
+
+// `formulas` with every rate set to zero.
+std::vector<Expr> AtRest(const Model& model, Graph& graph, absl::Span<const Expr> formulas);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_MECHANICS_EQUATIONS_H_

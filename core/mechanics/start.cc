@@ -1,0 +1,89 @@
+#include "core/mechanics/start.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "core/mechanics/linear_algebra.h"
+#include "core/mechanics/program.h"
+
+namespace atwood {
+namespace {
+
+// The value of each symbol of the program's graph, by rank.
+std::vector<double> SymbolValues(const System& system, const Start& start) {
+  const Model& model = system.model();
+  const Graph& graph = system.program().graph;
+  std::vector<double> symbols(graph.symbol_count());
+  for (size_t i = 0; i < start.parameters.size(); ++i) {
+    symbols[graph[model.parameter_symbols[i]].symbol] = start.parameters[i];
+  }
+  for (size_t i = 0; i < start.positions.size(); ++i) {
+    symbols[graph[model.coordinates[i].position].symbol] = start.positions[i];
+    symbols[graph[model.coordinates[i].rate].symbol] = start.rates[i];
+  }
+  return symbols;
+}
+
+absl::Status NotFinite(const Coordinate& q, absl::string_view what) {
+  return BadInput(q.key.PlaceAt(), absl::StrCat(what, " is not a finite number at the start"),
+                  "look for a division by zero, or a root or logarithm of zero or less");
+}
+
+absl::Status SingularMassMatrix(const System& system, const std::vector<double>& null_vector) {
+  const Model& model = system.model();
+  std::vector<std::string> names;
+  int first = 0;
+  for (int i = 0; i < null_vector.size(); ++i) {
+    if (null_vector[i] == 0) continue;
+    if (names.empty()) first = i;
+    names.push_back(model.coordinates[i].name);
+  }
+  const bool absent = system.program().equations.mass_matrix(first, first).is_zero();
+  return BadInput(
+      model.coordinates[first].key.PlaceAt(),
+      absl::StrCat("the mass matrix is singular at the start: ",
+                   names.size() > 1 ? "a combination of " : "", QuotedList(names), " has no inertia"),
+      names.size() > 1 ? "use independent coordinates, or start away from where they fail to be"
+      : absent         ? "the kinetic energy needs a term in " + Quoted(names[0] + "'^2")
+                       : "check for a mass or length of zero, or start away from this position");
+}
+
+}  // namespace
+
+absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
+  const Model& model = system.model();
+  const Program& program = system.program();
+  const int n = program.coordinates;
+  Start start;
+  for (const Quantity& parameter : values.parameters) start.parameters.push_back(parameter.value);
+  for (int i = 0; i < 2 * n; ++i) {
+    (i < n ? start.positions : start.rates).push_back(values.initial[i].value);
+  }
+  const std::vector<double> symbols = SymbolValues(system, start);
+  const auto evaluate = [&](absl::Span<const Expr> formulas) {
+    return Evaluate(program.graph, formulas, symbols);
+  };
+
+  start.energy = evaluate({model.energy})[0];
+  if (!std::isfinite(start.energy.value)) return NotFinite(model.coordinates[0], "the Lagrangian");
+  const std::vector<Estimate> entries = evaluate(program.equations.mass_matrix.entries);
+  const std::vector<Estimate> forces = evaluate(program.equations.momentum_rates);
+  Matrix mass_matrix(n, n);
+  for (int i = 0; i < n; ++i) {
+    const Coordinate& q = model.coordinates[i];
+    if (!std::isfinite(forces[i].value)) return NotFinite(q, "the force on " + Quoted(q.name));
+    for (int j = 0; j < n; ++j) {
+      const Estimate entry = entries[SymmetricMatrix::IndexOf(i, j)];
+      if (!std::isfinite(entry.value)) return NotFinite(q, "the inertia of " + Quoted(q.name));
+      mass_matrix(i, j) = entry.lost() ? 0 : entry.value;
+    }
+  }
+  const Inertia inertia = InertiaOf(mass_matrix);
+  if (!inertia.null_vector.empty()) return SingularMassMatrix(system, inertia.null_vector);
+  start.definite = inertia.definite;
+  return start;
+}
+
+}  // namespace atwood

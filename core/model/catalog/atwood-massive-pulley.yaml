@@ -1,0 +1,29 @@
+title: Atwood machine with a massive pulley
+description: >-
+  The pulley has moment of inertia I and the massless string does not slip on it, so the pulley
+  adds I/R² to the moving mass and the two tensions differ. From x = 2 m, m2 reaches the pulley
+  after 1.11 s. Compare atwood-massive-string.
+parameters:
+  m1: 0.20 kg
+  m2: 0.10 kg
+  l: 4.0 m
+  I: 1.8e-6 kg m^2
+  R: 2.5 cm
+  g: 9.8 m/s^2
+coordinates: [x]
+particles:
+  left:  {mass: m1, position: [-R, -x]}
+  right: {mass: m2, position: [R, -(l - x)]}
+gravity: [0, -g]
+kinetic: I*(x'/R)^2/2
+initial: {x: 2.0 m}
+duration: 3 s
+stop:
+  m2_at_pulley: x > l
+  m1_at_pulley: x < 0
+outputs:
+  tension_1: m1*(g - x'')
+  tension_2: m2*(g + x'')
+presets:
+  high_start: {x: 0.50 m}
+  heavy_pulley: {I: 1.25e-4 kg m^2}

@@ -1,0 +1,24 @@
+title: Swinging Atwood machine, chaotic
+description: >-
+  The bob whirls round the pulley in a chaotic layer that keeps clear of both stops. Nearby starts
+  part at about 0.07/s, so after some hundreds of seconds no two solvers agree on the state,
+  however small their energy drift.
+parameters:
+  M: 8.7 kg
+  m: 1 kg
+  L: 10 m
+  g: 9.81 m/s^2
+coordinates: [r, theta]
+particles:
+  bob:           {mass: m, position: [r*sin(theta), -r*cos(theta)]}
+  counterweight: {mass: M, position: [-1, -(L - r)]}
+gravity: [0, -g]
+potential: M*g*L
+initial: {r: 1 m, theta: 0 deg, theta': 10.8 rad/s}
+duration: 5 s
+stop:
+  bob_at_pulley: r < 0.05
+  counterweight_at_pulley: r > L - 0.05
+presets:
+  nudged: {theta: 1e-9 rad}
+  long: {duration: 1000 s}

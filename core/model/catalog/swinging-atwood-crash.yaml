@@ -1,0 +1,22 @@
+title: Swinging Atwood machine, bob pulled into the pulley
+description: >-
+  Released near the vertical, the bob gains too little swing to hold off the counterweight, and is
+  pulled into the pulley.
+parameters:
+  M: 3 kg
+  m: 1 kg
+  L: 10 m
+  g: 9.81 m/s^2
+coordinates: [r, theta]
+particles:
+  bob:           {mass: m, position: [r*sin(theta), -r*cos(theta)]}
+  counterweight: {mass: M, position: [-1, -(L - r)]}
+gravity: [0, -g]
+potential: M*g*L
+initial: {r: 1 m, theta: 10 deg}
+duration: 10 s
+stop:
+  bob_at_pulley: r < 0.05
+  counterweight_at_pulley: r > L - 0.05
+presets:
+  straight_down: {theta: 0 deg}

@@ -1,0 +1,22 @@
+title: Swinging Atwood machine, counterweight too light
+description: >-
+  With M below m nothing bounds r. The bob pulls the string out as it swings, until the
+  counterweight meets its pulley.
+parameters:
+  M: 0.8 kg
+  m: 1 kg
+  L: 10 m
+  g: 9.81 m/s^2
+coordinates: [r, theta]
+particles:
+  bob:           {mass: m, position: [r*sin(theta), -r*cos(theta)]}
+  counterweight: {mass: M, position: [-1, -(L - r)]}
+gravity: [0, -g]
+potential: M*g*L
+initial: {r: 1 m, theta: 30 deg}
+duration: 10 s
+stop:
+  bob_at_pulley: r < 0.05
+  counterweight_at_pulley: r > L - 0.05
+presets:
+  equal_masses: {M: m, duration: 30 s}

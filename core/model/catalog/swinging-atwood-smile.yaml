@@ -1,0 +1,24 @@
+title: Swinging Atwood machine, the smile
+description: >-
+  From rest at 90°, with M/m = 1.665, the bob traces a smile: an orbit that closes to about 1e-3.
+  The presets are other mass ratios that close from the same start.
+parameters:
+  M: 1.665 kg
+  m: 1 kg
+  L: 10 m
+  g: 9.81 m/s^2
+coordinates: [r, theta]
+particles:
+  bob:           {mass: m, position: [r*sin(theta), -r*cos(theta)]}
+  counterweight: {mass: M, position: [-1, -(L - r)]}
+gravity: [0, -g]
+potential: M*g*L
+initial: {r: 1 m, theta: 90 deg}
+duration: 10 s
+stop:
+  bob_at_pulley: r < 0.05
+  counterweight_at_pulley: r > L - 0.05
+presets:
+  ratio_1.555: {M: 1.555 kg}
+  ratio_2.394: {M: 2.394 kg}
+  ratio_1.1727: {M: 1.1727 kg, duration: 30 s}

@@ -1,0 +1,30 @@
+title: Swinging Atwood machine
+description: >-
+  A bob m swings on a string that runs over two small pulleys to a counterweight M. At M = 3 m the
+  motion is integrable, and its orbits are quasi-periodic rather than closed. tufillaro is the
+  second integral; it is constant at that mass ratio only, so with any other M its drift is
+  physics, not error.
+parameters:
+  M: 3 kg
+  m: 1 kg
+  L: 10 m
+  g: 9.81 m/s^2
+coordinates: [r, theta]
+particles:
+  bob:           {mass: m, position: [r*sin(theta), -r*cos(theta)]}
+  counterweight: {mass: M, position: [-1, -(L - r)]}
+gravity: [0, -g]
+potential: M*g*L
+initial: {r: 1 m, theta: 90 deg}
+duration: 10 s
+stop:
+  bob_at_pulley: r < 0.05
+  counterweight_at_pulley: r > L - 0.05
+invariants:
+  tufillaro: r^2*theta'*(r'*cos(theta/2) - r*theta'*sin(theta/2)/2) + g*r^2*sin(theta/2)*cos(theta/2)^2
+presets:
+  integrable: {M: 3 kg}
+  smile: {M: 1.665 kg}
+  chaotic: {M: 8.7 kg, theta: 0 deg, theta': 10.8 rad/s}
+  crash: {theta: 10 deg}
+  runaway: {M: 0.8 kg, theta: 30 deg}

@@ -1,0 +1,65 @@
+#include "core/model/columns.h"
+
+#include <optional>
+
+#include "core/formula/units.h"
+
+namespace atwood {
+namespace {
+
+// The dimension of each symbol of the model, by rank.
+std::vector<std::optional<Dimension>> SymbolDimensions(const Model& model, const Values& values) {
+  std::vector<std::optional<Dimension>> dimensions(model.graph.symbol_count());
+  const auto of = [&](Expr symbol) -> auto& { return dimensions[model.graph[symbol].symbol]; };
+  of(model.time) = kTimeDimension;
+  for (size_t i = 0; i < model.parameters.size(); ++i) {
+    of(model.parameter_symbols[i]) = values.parameters[i].dimension;
+  }
+  const size_t n = model.coordinates.size();
+  for (size_t i = 0; i < n; ++i) {
+    const std::optional<Dimension>& rate = values.initial[n + i].dimension;
+    std::optional<Dimension> position = values.initial[i].dimension;
+    if (!position && rate) position = rate->Times(kTimeDimension);
+    if (!position) continue;
+    of(model.coordinates[i].position) = position;
+    of(model.coordinates[i].rate) = position->Times(kTimeDimension, -1);
+    of(model.coordinates[i].acceleration) = position->Times(kTimeDimension, -2);
+  }
+  return dimensions;
+}
+
+}  // namespace
+
+std::vector<Column> ColumnsOf(const Model& model, const Values& values) {
+  std::vector<Column> columns;
+  std::vector<Expr> formulas;
+  const auto add = [&](const std::string& name, ColumnKind kind, Expr formula,
+                       const std::string& unit = "") {
+    columns.push_back({name, kind, unit});
+    formulas.push_back(formula);
+  };
+  add("t", ColumnKind::kTime, model.time);
+  const size_t n = model.coordinates.size();
+  for (size_t i = 0; i < 2 * n; ++i) {
+    const Coordinate& q = model.coordinates[i % n];
+    add(values.initial[i].name, i < n ? ColumnKind::kCoordinate : ColumnKind::kRate,
+        i < n ? q.position : q.rate, values.initial[i].unit);
+  }
+  add("energy", ColumnKind::kEnergy, model.lagrangian);
+  add("energy_drift", ColumnKind::kEnergyDrift, {});
+  for (const NamedFormula& output : model.outputs) {
+    add(output.name, ColumnKind::kOutput, output.formula);
+  }
+  for (const NamedFormula& invariant : model.invariants) {
+    add(invariant.name, ColumnKind::kInvariant, invariant.formula);
+  }
+  const auto dimensions = InferDimensions(model.graph, formulas, SymbolDimensions(model, values));
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (const auto& dimension = dimensions[i]; dimension && columns[i].unit.empty()) {
+      columns[i].unit = UnitText(*dimension);
+    }
+  }
+  return columns;
+}
+
+}  // namespace atwood

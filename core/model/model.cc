@@ -1,0 +1,433 @@
+#include "core/model/model.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "core/formula/derivative.h"
+#include "core/formula/lexer.h"
+#include "core/formula/parser.h"
+#include "core/model/dependencies.h"
+#include "core/model/names.h"
+#include "core/model/values.h"
+#include "core/model/yaml_tree.h"
+
+namespace atwood {
+namespace {
+
+using Items = absl::Span<const YamlNode>;
+
+// What the formulas in each place may use.
+constexpr int kOfTime = kParameter | kTime;
+constexpr int kOfPosition = kOfTime | kPosition;
+constexpr int kOfState = kOfPosition | kRate;
+
+constexpr int kMaxVectorSize = 3;
+
+class ModelReader {
+ public:
+  ModelReader(const YamlNode& root, Model& model) : root_(root), model_(model), g_(model.graph) {}
+
+  absl::Status Read() {
+    for (const auto stage :
+         {&ModelReader::ReadOutline, &ModelReader::ReadParameters, &ModelReader::ReadCoordinates,
+          &ModelReader::DeclareColumns, &ModelReader::ReadDefinitions, &ModelReader::ReadParticles,
+          &ModelReader::ReadLagrangian, &ModelReader::ReadForces, &ModelReader::ReadColumns,
+          &ModelReader::ReadStops, &ModelReader::ReadEvents, &ModelReader::ReadStart,
+          &ModelReader::ReadPresets}) {
+      const absl::Status status = (this->*stage)();
+      if (g_.exhausted()) return TooLarge(model_);
+      ATWOOD_RETURN_IF_ERROR(status);
+    }
+    return CheckValues(model_);
+  }
+
+ private:
+  absl::StatusOr<Items> Section(absl::string_view key, absl::string_view example) const {
+    const YamlNode* node = root_.Find(key);
+    ATWOOD_ASSIGN_OR_RETURN(const Items items,
+                            AsMap(node, Quoted(key), absl::StrCat(key, ": {", example, "}")));
+    if (items.size() <= kMaxEntries) return items;
+    return BadInput(node->key.PlaceAt(),
+                    absl::StrCat(Quoted(key), " may have at most ", kMaxEntries, " entries"));
+  }
+
+  // The entries of a section, each of which declares a name for formulas to use.
+  absl::StatusOr<std::vector<WrittenValue>> Declare(absl::string_view key, absl::string_view kind,
+                                                    absl::string_view example) {
+    ATWOOD_ASSIGN_OR_RETURN(const Items items, Section(key, example));
+    std::vector<WrittenValue> entries;
+    for (const YamlNode& item : items) {
+      ATWOOD_ASSIGN_OR_RETURN(const std::string name, names_.Declare(item.key, kind));
+      ATWOOD_ASSIGN_OR_RETURN(const SourceText value, AsText(item, Quoted(name)));
+      entries.push_back({name, item.key, value});
+    }
+    return entries;
+  }
+
+  // 0 if `node` is missing.
+  absl::StatusOr<Expr> Formula(const YamlNode* node, const Context& context) {
+    if (node == nullptr) return Expr{};
+    ATWOOD_ASSIGN_OR_RETURN(const SourceText source, AsText(*node, context.subject));
+    return ParseFormula(source, context, scope_, g_);
+  }
+
+  absl::StatusOr<std::vector<Expr>> Vector(const YamlNode* node, const Context& context) {
+    ATWOOD_ASSIGN_OR_RETURN(const Items items, AsList(node, context.subject, "[x, y]"));
+    if (node != nullptr && (items.empty() || items.size() > kMaxVectorSize)) {
+      return BadInput(node->source.PlaceAt(),
+                      absl::StrCat(context.subject, " has 1 to 3 components, not ", items.size()));
+    }
+    std::vector<Expr> components;
+    for (const YamlNode& item : items) {
+      ATWOOD_ASSIGN_OR_RETURN(components.emplace_back(), Formula(&item, context));
+    }
+    return components;
+  }
+
+  absl::StatusOr<Relation> Comparison(const YamlNode& node, const Context& context) {
+    ATWOOD_ASSIGN_OR_RETURN(const SourceText source, AsText(node, context.subject));
+    return ParseRelation(source, context, scope_, g_);
+  }
+
+  static absl::StatusOr<const YamlNode*> Required(const YamlNode& map, absl::string_view key) {
+    if (const YamlNode* node = map.Find(key)) return node;
+    return BadInput(map.key.PlaceAt(), absl::StrCat(Quoted(map.key.text), " needs ", Quoted(key)));
+  }
+
+  absl::Status ReadOutline() {
+    if (root_.kind != YamlNode::Kind::kMap) {
+      return BadInput({model_.file_name, 1, 1},
+                      root_.kind == YamlNode::Kind::kNull ? "the model is empty"
+                                                          : "a model must hold `key: value` pairs",
+                      "it needs at least `coordinates`, `lagrangian` and `initial`");
+    }
+    ATWOOD_RETURN_IF_ERROR(CheckKeys(
+        root_, {"title", "description", "parameters", "coordinates", "define", "lagrangian",
+                "kinetic", "potential", "particles", "gravity", "forces", "dissipation", "initial",
+                "duration", "stop", "events", "outputs", "invariants", "presets"}));
+    for (const auto& [key, field] :
+         {std::pair("title", &model_.title), std::pair("description", &model_.description)}) {
+      if (const YamlNode* node = root_.Find(key)) {
+        ATWOOD_ASSIGN_OR_RETURN(const SourceText source, AsText(*node, Quoted(key)));
+        *field = std::string(absl::StripAsciiWhitespace(source.text));
+      }
+    }
+    model_.time = g_.Symbol("t", kTime);
+    scope_.Define("t", model_.time);
+    scope_.SetRate(model_.time, g_.Number(1));
+    for (const char* word : {"energy_drift", "duration", "stop"}) {
+      scope_.Forbid(word, Quoted(word) + " cannot be used in a formula");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadParameters() {
+    ATWOOD_ASSIGN_OR_RETURN(model_.parameters, Declare("parameters", "a parameter", "m: 2 kg"));
+    for (const WrittenValue& parameter : model_.parameters) {
+      model_.parameter_symbols.push_back(g_.Symbol(parameter.name, kParameter));
+      scope_.Define(parameter.name, model_.parameter_symbols.back());
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadCoordinates() {
+    const YamlNode* node = root_.Find("coordinates");
+    ATWOOD_ASSIGN_OR_RETURN(const Items items,
+                            AsList(node, "`coordinates`", "coordinates: [r, theta]"));
+    if (items.empty()) {
+      return BadInput((node != nullptr ? node : &root_)->source.PlaceAt(),
+                      "the model has no `coordinates`", "list them, as in `coordinates: [r, theta]`");
+    }
+    if (items.size() > kMaxCoordinates) {
+      return BadInput(node->source.PlaceAt(), absl::StrCat("a model may have at most ", kMaxCoordinates,
+                                                           " coordinates, not ", items.size()));
+    }
+    for (const YamlNode& item : items) {
+      ATWOOD_ASSIGN_OR_RETURN(const SourceText key, AsText(item, "a coordinate"));
+      ATWOOD_ASSIGN_OR_RETURN(const std::string name, names_.Declare(key, "a coordinate"));
+      const Coordinate& q = model_.coordinates.emplace_back(
+          Coordinate{name, key, g_.Symbol(name, kPosition), g_.Symbol(name + "'", kRate),
+                     g_.Symbol(name + "''", kAcceleration)});
+      scope_.Define(name, q.position);
+      scope_.SetRate(q.position, q.rate);
+      scope_.SetRate(q.rate, q.acceleration);
+      coordinate_names_.push_back(name);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status DeclareColumns() {
+    ATWOOD_ASSIGN_OR_RETURN(definitions_, Declare("define", "a definition", "y: l - x"));
+    ATWOOD_ASSIGN_OR_RETURN(columns_, Declare("outputs", "an output", "tension: m*(g - x'')"));
+    output_count_ = columns_.size();
+    ATWOOD_ASSIGN_OR_RETURN(const auto invariants,
+                            Declare("invariants", "an invariant", "momentum: m*x'"));
+    columns_.insert(columns_.end(), invariants.begin(), invariants.end());
+    const auto forbid = [&](const std::string& name) {
+      scope_.Forbid(name, Quoted(name) + " is a column, which only `outputs`, `invariants`, " +
+                              "`stop` and `events` may use");
+    };
+    forbid("energy");
+    for (const WrittenValue& column : columns_) forbid(column.name);
+    return absl::OkStatus();
+  }
+
+  // Reads formulas that may use one another, and adds them to the scope.
+  absl::StatusOr<std::vector<NamedFormula>> ReadTogether(absl::Span<const WrittenValue> entries) {
+    const auto parse = [&](int i) {
+      return ParseFormula(entries[i].value, {Quoted(entries[i].name)}, scope_, g_);
+    };
+    // The first reading only finds the order, so any stand-in will do.
+    for (const WrittenValue& entry : entries) scope_.Define(entry.name, model_.time);
+    ATWOOD_ASSIGN_OR_RETURN(const std::vector<int> order,
+                            OrderByUse(entries, scope_, [&](int i) { return parse(i).status(); }));
+    std::vector<NamedFormula> formulas(entries.size());
+    for (const int i : order) {
+      ATWOOD_ASSIGN_OR_RETURN(const Expr formula, parse(i));
+      scope_.Define(entries[i].name, formula);
+      formulas[i] = {entries[i].name, entries[i].key, formula};
+    }
+    return formulas;
+  }
+
+  absl::Status ReadDefinitions() {
+    ATWOOD_ASSIGN_OR_RETURN(model_.definitions, ReadTogether(definitions_));
+    return absl::OkStatus();
+  }
+
+  void AddForces(absl::Span<const Expr> forces) {
+    for (size_t i = 0; i < forces.size(); ++i) {
+      model_.coordinates[i].force = g_.Add(model_.coordinates[i].force, forces[i]);
+    }
+  }
+
+  absl::Status ReadParticles() {
+    const YamlNode* field = root_.Find("gravity");
+    ATWOOD_ASSIGN_OR_RETURN(const auto gravity, Vector(field, {"`gravity`", kOfTime}));
+    ATWOOD_ASSIGN_OR_RETURN(const Items particles,
+                            Section("particles", "bob: {mass: m, position: [x, y]}"));
+    if (field != nullptr && particles.empty()) {
+      return BadInput(field->key.PlaceAt(), "`gravity` acts on `particles`, and there are none",
+                      "add them, or write the weight's energy under `potential` instead");
+    }
+    for (const YamlNode& particle : particles) ATWOOD_RETURN_IF_ERROR(AddParticle(particle, gravity));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddParticle(const YamlNode& particle, absl::Span<const Expr> gravity) {
+    ATWOOD_RETURN_IF_ERROR(names_.DeclareLabel(particle.key, "a particle").status());
+    ATWOOD_RETURN_IF_ERROR(AsMap(&particle, "a particle", "{mass: m, position: [x, y]}").status());
+    ATWOOD_RETURN_IF_ERROR(CheckKeys(particle, {"mass", "position", "force"}));
+    ATWOOD_ASSIGN_OR_RETURN(const YamlNode* mass_node, Required(particle, "mass"));
+    ATWOOD_ASSIGN_OR_RETURN(const YamlNode* position_node, Required(particle, "position"));
+    ATWOOD_ASSIGN_OR_RETURN(const Expr mass, Formula(mass_node, {"a particle's mass", kOfPosition}));
+    ATWOOD_ASSIGN_OR_RETURN(const auto position,
+                            Vector(position_node, {"a particle's position", kOfPosition}));
+    ATWOOD_ASSIGN_OR_RETURN(const auto force,
+                            Vector(particle.Find("force"), {"a particle's force", kOfState}));
+    Expr speed_squared;
+    for (size_t k = 0; k < position.size(); ++k) {
+      speed_squared = g_.Add(speed_squared, g_.Pow(scope_.TimeDerivative(g_, position[k]), 2));
+      if (k >= force.size() || force[k].is_zero()) continue;
+      std::vector<Expr> shares =
+          Gradient(g_, position[k], EachCoordinate(model_, &Coordinate::position));
+      for (Expr& share : shares) share = g_.Mul(force[k], share);
+      AddForces(shares);
+    }
+    model_.kinetic = g_.Add(model_.kinetic, g_.Mul(g_.Div(mass, g_.Number(2)), speed_squared));
+    model_.potential = g_.Sub(model_.potential, g_.Mul(mass, g_.Dot(gravity, position)));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadLagrangian() {
+    bool given = root_.Find("particles") != nullptr;
+    for (const auto& [key, label, part] : {std::tuple("lagrangian", "L", &model_.unsplit),
+                                           std::tuple("kinetic", "T", &model_.kinetic),
+                                           std::tuple("potential", "V", &model_.potential)}) {
+      ATWOOD_ASSIGN_OR_RETURN(const Expr formula,
+                              Formula(root_.Find(key), {Quoted(key), kOfState, label}));
+      *part = g_.Add(*part, formula);
+      given = given || root_.Find(key) != nullptr;
+    }
+    if (!given) {
+      return BadInput(root_.source.PlaceAt(), "the model has no Lagrangian",
+                      "give `lagrangian`, or `kinetic` and `potential`, or `particles`");
+    }
+    model_.lagrangian = g_.Sub(g_.Add(model_.unsplit, model_.kinetic), model_.potential);
+    const std::vector<Expr> rates = EachCoordinate(model_, &Coordinate::rate);
+    model_.energy = g_.Sub(g_.Dot(rates, Gradient(g_, model_.lagrangian, rates)), model_.lagrangian);
+    return absl::OkStatus();
+  }
+
+  // The coordinate, or if `or_rate` also the rate, that `key` names.
+  absl::StatusOr<std::string> CoordinateName(const SourceText& key, bool or_rate) const {
+    const std::string plain = PlainName(key.text).value_or(key.text);
+    const std::optional<std::string> name = Respell(plain, coordinate_names_);
+    if (name && std::count(name->begin(), name->end(), '\'') <= (or_rate ? 1 : 0)) return *name;
+    std::vector<std::string> known = coordinate_names_;
+    for (const std::string& coordinate : coordinate_names_) {
+      if (or_rate) known.push_back(coordinate + "'");
+    }
+    std::string fix = DidYouMean(plain, known);
+    if (key.text.find(':') != std::string::npos) fix = "put a space after the colon";
+    if (NumberLength(key.text) > 0) fix = "write decimals with a point";
+    return BadInput(key.PlaceAt(),
+                    absl::StrCat(Quoted(key.text), " is not a coordinate", or_rate ? " or a rate" : ""),
+                    fix.empty() ? "the coordinates are " + QuotedList(coordinate_names_) : fix);
+  }
+
+  // The entries of a section whose keys are coordinates or rates, each at most once.
+  absl::StatusOr<std::vector<WrittenValue>> ByCoordinate(absl::string_view key, bool or_rate,
+                                                         absl::string_view example) const {
+    ATWOOD_ASSIGN_OR_RETURN(const Items items, Section(key, example));
+    std::vector<WrittenValue> entries;
+    for (const YamlNode& item : items) {
+      ATWOOD_ASSIGN_OR_RETURN(const std::string name, CoordinateName(item.key, or_rate));
+      ATWOOD_ASSIGN_OR_RETURN(const SourceText value, AsText(item, Quoted(name)));
+      if (std::ranges::count(entries, name, &WrittenValue::name) > 0) {
+        return BadInput(item.key.PlaceAt(), absl::StrCat("the key ", Quoted(name), " is repeated"));
+      }
+      entries.push_back({name, item.key, value});
+    }
+    return entries;
+  }
+
+  absl::Status ReadForces() {
+    ATWOOD_ASSIGN_OR_RETURN(const auto forces, ByCoordinate("forces", false, "x: -b*x'"));
+    for (const WrittenValue& force : forces) {
+      ATWOOD_ASSIGN_OR_RETURN(const Expr formula,
+                              ParseFormula(force.value, {"a force", kOfState}, scope_, g_));
+      Expr& total = std::ranges::find(model_.coordinates, force.name, &Coordinate::name)->force;
+      total = g_.Add(total, formula);
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const Expr dissipation,
+                            Formula(root_.Find("dissipation"), {"`dissipation`", kOfState, "F"}));
+    AddForces(Gradient(g_, g_.Neg(dissipation), EachCoordinate(model_, &Coordinate::rate)));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadColumns() {
+    scope_.Define("energy", model_.energy);
+    ATWOOD_ASSIGN_OR_RETURN(const std::vector<NamedFormula> columns, ReadTogether(columns_));
+    for (size_t i = 0; i < columns.size(); ++i) {
+      (i < output_count_ ? model_.outputs : model_.invariants).push_back(columns[i]);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadStops() {
+    ATWOOD_ASSIGN_OR_RETURN(const Items items, Section("stop", "floor: y < 0"));
+    for (const YamlNode& item : items) {
+      ATWOOD_ASSIGN_OR_RETURN(const std::string name, names_.DeclareLabel(item.key, "a stop"));
+      ATWOOD_ASSIGN_OR_RETURN(const Relation relation, Comparison(item, {"a stop"}));
+      if (relation.kind == Relation::Kind::kEqual) {
+        return BadInput(item.source.PlaceAt(), "a stop must be an inequality",
+                        "use < or > to say on which side the run ends");
+      }
+      model_.stops.push_back({name, item.key, relation.Margin(g_), relation.inclusive});
+    }
+    return absl::OkStatus();
+  }
+
+  static absl::StatusOr<Direction> ReadDirection(const YamlNode* node) {
+    if (node == nullptr || node->source.text == "both") return Direction::kBoth;
+    if (node->source.text == "rising") return Direction::kRising;
+    if (node->source.text == "falling") return Direction::kFalling;
+    return BadInput(node->source.PlaceAt(), "unknown direction " + Quoted(node->source.text),
+                    "use `rising`, `falling` or `both`");
+  }
+
+  absl::Status ReadEvents() {
+    ATWOOD_ASSIGN_OR_RETURN(const Items items, Section("events", "bottom: theta = 0"));
+    for (const YamlNode& item : items) {
+      ATWOOD_ASSIGN_OR_RETURN(const std::string name, names_.DeclareLabel(item.key, "an event"));
+      const YamlNode* when = &item;
+      if (item.kind == YamlNode::Kind::kMap) {
+        ATWOOD_RETURN_IF_ERROR(CheckKeys(item, {"when", "direction"}));
+        ATWOOD_ASSIGN_OR_RETURN(when, Required(item, "when"));
+      }
+      ATWOOD_ASSIGN_OR_RETURN(const Relation relation, Comparison(*when, {"an event"}));
+      if (relation.kind != Relation::Kind::kEqual) {
+        return BadInput(when->source.PlaceAt(), "an event must be an equation",
+                        "write `{when: left = right, direction: rising}` for one direction only");
+      }
+      ATWOOD_ASSIGN_OR_RETURN(const Direction direction, ReadDirection(item.Find("direction")));
+      model_.events.push_back({name, item.key, relation.Margin(g_), direction});
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadStart() {
+    ATWOOD_ASSIGN_OR_RETURN(model_.initial, ByCoordinate("initial", true, "x: 1 m, x': 0 m/s"));
+    const YamlNode* section = root_.Find("initial");
+    for (const Coordinate& q : model_.coordinates) {
+      if (std::ranges::count(model_.initial, q.name, &WrittenValue::name) > 0) continue;
+      return BadInput((section != nullptr ? section->key : q.key).PlaceAt(),
+                      absl::StrCat("the coordinate ", Quoted(q.name), " has no initial value"),
+                      absl::StrCat("add ", Quoted(q.name + ": 0"), " under `initial`"));
+    }
+    if (const YamlNode* node = root_.Find("duration")) {
+      ATWOOD_ASSIGN_OR_RETURN(const SourceText value, AsText(*node, "`duration`"));
+      model_.duration = WrittenValue{"duration", node->key, value};
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadPresets() {
+    ATWOOD_ASSIGN_OR_RETURN(const Items presets, Section("presets", "heavy: {m: 5 kg}"));
+    for (const YamlNode& node : presets) {
+      Preset& preset = model_.presets.emplace_back();
+      ATWOOD_ASSIGN_OR_RETURN(preset.name, ReadLabel(node.key, "a preset"));
+      ATWOOD_ASSIGN_OR_RETURN(const Items items, AsMap(&node, "a preset", "heavy: {m: 5 kg}"));
+      for (const YamlNode& item : items) {
+        ATWOOD_ASSIGN_OR_RETURN(const SourceText value, AsText(item, Quoted(item.key.text)));
+        preset.values.push_back({PlainName(item.key.text).value_or(item.key.text), item.key, value});
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const YamlNode& root_;
+  Model& model_;
+  Graph& g_;
+  Scope scope_;
+  Declarations names_;
+  std::vector<std::string> coordinate_names_;
+  std::vector<WrittenValue> definitions_;
+  std::vector<WrittenValue> columns_;  // The outputs, then the invariants.
+  size_t output_count_ = 0;
+};
+
+}  // namespace
+
+std::vector<Expr> EachCoordinate(const Model& model, Expr Coordinate::* member) {
+  std::vector<Expr> members;
+  members.reserve(model.coordinates.size());
+  for (const Coordinate& coordinate : model.coordinates) members.push_back(coordinate.*member);
+  return members;
+}
+
+absl::Status TooLarge(const Model& model) {
+  return BadInput({model.file_name},
+                  absl::StrCat("the model's equations are too large: the limit is ",
+                               Graph::kMaxNodes, " operations, derivatives included"),
+                  "use fewer coordinates or shorter formulas");
+}
+
+absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name) {
+  if (text.size() > kMaxModelBytes) {
+    return BadInput({std::string(file_name)},
+                    absl::StrCat("the model is too large: the limit is ", kMaxModelBytes / 1024,
+                                 " KiB of text"));
+  }
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
+  Model model;
+  model.file_name = std::string(file_name);
+  model.text = std::string(text);
+  ATWOOD_RETURN_IF_ERROR(ModelReader(root, model).Read());
+  return model;
+}
+
+}  // namespace atwood

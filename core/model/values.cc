@@ -1,0 +1,298 @@
+#include "core/model/values.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "core/formula/evaluate.h"
+#include "core/formula/lexer.h"
+#include "core/formula/parser.h"
+#include "core/formula/print.h"
+#include "core/model/dependencies.h"
+
+namespace atwood {
+namespace {
+
+// A value as read: a formula of the parameters, which may be a plain number, and any unit it had.
+struct Reading {
+  Expr formula;
+  std::optional<Unit> unit;
+};
+
+std::string UnitName(const Dimension& dimension, bool has_angle) {
+  const std::string text = UnitText(dimension);
+  if (!has_angle) return text;
+  absl::string_view rest = text;
+  return text.empty() || absl::ConsumePrefix(&rest, "1/")
+             ? absl::StrCat("rad", rest.empty() ? "" : "/", rest)
+             : text;
+}
+
+std::string Described(const Dimension& dimension) {
+  return dimension == Dimension{} ? "a pure number or an angle" : "in " + UnitText(dimension);
+}
+
+// A fault in a setting has no place, so its message names the setting instead.
+absl::Status NamingSetting(const absl::Status& status, const WrittenValue& written) {
+  std::optional<Diagnostic> diagnostic = DiagnosticOf(status);
+  if (!diagnostic || written.value.file != nullptr) return status;
+  diagnostic->cause = absl::StrCat("in the value set for ", Quoted(written.name), ": ",
+                                   diagnostic->cause);
+  return ToStatus(*diagnostic);
+}
+
+// The values of a model in one list: the parameters, the coordinates, their rates, the duration.
+class Resolver {
+ public:
+  explicit Resolver(const Model& model)
+      : written_(model.parameters), parameter_count_(static_cast<int>(model.parameters.size())) {
+    for (const WrittenValue& parameter : model.parameters) {
+      scope_.Define(parameter.name, graph_.Symbol(parameter.name, kParameter));
+    }
+    for (const char* primes : {"", "'"}) {
+      for (const Coordinate& q : model.coordinates) {
+        const auto given = std::ranges::find(model.initial, q.name + primes, &WrittenValue::name);
+        written_.push_back(given != model.initial.end() ? *given
+                                                        : WrittenValue{q.name + primes, {}, {"0"}});
+        Forbid(q.name);
+      }
+    }
+    Forbid("t");
+    for (const NamedFormula& definition : model.definitions) Forbid(definition.name);
+    has_duration_ = model.duration.has_value();
+    written_.push_back(model.duration.value_or(WrittenValue{"duration", {}, {"0"}}));
+    for (const WrittenValue& value : written_) names_.push_back(value.name);
+  }
+
+  // Evaluates every value as it now stands. The first call fixes their dimensions.
+  absl::Status Resolve() {
+    std::vector<Reading> readings(written_.size());
+    const auto read = [&](int i) -> absl::Status {
+      ATWOOD_ASSIGN_OR_RETURN(readings[i], Read(written_[i]));
+      return absl::OkStatus();
+    };
+    ATWOOD_ASSIGN_OR_RETURN(std::vector<int> order,
+                            OrderByUse(absl::MakeConstSpan(written_).first(parameter_count_), scope_, read));
+    for (int i = parameter_count_; i < written_.size(); ++i) {
+      ATWOOD_RETURN_IF_ERROR(read(i));
+      order.push_back(i);
+    }
+    const bool first = quantities_.empty();
+    if (first) {
+      quantities_.resize(written_.size());
+      dimensions_.resize(written_.size());
+      dimensions_.back() = kTimeDimension;
+      uses_units_ = std::ranges::any_of(readings, [&](const Reading& reading) {
+        return &reading < &readings[parameter_count_] && reading.unit &&
+               reading.unit->dimension != Dimension{};
+      });
+    }
+    std::vector<double> numbers(parameter_count_);
+    for (const int i : order) {
+      if (first) LearnDimension(i, readings[i]);
+      ATWOOD_RETURN_IF_ERROR(CheckDimension(i, written_[i], readings[i]));
+      const double value = Evaluate(graph_, readings[i].formula, numbers).value;
+      ATWOOD_RETURN_IF_ERROR(CheckRange(i, value));
+      if (i < parameter_count_) numbers[i] = value;
+      Quantity& quantity = quantities_[i];
+      quantity.name = written_[i].name;
+      quantity.value = value;
+      quantity.text = written_[i].value.text;
+      quantity.dimension = dimensions_[i];
+    }
+    return absl::OkStatus();
+  }
+
+  // The index of the value that `replacement` is for, if it is fit to replace it.
+  absl::StatusOr<int> Check(const WrittenValue& replacement) {
+    const std::string name = Respell(replacement.name, names_).value_or(replacement.name);
+    const int index = static_cast<int>(std::ranges::find(names_, name) - names_.begin());
+    if (index == names_.size()) {
+      const std::string fix = DidYouMean(replacement.name, names_);
+      return BadInput(replacement.key.PlaceAt(),
+                      Quoted(replacement.name) + " is not a parameter, a coordinate or a rate",
+                      fix.empty() ? "the model has " + QuotedList(names_) : fix);
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const Reading reading, Read(replacement));
+    ATWOOD_RETURN_IF_ERROR(CheckDimension(index, replacement, reading));
+    return index;
+  }
+
+  absl::Status Replace(const WrittenValue& replacement) {
+    ATWOOD_ASSIGN_OR_RETURN(const int index, Check(replacement));
+    written_[index].value = replacement.value;
+    has_duration_ = has_duration_ || IsDuration(index);
+    return absl::OkStatus();
+  }
+
+  Values values() const {
+    const auto initial = quantities_.begin() + parameter_count_;
+    return {{quantities_.begin(), initial},
+            {initial, quantities_.end() - 1},
+            has_duration_ ? std::optional(quantities_.back().value) : std::nullopt};
+  }
+
+ private:
+  bool IsDuration(int index) const { return index + 1 == written_.size(); }
+
+  void Forbid(const std::string& name) {
+    scope_.Forbid(name, "a value may use only parameters, and " + Quoted(name) + " is not one");
+  }
+
+  absl::StatusOr<Reading> Read(const WrittenValue& written) {
+    absl::StatusOr<Reading> reading = ReadBare(written);
+    return reading.ok() ? reading : NamingSetting(reading.status(), written);
+  }
+
+  absl::StatusOr<Reading> ReadBare(const WrittenValue& written) {
+    const SourceText& source = written.value;
+    absl::string_view rest = absl::StripLeadingAsciiWhitespace(source.text);
+    for (const absl::string_view sign : {"+", "-", "−", "–"}) {
+      if (absl::ConsumePrefix(&rest, sign)) break;
+    }
+    const std::string word = absl::AsciiStrToLower(absl::StripPrefix(rest, "."));
+    if ((word == "nan" || word == "inf" || word == "infinity") && scope_.Find(rest) == nullptr) {
+      return BadInput(source.PlaceAt(), absl::StrCat(Quoted(written.name),
+                                                     " must be a finite number, not ", Quoted(source.text)));
+    }
+    const size_t digits = NumberLength(rest);
+    const size_t number_end = source.text.size() - rest.size() + digits;
+    if (digits == 0 || !StartsUnit(rest.substr(digits))) {
+      ATWOOD_ASSIGN_OR_RETURN(const Expr formula, ParseFormula(source, {"a value"}, scope_, graph_));
+      return Reading{formula};
+    }
+    SourceText number = source;
+    number.text.resize(number_end);
+    ATWOOD_ASSIGN_OR_RETURN(const Expr magnitude, ParseFormula(number, {"a value"}, scope_, graph_));
+    ATWOOD_ASSIGN_OR_RETURN(const Unit unit, ParseUnit(source, number_end));
+    return Reading{graph_.Number(static_cast<double>(graph_[magnitude].number * unit.factor)), unit};
+  }
+
+  // Whether `tail`, which follows a number, is meant as its unit.
+  bool StartsUnit(absl::string_view tail) const {
+    const auto tokens = Tokenize({std::string(tail)});
+    if (!tokens.ok()) return false;
+    const Token& first = tokens->front();
+    // "2m" could be either a length or twice the parameter m, if there is one.
+    if (first.kind == Token::Kind::kName) {
+      return first.begin > 0 || (scope_.Find(first.text) == nullptr && first.text != "pi");
+    }
+    if (first.Is("°")) return true;
+    if (tokens->size() < 3) return false;
+    return (first.begin > 0 && first.number == 1 && (*tokens)[1].Is("/")) ||
+           (first.Is("/") && (*tokens)[1].text == "s" && scope_.Find("s") == nullptr);
+  }
+
+  std::optional<Dimension> DimensionOf(const Reading& reading) const {
+    if (reading.unit) return reading.unit->dimension;
+    // A bare number is in SI units, whichever they are.
+    if (graph_[reading.formula].roles == 0) return std::nullopt;
+    return InferDimensions(graph_, {reading.formula}, dimensions_)[0];
+  }
+
+  void LearnDimension(int index, const Reading& reading) {
+    if (IsDuration(index)) return;
+    std::optional<Dimension>& dimension = dimensions_[index];
+    dimension = DimensionOf(reading);
+    bool has_angle = reading.unit && reading.unit->has_angle;
+    const int coordinates = (static_cast<int>(written_.size()) - 1 - parameter_count_) / 2;
+    const int position = index - coordinates;
+    if (!dimension && position >= parameter_count_ && dimensions_[position]) {
+      dimension = dimensions_[position]->Times(kTimeDimension, -1);
+      has_angle = quantities_[position].unit == "rad";
+    }
+    // Beside parameters that have units, one without is a pure number, unless it is 0.
+    if (!dimension && uses_units_ && index < parameter_count_ &&
+        graph_[reading.formula].roles == 0 && !reading.formula.is_zero()) {
+      dimension = Dimension{};
+    }
+    if (dimension) quantities_[index].unit = UnitName(*dimension, has_angle);
+  }
+
+  absl::Status CheckDimension(int index, const WrittenValue& written, const Reading& reading) const {
+    const std::optional<Dimension>& expected = dimensions_[index];
+    // Only a written unit is held against a value: a formula may hold bare numbers in any SI unit.
+    if (!expected || !reading.unit || reading.unit->dimension == *expected) return absl::OkStatus();
+    return BadInput(written.value.PlaceAt(),
+                    absl::StrCat(Quoted(written.name), " is ", Described(*expected), ", but ",
+                                 Quoted(written.value.text), " is ", Described(reading.unit->dimension)),
+                    "give a unit of the same dimension, or a bare number in SI units");
+  }
+
+  absl::Status CheckRange(int index, double value) const {
+    if (std::isfinite(value) && (!IsDuration(index) || value >= 0)) return absl::OkStatus();
+    const WrittenValue& written = written_[index];
+    return BadInput(written.value.PlaceAt(),
+                    absl::StrCat(Quoted(written.name), " must be ",
+                                 std::isfinite(value) ? "zero or more" : "a finite number", ", but ",
+                                 Quoted(written.value.text), " is ",
+                                 std::isnan(value) ? "not a number" : NumberText(value)));
+  }
+
+  std::vector<WrittenValue> written_;
+  const int parameter_count_;
+  bool has_duration_ = false;
+  bool uses_units_ = false;
+  std::vector<std::string> names_;
+  Graph graph_;  // Its symbols are the parameters, in order.
+  Scope scope_;
+  std::vector<std::optional<Dimension>> dimensions_;
+  std::vector<Quantity> quantities_;
+};
+
+absl::StatusOr<const Preset*> FindPreset(const Model& model, absl::string_view name) {
+  std::vector<std::string> known;
+  for (const Preset& preset : model.presets) {
+    if (preset.name == name) return &preset;
+    known.push_back(preset.name);
+  }
+  std::string fix = DidYouMean(name, known);
+  if (fix.empty()) fix = known.empty() ? "the model has none" : "the model has " + QuotedList(known);
+  return BadInput({}, "unknown preset " + Quoted(name), fix);
+}
+
+}  // namespace
+
+absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view preset,
+                                     absl::Span<const Setting> settings) {
+  size_t bytes = 0;
+  for (const Setting& setting : settings) bytes += setting.name.size() + setting.value.size();
+  if (settings.size() > kMaxEntries || bytes > kMaxModelBytes) {
+    return BadInput({}, absl::StrCat("too much is set: the limits are ", kMaxEntries,
+                                     " settings and ", kMaxModelBytes / 1024, " KiB of text"));
+  }
+  Resolver resolver(model);
+  ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
+  if (preset.empty() && settings.empty()) return resolver.values();
+  if (!preset.empty()) {
+    ATWOOD_ASSIGN_OR_RETURN(const Preset* chosen, FindPreset(model, preset));
+    for (const WrittenValue& value : chosen->values) ATWOOD_RETURN_IF_ERROR(resolver.Replace(value));
+  }
+  for (const auto& [name, value] : settings) {
+    ATWOOD_RETURN_IF_ERROR(resolver.Replace({PlainName(name).value_or(name), {}, {value}}));
+  }
+  ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
+  return resolver.values();
+}
+
+absl::Status CheckValues(const Model& model) {
+  Resolver resolver(model);
+  ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
+  for (const Preset& preset : model.presets) {
+    std::set<int> replaced;
+    for (const WrittenValue& value : preset.values) {
+      ATWOOD_ASSIGN_OR_RETURN(const int index, resolver.Check(value));
+      if (!replaced.insert(index).second) {
+        return BadInput(value.key.PlaceAt(), "the key " + Quoted(value.name) + " is repeated");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace atwood
