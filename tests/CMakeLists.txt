@@ -16,6 +16,7 @@ endfunction()
 
 add_subdirectory(core)
 if(ATWOOD_BUILD_SERVICE)
+  add_subdirectory(harness)
   add_subdirectory(server)
   add_subdirectory(client)
 endif()

@@ -128,7 +128,7 @@ absl::Status UsageError(const CLI::App& app, const CLI::ParseError& error) {
 
 absl::Status Dispatch(int argc, const char* const* argv) {
   for (int i = 1; i < argc; ++i) {
-    const absl::Status status = CheckUtf8(argv[i], absl::StrCat("argument ", i));
+    absl::Status status = CheckUtf8(argv[i], absl::StrCat("argument ", i));
     if (!status.ok()) return status;
   }
 

@@ -26,12 +26,12 @@ std::string WorkText(const v1::Summary& summary) {
   if (summary.rejected_steps() > 0) {
     absl::StrAppend(&text, " (and ", summary.rejected_steps(), " rejected)");
   }
-  return absl::StrFormat("%s, %s, computed in %.3g s", text, Counted(summary.frames(), "frame"),
+  return absl::StrFormat("%s, %s, computed in %.3f s", text, Counted(summary.frames(), "frame"),
                          summary.compute_seconds());
 }
 
 std::string DriftText(const v1::Drift& drift) {
-  const std::string figure = absl::StrFormat("%.1e at most", drift.maximum());
+  std::string figure = absl::StrFormat("%.1e at most", drift.maximum());
   switch (drift.basis()) {
     case v1::DRIFT_BASIS_INITIAL_VALUE:
       return absl::StrCat(figure, ", relative to its initial value ", drift.initial_value());

@@ -66,8 +66,7 @@ absl::StatusOr<v1::Integrator> ReadIntegrator(const RunOptions& options) {
     }
     integrator->set_tolerance(tolerance);
   }
-  const absl::Status step =
-      ReadTime("--step", options.step, [&](double h) { integrator->set_step(h); });
+  absl::Status step = ReadTime("--step", options.step, [&](double h) { integrator->set_step(h); });
   if (!step.ok()) return step;
   return integrator;
 }

@@ -6,7 +6,6 @@
 #include "core/formula/diagnostic.h"
 #include "core/integrate/run.h"
 #include "core/model/catalog.h"
-#include "proto/utf8.h"
 #include "server/api/messages.h"
 #include "server/api/requests.h"
 
@@ -36,8 +35,8 @@ absl::StatusOr<v1::DescribeModelResponse> DescribeModel(Systems& systems,
   ATWOOD_RETURN_IF_ERROR(CheckStart(system, values));
 
   v1::DescribeModelResponse response;
-  response.set_title(utf8::Repaired(model.title));
-  response.set_description(utf8::Repaired(model.description));
+  response.set_title(model.title);
+  response.set_description(model.description);
   response.set_text(model.text);
   for (const Column& column : ColumnsOf(model, values)) *response.add_columns() = ToMessage(column);
   for (const Quantity& value : values.parameters) *response.add_parameters() = ToMessage(value);

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "proto/utf8.h"
-
 namespace atwood::server {
 namespace {
 
@@ -132,17 +130,17 @@ v1::Quantity ToMessage(const Quantity& quantity) {
   message.set_name(quantity.name);
   message.set_value(quantity.value);
   message.set_unit(quantity.unit);
-  message.set_text(utf8::Repaired(quantity.text));
+  message.set_text(quantity.text);
   return message;
 }
 
 v1::Preset ToMessage(const Preset& preset) {
   v1::Preset message;
-  message.set_name(utf8::Repaired(preset.name));
+  message.set_name(preset.name);
   for (const WrittenValue& written : preset.values) {
     v1::Setting& setting = *message.add_settings();
-    setting.set_name(utf8::Repaired(written.name));
-    setting.set_value(utf8::Repaired(written.value.text));
+    setting.set_name(written.name);
+    setting.set_value(written.value.text);
   }
   return message;
 }

@@ -1,5 +1,4 @@
-// The core's values as messages of the API. Free text is repaired to UTF-8 on the way, because a
-// YAML escape can spell a stray byte.
+// The core's values as messages of the API.
 
 #ifndef ATWOOD_SERVER_API_MESSAGES_H_
 #define ATWOOD_SERVER_API_MESSAGES_H_

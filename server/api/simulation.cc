@@ -7,7 +7,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "core/formula/diagnostic.h"
-#include "proto/utf8.h"
 #include "server/api/messages.h"
 #include "server/api/requests.h"
 
@@ -35,7 +34,7 @@ int BatchCapacity(const Model& model, size_t columns) {
 
 v1::Header HeaderOf(const Model& model, const Values& values, const Run& run) {
   v1::Header header;
-  header.set_title(utf8::Repaired(model.title));
+  header.set_title(model.title);
   for (const Column& column : run.columns()) *header.add_columns() = ToMessage(column);
   for (const Quantity& value : values.parameters) *header.add_parameters() = ToMessage(value);
   *header.mutable_integrator() = ToMessage(run.plan());

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "prometheus/counter.h"
@@ -18,29 +19,37 @@ using prometheus::Gauge;
 using prometheus::Histogram;
 
 struct Metrics::Instruments {
-  template <typename Metric>
-  Family<Metric>& Add(const std::string& name, const std::string& help) {
-    return prometheus::detail::Builder<Metric>().Name(name).Help(help).Register(*registry);
+  template <typename Builder>
+  auto Add(Builder builder, const std::string& name, const std::string& help)
+      -> decltype(builder.Register(std::declval<prometheus::Registry&>())) {
+    return builder.Name(name).Help(help).Register(*registry);
   }
 
   const Histogram::BucketBoundaries second_buckets = {0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60};
   const Histogram::BucketBoundaries drift_buckets = {1e-15, 1e-12, 1e-9, 1e-6, 1e-3, 1};
   std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
 
-  Family<Counter>& calls = Add<Counter>("atwood_calls_total", "Calls that have ended.");
-  Family<Gauge>& open_calls = Add<Gauge>("atwood_open_calls", "Calls and streams in progress.");
+  Family<Counter>& calls =
+      Add(prometheus::BuildCounter(), "atwood_calls_total", "Calls that have ended.");
+  Family<Gauge>& open_calls =
+      Add(prometheus::BuildGauge(), "atwood_open_calls", "Calls and streams in progress.");
   Family<Histogram>& call_seconds =
-      Add<Histogram>("atwood_call_duration_seconds", "How long calls lasted.");
+      Add(prometheus::BuildHistogram(), "atwood_call_duration_seconds", "How long calls lasted.");
   Family<Counter>& models =
-      Add<Counter>("atwood_models_compiled_total", "Models read and compiled.");
-  Family<Counter>& runs = Add<Counter>("atwood_runs_total", "Runs that have ended.");
+      Add(prometheus::BuildCounter(), "atwood_models_compiled_total", "Models read and compiled.");
+  Family<Counter>& runs =
+      Add(prometheus::BuildCounter(), "atwood_runs_total", "Runs that have ended.");
   Counter& compute_seconds =
-      Add<Counter>("atwood_compute_seconds_total", "Time spent integrating.").Add({});
-  Counter& frames = Add<Counter>("atwood_frames_total", "Frames put into streams.").Add({});
-  Counter& steps = Add<Counter>("atwood_steps_total", "Steps of the runs that have ended.").Add({});
-  Histogram& energy_drift =
-      Add<Histogram>("atwood_energy_drift", "The largest energy drift of each run that has ended.")
-          .Add({}, drift_buckets);
+      Add(prometheus::BuildCounter(), "atwood_compute_seconds_total", "Time spent integrating.")
+          .Add({});
+  Counter& frames =
+      Add(prometheus::BuildCounter(), "atwood_frames_total", "Frames put into streams.").Add({});
+  Counter& steps =
+      Add(prometheus::BuildCounter(), "atwood_steps_total", "Steps of the runs that have ended.")
+          .Add({});
+  Histogram& energy_drift = Add(prometheus::BuildHistogram(), "atwood_energy_drift",
+                                "The largest energy drift of each run that has ended.")
+                                .Add({}, drift_buckets);
 
   std::optional<prometheus::Exposer> exposer;
 };

@@ -30,8 +30,9 @@ class UnaryReactor final : public grpc::ServerUnaryReactor {
   absl::Status Answer() {
     if (absl::Status status = call_.Interruption(); !status.ok()) return status;
     absl::StatusOr<Response> result = Guarded(compute_);
-    if (result.ok()) response_ = *std::move(result);
-    return result.status();
+    if (!result.ok()) return result.status();
+    response_ = *std::move(result);
+    return absl::OkStatus();
   }
 
   Call call_;

@@ -1,0 +1,71 @@
+// A real atwood-server on free loopback ports, and ways to talk to it.
+
+#ifndef ATWOOD_TESTS_HARNESS_TEST_SERVER_H_
+#define ATWOOD_TESTS_HARNESS_TEST_SERVER_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "atwood/client/client.h"
+#include "tests/harness/process.h"
+
+namespace atwood::harness {
+
+class TestServer {
+ public:
+  // Returns once the server is ready. It has one worker, so that all calls contend for it.
+  explicit TestServer(const std::string& listen = "127.0.0.1:0");
+
+  Process& process() { return process_; }
+  const std::string& address() const { return address_; }
+  int metrics_port() const { return metrics_port_; }
+  client::Client Connect() const;
+
+  // The HTTP response to GET /metrics.
+  std::string Scrape() const;
+  // The value of a series such as `atwood_runs_total{outcome="stopped"}`; 0 if there is none.
+  double Metric(const std::string& series) const;
+
+ private:
+  Process process_;
+  std::string address_;
+  int metrics_port_ = 0;
+};
+
+// A loopback port that is ours for as long as this object lives, and never answers.
+class DeadPort {
+ public:
+  enum class Manner { kRefuses, kStaysSilent };
+  explicit DeadPort(Manner manner = Manner::kRefuses);
+  DeadPort(const DeadPort&) = delete;
+  DeadPort& operator=(const DeadPort&) = delete;
+  ~DeadPort();
+
+  const std::string& address() const { return address_; }
+
+ private:
+  int socket_;
+  std::string address_;
+};
+
+v1::SimulateRequest CatalogRun(const std::string& name);
+v1::SimulateRequest TextRun(const std::string& text);
+// A run that no test will see the end of.
+v1::SimulateRequest EndlessRun(double frame_interval);
+
+// A whole stream, with its batches joined.
+struct Recording {
+  absl::Status status;
+  std::string order;  // A letter for each message: "hbbs" for a header, two batches and a summary.
+  v1::Header header;
+  std::vector<std::vector<double>> columns;
+  std::vector<v1::Event> events;
+  v1::Summary summary;
+  size_t largest_batch_bytes = 0;
+};
+Recording Record(client::Stream<v1::SimulateResponse>& stream);
+
+}  // namespace atwood::harness
+
+#endif  // ATWOOD_TESTS_HARNESS_TEST_SERVER_H_

@@ -1,0 +1,167 @@
+// Streams share the workers, follow their readers' pace, and end when they are no longer wanted.
+
+#include <csignal>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "gtest/gtest.h"
+#include "tests/harness/models.h"
+#include "tests/harness/test_server.h"
+
+namespace atwood::harness {
+namespace {
+
+constexpr double kDense = 0x1p-10;
+constexpr double kNoFrames = 1e9;
+constexpr size_t kMaxBatchBytes = 70'000;  // 64 KiB of numbers, and their framing.
+
+class Flow : public testing::Test {
+ protected:
+  // A stream whose header has been read.
+  auto Open(const v1::SimulateRequest& request, const client::CallOptions& options = {}) {
+    auto stream = client.Simulate(request, options);
+    EXPECT_TRUE(stream->Read(message) && message.has_header());
+    return stream;
+  }
+
+  // Whether the server has seen `count` streams end with `code`, and has none open.
+  bool StreamsEnded(const std::string& code, int count) const {
+    const std::string series =
+        absl::StrCat("atwood_calls_total{code=\"", code, R"(",method="Simulate"})");
+    return Eventually([&] {
+      return server.Metric(series) == count &&
+             server.Metric(R"(atwood_open_calls{method="Simulate"})") == 0;
+    });
+  }
+
+  bool FallsIdle() const {
+    return Eventually([&] {
+      const double before = server.Metric("atwood_compute_seconds_total");
+      absl::SleepFor(absl::Milliseconds(400));
+      return server.Metric("atwood_compute_seconds_total") == before;
+    });
+  }
+
+  TestServer server;
+  client::Client client = server.Connect();
+  v1::SimulateResponse message;
+};
+
+TEST_F(Flow, AStreamThatIsNotReadIsNotComputedAndLosesNothing) {
+  const auto stream = Open(EndlessRun(kDense));
+  ASSERT_TRUE(FallsIdle());
+  const double buffered = server.Metric("atwood_frames_total");
+  EXPECT_LT(buffered, 500'000);  // Some 30 MB: more than the windows of any transport here.
+  EXPECT_EQ(Record(*client.Simulate(TextRun(kOscillator))).status, absl::OkStatus());
+
+  for (int frame = 0; frame < buffered + 10'000;) {
+    ASSERT_TRUE(stream->Read(message));
+    for (const double t : message.batch().columns(0).values()) ASSERT_EQ(t, kDense * frame++);
+  }
+}
+
+TEST_F(Flow, EndlessRunsTakeTurnsWithEachOtherAndWithShortOnes) {
+  const auto first = Open(EndlessRun(kNoFrames));
+  const auto second = Open(EndlessRun(kNoFrames));
+  EXPECT_EQ(Record(*client.Simulate(TextRun(kOscillator))).status, absl::OkStatus());
+  EXPECT_EQ(client.ListModels().status(), absl::OkStatus());
+
+  // After the frame at t = 0 each has only its progress to report.
+  for (const auto* stream : {&first, &second}) {
+    ASSERT_TRUE((*stream)->Read(message));
+    EXPECT_EQ(message.batch().columns(0).values_size(), 1);
+    for (int i = 0; i < 3; ++i) {
+      const double before = message.batch().time_reached();
+      ASSERT_TRUE((*stream)->Read(message));
+      EXPECT_EQ(message.batch().columns(0).values_size(), 0);
+      EXPECT_GT(message.batch().time_reached(), before);
+    }
+  }
+}
+
+TEST_F(Flow, ASlowRunSendsItsFramesWithoutWaitingForAFullBatch) {
+  v1::SimulateRequest request = EndlessRun(1);
+  request.mutable_integrator()->set_method(v1::METHOD_GLRK4);
+  request.mutable_integrator()->set_step(1e-5);
+  const auto stream = Open(request);
+  for (int frames = 0; frames < 3; frames += message.batch().columns(0).values_size()) {
+    ASSERT_TRUE(stream->Read(message));
+    ASSERT_LT(message.batch().columns(0).values_size(), 100);
+  }
+}
+
+TEST_F(Flow, BatchesOfAWideModelAreBoundedInBytes) {
+  std::string model = absl::StrCat(kBlowUp, "outputs:\n");
+  for (int i = 0; i < 1000; ++i) absl::StrAppend(&model, "  c", i, ": ", i, "*x\n");
+  v1::SimulateRequest request = TextRun(model);
+  request.set_end_time(0.5);
+  request.set_frame_interval(0x1p-10);
+  const Recording run = Record(*client.Simulate(request));
+  ASSERT_EQ(run.status, absl::OkStatus());
+  EXPECT_EQ(run.columns.back().size(), 513);
+  EXPECT_LT(run.largest_batch_bytes, kMaxBatchBytes);
+}
+
+TEST_F(Flow, BatchesOfEventsAreBoundedInBytes) {
+  v1::SimulateRequest request = TextRun(kOscillator);
+  request.set_end_time(10'000);
+  const Recording run = Record(*client.Simulate(request));
+  EXPECT_EQ(run.events.size(), 9549);  // π/6 + n π/3 < 10000.
+  EXPECT_EQ(run.summary.first_events_size(), 100);
+  EXPECT_LT(run.largest_batch_bytes, kMaxBatchBytes);
+}
+
+TEST_F(Flow, CancellingFromAnotherThreadEndsTheWork) {
+  const auto stream = Open(EndlessRun(kNoFrames));
+  const std::jthread canceller([&] { stream->Cancel(); });
+  EXPECT_EQ(Record(*stream).status.code(), absl::StatusCode::kCancelled);
+  EXPECT_TRUE(StreamsEnded("CANCELLED", 1));
+  EXPECT_TRUE(FallsIdle());
+  EXPECT_EQ(server.Metric(R"(atwood_runs_total{outcome="abandoned"})"), 1);
+}
+
+TEST_F(Flow, AStreamThatWaitsForItsReaderCanBeCancelled) {
+  const auto stream = Open(EndlessRun(kDense));
+  ASSERT_TRUE(FallsIdle());
+  EXPECT_EQ(stream->Finish().code(), absl::StatusCode::kCancelled);
+  EXPECT_TRUE(StreamsEnded("CANCELLED", 1));
+}
+
+TEST_F(Flow, StreamsDroppedAtAnyMomentAreAllReleased) {
+  constexpr int kThreads = 4;
+  constexpr int kStreamsEach = 50;
+  std::vector<std::jthread> threads(kThreads);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = 0; i < kStreamsEach; ++i) {
+        const auto stream = client.Simulate(EndlessRun(kDense));
+        v1::SimulateResponse response;
+        for (int reads = 0; reads < i % 4; ++reads) EXPECT_TRUE(stream->Read(response));
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_TRUE(FallsIdle());
+  EXPECT_TRUE(
+      Eventually([&] { return server.Metric(R"(atwood_open_calls{method="Simulate"})") == 0; }));
+}
+
+TEST_F(Flow, ADeadlineEndsTheWork) {
+  const auto stream = client.Simulate(EndlessRun(kNoFrames), {.timeout = absl::Seconds(1)});
+  EXPECT_EQ(Record(*stream).status.code(), absl::StatusCode::kDeadlineExceeded);
+  EXPECT_TRUE(StreamsEnded("DEADLINE_EXCEEDED", 1));
+}
+
+TEST_F(Flow, AClientThatDiesEndsTheWork) {
+  Process cli(ATWOOD_CLI, {"run", "pendulum", "--until", "1e9", "--server", server.address()});
+  cli.ReadLine();
+  cli.Signal(SIGKILL);
+  EXPECT_TRUE(StreamsEnded("CANCELLED", 1));
+}
+
+}  // namespace
+}  // namespace atwood::harness

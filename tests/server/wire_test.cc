@@ -1,0 +1,128 @@
+// What other people's tools rely on, checked in bytes and without our client library.
+
+#include <string>
+
+#include "core/formula/diagnostic.h"
+#include "gmock/gmock.h"
+#include "google/protobuf/any.pb.h"
+#include "google/protobuf/descriptor.pb.h"
+#include "google/protobuf/dynamic_message.h"
+#include "google/protobuf/text_format.h"
+#include "grpcpp/create_channel.h"
+#include "grpcpp/generic/generic_stub.h"
+#include "gtest/gtest.h"
+#include "server/rpc/status.h"
+#include "tests/harness/test_server.h"
+
+namespace atwood::harness {
+namespace {
+
+namespace protobuf = google::protobuf;
+using ::testing::HasSubstr;
+
+struct Reply {
+  grpc::Status status;
+  std::string bytes;
+};
+
+// Sends one message and takes one back, which on the wire suits a streaming method too.
+Reply Call(const TestServer& server, const std::string& method, const std::string& request) {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  grpc::GenericStub stub(
+      grpc::CreateCustomChannel(server.address(), grpc::InsecureChannelCredentials(), arguments));
+  grpc::ClientContext context;
+  grpc::CompletionQueue queue;
+  grpc::Slice slice(request);
+  const auto call = stub.PrepareUnaryCall(&context, method, grpc::ByteBuffer(&slice, 1), &queue);
+  grpc::ByteBuffer response;
+  Reply reply;
+  call->StartCall();
+  call->Finish(&response, &reply.status, &reply);
+  void* tag = nullptr;
+  bool ok = false;
+  queue.Next(&tag, &ok);
+  if (response.DumpToSingleSlice(&slice).ok()) reply.bytes.assign(slice.begin(), slice.end());
+  return reply;
+}
+
+// A message with one short string.
+std::string WithString(int field, const std::string& text) {
+  return std::string{static_cast<char>(field << 3 | 2), static_cast<char>(text.size())} + text;
+}
+
+// `bytes` in text format, as read by the published definition of google.rpc.Status.
+std::string AsRpcStatus(const std::string& bytes) {
+  protobuf::FileDescriptorProto file;
+  protobuf::TextFormat::ParseFromString(R"(
+      name: "google/rpc/status.proto" package: "google.rpc" syntax: "proto3"
+      dependency: "google/protobuf/any.proto"
+      message_type {
+        name: "Status"
+        field { name: "code" number: 1 type: TYPE_INT32 }
+        field { name: "message" number: 2 type: TYPE_STRING }
+        field { name: "details" number: 3 label: LABEL_REPEATED type_name: ".google.protobuf.Any" }
+      })",
+                                        &file);
+  protobuf::DescriptorPool pool;
+  for (const auto* known : {protobuf::Any::descriptor(), v1::Diagnostic::descriptor()}) {
+    protobuf::FileDescriptorProto copy;
+    known->file()->CopyTo(&copy);
+    pool.BuildFile(copy);
+  }
+  protobuf::DynamicMessageFactory factory;
+  const std::unique_ptr<protobuf::Message> status(
+      factory.GetPrototype(pool.BuildFile(file)->message_type(0))->New());
+  return status->ParseFromString(bytes) ? status->ShortDebugString() : "unreadable";
+}
+
+TEST(Wire, HealthSaysServing) {
+  const TestServer server;
+  constexpr char kCheck[] = "/grpc.health.v1.Health/Check";
+  constexpr char kServing[] = "\x08\x01";
+  EXPECT_EQ(Call(server, kCheck, "").bytes, kServing);
+  EXPECT_EQ(Call(server, kCheck, WithString(1, "atwood.v1.SimulationService")).bytes, kServing);
+  EXPECT_EQ(Call(server, kCheck, WithString(1, "other")).status.error_code(), grpc::NOT_FOUND);
+}
+
+TEST(Wire, ReflectionDescribesTheApi) {
+  const TestServer server;
+  constexpr char kInfo[] = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+  constexpr int kFileContainingSymbol = 4;
+  constexpr int kListServices = 7;
+  EXPECT_THAT(Call(server, kInfo, WithString(kListServices, "*")).bytes,
+              HasSubstr("atwood.v1.SimulationService"));
+  EXPECT_THAT(Call(server, kInfo, WithString(kFileContainingSymbol, "atwood.v1.Diagnostic")).bytes,
+              HasSubstr("atwood/v1/model.proto"));
+}
+
+TEST(Wire, DetailsAreAGoogleRpcStatus) {
+  const TestServer server;
+  const Reply reply = Call(server, "/atwood.v1.SimulationService/DescribeModel", "");
+  EXPECT_EQ(AsRpcStatus(reply.status.error_details()),
+            "code: 3 message: \"" + reply.status.error_message() +
+                "\" details { [type.googleapis.com/atwood.v1.Diagnostic] { cause: \"the request "
+                "names no model\" fix: \"set `model.catalog_name` or `model.text`\" } }");
+}
+
+TEST(Wire, BytesThatAreNoRequestCostOnlyTheirOwnCall) {
+  const TestServer server;
+  for (const std::string method : {"DescribeModel", "Simulate"}) {
+    const std::string path = "/atwood.v1.SimulationService/" + method;
+    EXPECT_FALSE(Call(server, path, "\xFF\xFF\xFF").status.ok());
+    EXPECT_FALSE(Call(server, path, WithString(2, "not UTF-8 \xE9")).status.ok());
+  }
+  EXPECT_EQ(server.Connect().ListModels().status(), absl::OkStatus());
+}
+
+TEST(Wire, TheLongestErrorFitsInMetadata) {
+  std::string text;
+  for (int i = 0; i < 10'000; ++i) text += "θ\xFF";
+  const server::WireStatus wire = server::ToWire(BadInput({text, 100'000, 100'000}, text, text));
+  constexpr size_t kOtherHeaders = 512;
+  EXPECT_LT(3 * wire.message.size() + 4 * wire.details.size() / 3 + kOtherHeaders, 8192);
+  EXPECT_THAT(AsRpcStatus(wire.details), HasSubstr("line: 100000"));
+}
+
+}  // namespace
+}  // namespace atwood::harness
