@@ -1,0 +1,36 @@
+# The server, with the command-line client beside it:
+#
+#   docker build -t atwood .
+#   docker run --rm -p 127.0.0.1:50051:50051 atwood
+#   docker run --rm --entrypoint atwood atwood run swinging-atwood
+
+ARG BASE=debian:bookworm-slim
+
+FROM ${BASE} AS runtime
+COPY packages.txt /usr/share/atwood/
+RUN apt-get update \
+ && awk '$1 == "runtime" { print $2 }' /usr/share/atwood/packages.txt \
+    | DEBIAN_FRONTEND=noninteractive xargs apt-get install -y --no-install-recommends \
+ && apt-get clean && rm -rf /var/lib/apt/lists/* \
+ && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin atwood
+
+FROM runtime AS toolchain
+RUN apt-get update \
+ && awk '$1 == "build" { print $2 }' /usr/share/atwood/packages.txt \
+    | DEBIAN_FRONTEND=noninteractive xargs apt-get install -y --no-install-recommends \
+ && apt-get clean && rm -rf /var/lib/apt/lists/*
+
+FROM toolchain AS build
+COPY . /src
+RUN cmake -S /src -B /build -G Ninja -DATWOOD_BUILD_TESTS=OFF \
+ && cmake --build /build --parallel "$(nproc)" --target atwood atwood-server \
+ && strip /build/bin/atwood /build/bin/atwood-server
+
+FROM runtime
+COPY --from=build /build/bin/atwood /build/bin/atwood-server /usr/local/bin/
+USER 10001:10001
+EXPOSE 50051 9464
+ENTRYPOINT ["atwood-server"]
+# A published port does not reach a container's loopback, so the server listens on all of the
+# container's addresses. Whoever publishes the port decides who can reach it.
+CMD ["--listen", "0.0.0.0:50051", "--metrics", "0.0.0.0:9464"]
