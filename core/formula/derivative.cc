@@ -16,31 +16,53 @@ Expr ChainRule(Graph& g, Expr e, bool second, Expr change) {
   const auto over = [&](Expr x) { return g.Div(change, x); };
   const Expr one = g.Number(1);
   switch (op) {
-    case Op::kNeg: return g.Neg(change);
-    case Op::kSin: return times(g.Make(Op::kCos, a));
-    case Op::kCos: return g.Neg(times(g.Make(Op::kSin, a)));
-    case Op::kTan: return times(g.Add(one, square(e)));
-    case Op::kAsin: return over(root(g.Sub(one, square(a))));
-    case Op::kAcos: return g.Neg(over(root(g.Sub(one, square(a)))));
-    case Op::kAtan: return over(g.Add(one, square(a)));
-    case Op::kSinh: return times(g.Make(Op::kCosh, a));
-    case Op::kCosh: return times(g.Make(Op::kSinh, a));
+    case Op::kNeg:
+      return g.Neg(change);
+    case Op::kSin:
+      return times(g.Make(Op::kCos, a));
+    case Op::kCos:
+      return g.Neg(times(g.Make(Op::kSin, a)));
+    case Op::kTan:
+      return times(g.Add(one, square(e)));
+    case Op::kAsin:
+      return over(root(g.Sub(one, square(a))));
+    case Op::kAcos:
+      return g.Neg(over(root(g.Sub(one, square(a)))));
+    case Op::kAtan:
+      return over(g.Add(one, square(a)));
+    case Op::kSinh:
+      return times(g.Make(Op::kCosh, a));
+    case Op::kCosh:
+      return times(g.Make(Op::kSinh, a));
     // Not 1 - tanh², which loses every digit in the tails.
-    case Op::kTanh: return over(square(g.Make(Op::kCosh, a)));
-    case Op::kAsinh: return over(root(g.Add(square(a), one)));
-    case Op::kAcosh: return over(root(g.Sub(square(a), one)));
-    case Op::kAtanh: return over(g.Sub(one, square(a)));
-    case Op::kExp: return times(e);
-    case Op::kLog: return over(a);
-    case Op::kSqrt: return over(g.Mul(g.Number(2), e));
-    case Op::kAbs: return times(g.Make(Op::kSign, a));
-    case Op::kAdd: return change;
-    case Op::kSub: return second ? g.Neg(change) : change;
-    case Op::kMul: return times(second ? a : b);
-    case Op::kDiv: return second ? g.Neg(g.Mul(e, over(b))) : over(b);
+    case Op::kTanh:
+      return over(square(g.Make(Op::kCosh, a)));
+    case Op::kAsinh:
+      return over(root(g.Add(square(a), one)));
+    case Op::kAcosh:
+      return over(root(g.Sub(square(a), one)));
+    case Op::kAtanh:
+      return over(g.Sub(one, square(a)));
+    case Op::kExp:
+      return times(e);
+    case Op::kLog:
+      return over(a);
+    case Op::kSqrt:
+      return over(g.Mul(g.Number(2), e));
+    case Op::kAbs:
+      return times(g.Make(Op::kSign, a));
+    case Op::kAdd:
+      return change;
+    case Op::kSub:
+      return second ? g.Neg(change) : change;
+    case Op::kMul:
+      return times(second ? a : b);
+    case Op::kDiv:
+      return second ? g.Neg(g.Mul(e, over(b))) : over(b);
     case Op::kPow:
       return times(second ? g.Mul(e, g.Make(Op::kLog, a)) : g.Mul(b, g.Pow(a, g.Sub(b, one))));
-    case Op::kAtan2: return g.Div(times(second ? g.Neg(a) : b), g.Add(square(a), square(b)));
+    case Op::kAtan2:
+      return g.Div(times(second ? g.Neg(a) : b), g.Add(square(a), square(b)));
     case Op::kMin:
     case Op::kMax: {
       const Expr side = g.Make(Op::kSign, g.Sub(a, b));
@@ -50,7 +72,8 @@ Expr ChainRule(Graph& g, Expr e, bool second, Expr change) {
     case Op::kSign:
     case Op::kNumber:
     case Op::kPi:
-    case Op::kSymbol: break;
+    case Op::kSymbol:
+      break;
   }
   return {};
 }

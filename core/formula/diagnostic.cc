@@ -64,7 +64,8 @@ absl::Status ToStatus(const Diagnostic& diagnostic, absl::StatusCode code) {
 }
 
 std::optional<Diagnostic> DiagnosticOf(const absl::Status& status) {
-  Diagnostic diagnostic{{Payload(status, "file")}, Payload(status, "cause"), Payload(status, "fix")};
+  Diagnostic diagnostic{
+      {Payload(status, "file")}, Payload(status, "cause"), Payload(status, "fix")};
   if (!absl::SimpleAtoi(Payload(status, "line"), &diagnostic.place.line) ||
       !absl::SimpleAtoi(Payload(status, "column"), &diagnostic.place.column)) {
     return std::nullopt;

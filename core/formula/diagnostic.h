@@ -51,8 +51,8 @@ std::string DidYouMean(absl::string_view name, absl::Span<const std::string> kno
 }  // namespace atwood
 
 // Returns from the enclosing function if `expression` gives a status that is not OK.
-#define ATWOOD_RETURN_IF_ERROR(expression)                                    \
-  do {                                                                        \
+#define ATWOOD_RETURN_IF_ERROR(expression)                                  \
+  do {                                                                      \
     if (absl::Status failure = (expression); !failure.ok()) return failure; \
   } while (false)
 

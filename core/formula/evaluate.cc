@@ -34,7 +34,8 @@ std::vector<Estimate> Evaluate(const Graph& graph, absl::Span<const Expr> formul
     const Node node = graph[e];
     Estimate result;
     if (node.op == Op::kNumber) {
-      result = node.number == std::floor(node.number) ? Estimate{node.number} : Rounded(node.number);
+      result =
+          node.number == std::floor(node.number) ? Estimate{node.number} : Rounded(node.number);
     } else if (node.op == Op::kPi) {
       result = Rounded(std::numbers::pi);
     } else if (node.op == Op::kSymbol) {
@@ -43,8 +44,8 @@ std::vector<Estimate> Evaluate(const Graph& graph, absl::Span<const Expr> formul
       const Estimate a = known[node.a];
       const Estimate b = known[node.b];
       const double value = Apply(node.op, a.value, b.value);
-      result = Rounded(value,
-                       Effect(node.op, a, b, false, value) + Effect(node.op, a, b, true, value));
+      result =
+          Rounded(value, Effect(node.op, a, b, false, value) + Effect(node.op, a, b, true, value));
     }
     known[e] = result;
   }

@@ -18,19 +18,23 @@ using Spelling = std::pair<absl::string_view, absl::string_view>;
 
 // Longer spellings come before their prefixes. An empty meaning is a blank.
 constexpr Spelling kSigns[] = {
-    {"**", "^"},       {"<=", "<="},     {">=", ">="},      {"==", "="},     {"+", "+"},
-    {"-", "-"},        {"*", "*"},       {"/", "/"},        {"^", "^"},      {"'", "'"},
-    {",", ","},        {"(", "("},       {")", ")"},        {"[", "["},      {"]", "]"},
-    {"{", "{"},        {"}", "}"},       {"<", "<"},        {">", ">"},      {"=", "="},
-    {"−", "-"},        {"–", "-"},       {"—", "-"},        {"\u2010", "-"}, {"\u2011", "-"},
-    {"·", "*"},        {"⋅", "*"},       {"∙", "*"},        {"×", "*"},      {"∗", "*"},
-    {"÷", "/"},        {"∕", "/"},       {"⁄", "/"},        {"′", "'"},      {"’", "'"},
-    {"″", "''"},       {"≤", "<="},      {"≥", ">="},       {"√", "√"},      {"°", "°"},
-    {"º", "°"},        {"\\cdot", "*"},  {"\\times", "*"},  {"\\left", ""},  {"\\right", ""},
-    {"\\leq", "<="},   {"\\geq", ">="},  {"\\le", "<="},    {"\\ge", ">="},  {"\\frac", "\\frac"},
-    {"\\dot", "\\dot"}, {"\\ddot", "\\ddot"}, {"\\,", ""},  {"\\;", ""},     {"\\!", ""},
-    {"\\ ", ""},       {" ", ""},        {"\t", ""},        {"\n", ""},      {"\r", ""},
-    {"\u00a0", ""},    {"\u2009", ""},   {"\u202f", ""},    {"\u200b", ""},  {"\ufeff", ""},
+    {"**", "^"},     {"<=", "<="},         {">=", ">="},       {"==", "="},
+    {"+", "+"},      {"-", "-"},           {"*", "*"},         {"/", "/"},
+    {"^", "^"},      {"'", "'"},           {",", ","},         {"(", "("},
+    {")", ")"},      {"[", "["},           {"]", "]"},         {"{", "{"},
+    {"}", "}"},      {"<", "<"},           {">", ">"},         {"=", "="},
+    {"−", "-"},      {"–", "-"},           {"—", "-"},         {"\u2010", "-"},
+    {"\u2011", "-"}, {"·", "*"},           {"⋅", "*"},         {"∙", "*"},
+    {"×", "*"},      {"∗", "*"},           {"÷", "/"},         {"∕", "/"},
+    {"⁄", "/"},      {"′", "'"},           {"’", "'"},         {"″", "''"},
+    {"≤", "<="},     {"≥", ">="},          {"√", "√"},         {"°", "°"},
+    {"º", "°"},      {"\\cdot", "*"},      {"\\times", "*"},   {"\\left", ""},
+    {"\\right", ""}, {"\\leq", "<="},      {"\\geq", ">="},    {"\\le", "<="},
+    {"\\ge", ">="},  {"\\frac", "\\frac"}, {"\\dot", "\\dot"}, {"\\ddot", "\\ddot"},
+    {"\\,", ""},     {"\\;", ""},          {"\\!", ""},        {"\\ ", ""},
+    {" ", ""},       {"\t", ""},           {"\n", ""},         {"\r", ""},
+    {"\u00a0", ""},  {"\u2009", ""},       {"\u202f", ""},     {"\u200b", ""},
+    {"\ufeff", ""},
 };
 
 constexpr std::pair<absl::string_view, double> kFractions[] = {
@@ -57,8 +61,9 @@ bool TakeNamePart(absl::string_view& rest, std::string& name, int& primes) {
   absl::string_view after = rest;
   const char32_t c = TakeCharacter(after);
   const bool inside = !name.empty();
-  const auto* greek = std::find_if(std::begin(kGreekLetters), std::end(kGreekLetters),
-                                   [c](const GreekLetter& letter) { return letter.character == c; });
+  const auto* greek =
+      std::find_if(std::begin(kGreekLetters), std::end(kGreekLetters),
+                   [c](const GreekLetter& letter) { return letter.character == c; });
   constexpr size_t kNone = std::u32string_view::npos;
   if (greek != std::end(kGreekLetters)) {
     absl::StrAppend(&name, greek->name);

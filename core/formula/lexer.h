@@ -20,7 +20,8 @@ struct Token {
 
   Kind kind = Kind::kEnd;
   // A name in its plain spelling, or a sign: one of + - * / ^ ' , ( ) [ ] { } < <= > >= = √ ° and
-  // \frac, \dot and \ddot. A superscript becomes ^ and a number; a dot over a name, a prime after it.
+  // \frac, \dot and \ddot. A superscript becomes ^ and a number; a dot over a name, a prime after
+  // it.
   std::string text;
   double number = 0;
   size_t begin = 0, end = 0;  // Bytes of the source.

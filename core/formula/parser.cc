@@ -100,16 +100,17 @@ class Parser {
     if (token.Is(",") && after_number && Peek(1).kind == Token::Kind::kNumber) {
       return Error(token, "unexpected `,`", "write decimals with a point");
     }
-    if (token.kind != Token::Kind::kSign || Opens(token) || token.Is("√") || token.text[0] == '\\') {
+    if (token.kind != Token::Kind::kSign || Opens(token) || token.Is("√") ||
+        token.text[0] == '\\') {
       std::string fix = "write " + Quoted(absl::StrCat(Spelled(last), "*", Spelled(token)));
       if (after_number && token.kind == Token::Kind::kName) {
         absl::StrAppend(&fix, " for a product, or use a parameter for a value with a unit");
       }
       return Error(token, "an operator is missing before " + Quoted(Spelled(token)), fix);
     }
-    return Error(token, "unexpected " + Quoted(Spelled(token)),
-                 Relates(token) ? absl::StrCat(context_.subject, " is a formula, not a comparison")
-                                : "");
+    return Error(
+        token, "unexpected " + Quoted(Spelled(token)),
+        Relates(token) ? absl::StrCat(context_.subject, " is a formula, not a comparison") : "");
   }
 
   Parsed Sum() {
@@ -188,8 +189,9 @@ class Parser {
                      "list it under `coordinates` if it moves");
       }
       if (g_.Uses(formula, kAcceleration | kAuxiliary)) {
-        return Error(first, Quoted(Since(first)) +
-                                " needs the rate of an acceleration or a force, which is not known");
+        return Error(first,
+                     Quoted(Since(first)) +
+                         " needs the rate of an acceleration or a force, which is not known");
       }
       formula = scope_.TimeDerivative(g_, formula);
     }
@@ -282,8 +284,8 @@ class Parser {
       fix = absl::StrCat("did you mean ", Quoted(product), "?");
     }
     if (fix.empty() && !called) fix = "declare it under `parameters`";
-    return Error(token, absl::StrCat("unknown ", called ? "function " : "name ", Quoted(token.text)),
-                 fix);
+    return Error(token,
+                 absl::StrCat("unknown ", called ? "function " : "name ", Quoted(token.text)), fix);
   }
 
   // "m*g*l" for "mgl", if the longest declared names in turn make up the whole word.

@@ -1,4 +1,5 @@
-// Reads formulas and relations. Products must be written out: `2 m` is an error that suggests `2*m`.
+// Reads formulas and relations. Products must be written out: `2 m` is an error that suggests
+// `2*m`.
 //
 //   sum      = product {("+" | "-") product}
 //   product  = signed {("*" | "/") signed}

@@ -39,7 +39,8 @@ int PowerOf(const Monomial& monomial, Expr atom) {
 void AddTerm(Polynomial& polynomial, const Monomial& monomial, double coefficient) {
   const auto term = polynomial.try_emplace(monomial, 0.0).first;
   term->second += coefficient;
-  if (std::isfinite(coefficient) && std::abs(term->second) <= 2 * kEpsilon * std::abs(coefficient)) {
+  if (std::isfinite(coefficient) &&
+      std::abs(term->second) <= 2 * kEpsilon * std::abs(coefficient)) {
     polynomial.erase(term);
   }
 }

@@ -75,32 +75,46 @@ class Printer {
     const Node node = g_[e];
     switch (node.op) {
       case Op::kAdd:
-      case Op::kSub: return kSum;
-      case Op::kNeg: return kSigned;
+      case Op::kSub:
+        return kSum;
+      case Op::kNeg:
+        return kSigned;
       case Op::kMul:
-      case Op::kDiv: return kProduct;
-      case Op::kPow: return kPower;
-      case Op::kNumber: return node.number < 0 ? kSigned : kAtom;
-      default: return kAtom;
+      case Op::kDiv:
+        return kProduct;
+      case Op::kPow:
+        return kPower;
+      case Op::kNumber:
+        return node.number < 0 ? kSigned : kAtom;
+      default:
+        return kAtom;
     }
   }
 
   Printed Bare(Expr e) {
     const Node node = g_[e];
     switch (node.op) {
-      case Op::kNumber: return {NumberText(node.number), LatexNumber(node.number)};
-      case Op::kPi: return {"pi", "\\pi"};
-      case Op::kSymbol: return {g_.NameOf(e), LatexName(g_.NameOf(e))};
+      case Op::kNumber:
+        return {NumberText(node.number), LatexNumber(node.number)};
+      case Op::kPi:
+        return {"pi", "\\pi"};
+      case Op::kSymbol:
+        return {g_.NameOf(e), LatexName(g_.NameOf(e))};
       case Op::kNeg: {
         const Printed operand = Write(node.a, kProduct);
         return {"-" + operand.text, "-" + operand.latex};
       }
       case Op::kAdd:
-      case Op::kSub: return Chain(e, kSum);
-      case Op::kMul: return Chain(e, kProduct);
-      case Op::kDiv: return Quotient(node);
-      case Op::kPow: return Power(node);
-      default: return Call(node, "");
+      case Op::kSub:
+        return Chain(e, kSum);
+      case Op::kMul:
+        return Chain(e, kProduct);
+      case Op::kDiv:
+        return Quotient(node);
+      case Op::kPow:
+        return Power(node);
+      default:
+        return Call(node, "");
     }
   }
 
@@ -192,13 +206,13 @@ std::optional<Printed> Print(const Graph& graph, Expr formula, int max_size) {
   Printed printed = printer.Write(formula, kSum);
   if (!printer.fitted()) return std::nullopt;
   // The thin space that closes an argument without brackets matters only before another factor.
-  printed.latex = absl::StrReplaceAll(absl::StripSuffix(printed.latex, "\\,"),
-                                      {{"\\, +", " +"},
-                                       {"\\, -", " -"},
-                                       {"\\,}", "}"},
-                                       {"\\,\\right", "\\right"},
-                                       {"\\, \\sin", " \\sin"},
-                                       {"\\, \\cos", " \\cos"}});
+  printed.latex =
+      absl::StrReplaceAll(absl::StripSuffix(printed.latex, "\\,"), {{"\\, +", " +"},
+                                                                    {"\\, -", " -"},
+                                                                    {"\\,}", "}"},
+                                                                    {"\\,\\right", "\\right"},
+                                                                    {"\\, \\sin", " \\sin"},
+                                                                    {"\\, \\cos", " \\cos"}});
   return printed;
 }
 

@@ -16,7 +16,8 @@ struct Printed {
   std::string latex;  // For maths mode, without delimiters.
 };
 
-// Nothing if the formula, written as a tree, has more than `max_size` parts or is nested too deeply.
+// Nothing if the formula, written as a tree, has more than `max_size` parts or is nested too
+// deeply.
 std::optional<Printed> Print(const Graph& graph, Expr formula, int max_size = 4000);
 
 // "theta1'" gives "\dot{\theta}_{1}".

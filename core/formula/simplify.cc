@@ -88,12 +88,18 @@ class Expander {
     Polynomial a = Take(node.a);
     Polynomial b = Arity(node.op) == 2 ? Take(node.b) : Polynomial{};
     switch (node.op) {
-      case Op::kNeg: return Sum({}, -1, std::move(a));
-      case Op::kAdd: return Sum(std::move(a), 1, std::move(b));
-      case Op::kSub: return Sum(std::move(a), -1, std::move(b));
-      case Op::kMul: return Product(std::move(a), std::move(b));
-      case Op::kDiv: return Product(std::move(a), Power(std::move(b), -1));
-      default: break;
+      case Op::kNeg:
+        return Sum({}, -1, std::move(a));
+      case Op::kAdd:
+        return Sum(std::move(a), 1, std::move(b));
+      case Op::kSub:
+        return Sum(std::move(a), -1, std::move(b));
+      case Op::kMul:
+        return Product(std::move(a), std::move(b));
+      case Op::kDiv:
+        return Product(std::move(a), Power(std::move(b), -1));
+      default:
+        break;
     }
     if (const auto n = IntegerExponent(node)) return Power(std::move(a), *n);
     return Function(node.op, std::move(a), std::move(b));
@@ -217,7 +223,9 @@ class Expander {
     if (for_speed() || !Spend(4 * polynomial.size())) return;
     RemoveRoots(polynomial);
     MergeAngles(g_, polynomial, [&](Op op, Expr a, int sign, Expr b) {
-      const auto argument = [&](Expr e) { return arguments_.contains(e) ? arguments_[e] : Atom(e); };
+      const auto argument = [&](Expr e) {
+        return arguments_.contains(e) ? arguments_[e] : Atom(e);
+      };
       Polynomial first = argument(a);
       return Function(op, Sum(std::move(first), sign, argument(b)), {});
     });

@@ -70,7 +70,8 @@ void TradeSquares(Graph& graph, Polynomial& polynomial) {
   std::set<Expr> squared;
   for (const auto& [monomial, coefficient] : polynomial) {
     for (const auto& [atom, power] : monomial) {
-      if (power >= 2 && IsSinOrCos(graph, atom) && squared.size() < kMaxFactors) squared.insert(atom);
+      if (power >= 2 && IsSinOrCos(graph, atom) && squared.size() < kMaxFactors)
+        squared.insert(atom);
     }
   }
   for (const Expr atom : squared) {
@@ -106,7 +107,8 @@ void MergeAngles(Graph& graph, Polynomial& polynomial,
         const int sign = (other == coefficient) == (op == Op::kSin) ? 1 : -1;
         polynomial.erase(monomial);
         polynomial.erase(partner);
-        for (const auto& [merged, factor] : function_of(op, graph[first].a, sign, graph[second].a)) {
+        for (const auto& [merged, factor] :
+             function_of(op, graph[first].a, sign, graph[second].a)) {
           AddTerm(polynomial, Times(rest, merged), coefficient * factor);
         }
         return true;

@@ -12,7 +12,8 @@ namespace atwood {
 // A sin² + A cos² → A, wherever both terms have one sign. This never introduces cancellation.
 void MergeSquares(Graph& graph, Polynomial& polynomial);
 
-// A - A sin² → A cos², and the like: it trades one square for the other where that leaves fewer terms.
+// A - A sin² → A cos², and the like: it trades one square for the other where that leaves fewer
+// terms.
 void TradeSquares(Graph& graph, Polynomial& polynomial);
 
 // cos a cos b + sin a sin b → cos(a - b), and the three like it. `function_of` gives the sine or

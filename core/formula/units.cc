@@ -69,9 +69,9 @@ constexpr std::pair<absl::string_view, int> kPrefixes[] = {
 
 // Dimensions that read better by name than in base units.
 constexpr std::pair<absl::string_view, Dimension> kNamedDimensions[] = {
-    {"N", {{1, 1, -2}}},       {"J", {{1, 2, -2}}},     {"W", {{1, 2, -3}}},
-    {"N/m", {{1, 0, -2}}},     {"C", {{0, 0, 1, 1}}},   {"V", {{1, 2, -3, -1}}},
-    {"V/m", {{1, 1, -3, -1}}}, {"T", {{1, 0, -2, -1}}}, {"F", {{-1, -2, 4, 2}}},
+    {"N", {{1, 1, -2}}},       {"J", {{1, 2, -2}}},      {"W", {{1, 2, -3}}},
+    {"N/m", {{1, 0, -2}}},     {"C", {{0, 0, 1, 1}}},    {"V", {{1, 2, -3, -1}}},
+    {"V/m", {{1, 1, -3, -1}}}, {"T", {{1, 0, -2, -1}}},  {"F", {{-1, -2, 4, 2}}},
     {"H", {{1, 2, -2, -2}}},   {"ohm", {{1, 2, -3, -2}}}};
 
 std::optional<Unit> FindUnit(absl::string_view word) {
@@ -143,9 +143,9 @@ class UnitParser {
     }
     std::string fix = "use SI units, `deg`, `min` or `h`, and write a product with `*`";
     static constexpr std::pair<absl::string_view, absl::string_view> kSlips[] = {
-        {"sec", "s"},     {"second", "s"}, {"degree", "deg"}, {"radian", "rad"}, {"Kg", "kg"},
-        {"KG", "kg"},     {"hr", "h"},     {"meter", "m"},    {"metre", "m"},    {"Nm", "N m"},
-        {"kgm", "kg m"},  {"Ns", "N s"},   {"s2", "s^2"},     {"m2", "m^2"},     {"m3", "m^3"}};
+        {"sec", "s"},    {"second", "s"}, {"degree", "deg"}, {"radian", "rad"}, {"Kg", "kg"},
+        {"KG", "kg"},    {"hr", "h"},     {"meter", "m"},    {"metre", "m"},    {"Nm", "N m"},
+        {"kgm", "kg m"}, {"Ns", "N s"},   {"s2", "s^2"},     {"m2", "m^2"},     {"m3", "m^3"}};
     for (const auto& [slip, meant] : kSlips) {
       if (absl::StripSuffix(token.text, "s") == slip || token.text == slip) {
         fix = absl::StrCat("did you mean ", Quoted(meant), "?");
@@ -179,8 +179,10 @@ std::optional<Dimension> DimensionOf(const Graph& graph, const Node& node,
                                      const std::optional<Dimension>& b) {
   switch (node.op) {
     case Op::kNeg:
-    case Op::kAbs: return a;
-    case Op::kSqrt: return a ? std::optional(Dimension{}.Times(*a, 0.5)) : std::nullopt;
+    case Op::kAbs:
+      return a;
+    case Op::kSqrt:
+      return a ? std::optional(Dimension{}.Times(*a, 0.5)) : std::nullopt;
     case Op::kMul:
     case Op::kDiv:
       return a && b ? std::optional(a->Times(*b, node.op == Op::kMul ? 1 : -1)) : std::nullopt;
@@ -194,7 +196,8 @@ std::optional<Dimension> DimensionOf(const Graph& graph, const Node& node,
     case Op::kPow:
       if (const auto n = graph.NumberOf(node.b); a && n) return Dimension{}.Times(*a, *n);
       return a == Dimension{} ? a : std::nullopt;
-    default: return Dimension{};
+    default:
+      return Dimension{};
   }
 }
 

@@ -65,14 +65,14 @@ struct GreekLetter {
 
 // Those that LaTeX has a command for. Variant forms have the name of the plain letter.
 inline constexpr GreekLetter kGreekLetters[] = {
-    {U'α', "alpha"},   {U'β', "beta"},    {U'γ', "gamma"},  {U'δ', "delta"}, {U'ε', "epsilon"},
-    {U'ϵ', "epsilon"}, {U'ζ', "zeta"},    {U'η', "eta"},    {U'θ', "theta"}, {U'ϑ', "theta"},
-    {U'ι', "iota"},    {U'κ', "kappa"},   {U'λ', "lambda"}, {0x3bc, "mu"},   {0xb5, "mu"},
-    {U'ν', "nu"},      {U'ξ', "xi"},      {U'π', "pi"},     {U'ρ', "rho"},   {U'ϱ', "rho"},
-    {U'σ', "sigma"},   {U'τ', "tau"},     {U'υ', "upsilon"}, {U'φ', "phi"},  {U'ϕ', "phi"},
-    {U'χ', "chi"},     {U'ψ', "psi"},     {U'ω', "omega"},  {U'Γ', "Gamma"}, {U'Δ', "Delta"},
-    {U'Θ', "Theta"},   {U'Λ', "Lambda"},  {U'Ξ', "Xi"},     {U'Π', "Pi"},    {U'Σ', "Sigma"},
-    {U'Φ', "Phi"},     {U'Ψ', "Psi"},     {0x3a9, "Omega"}, {0x2126, "Omega"},
+    {U'α', "alpha"},   {U'β', "beta"},   {U'γ', "gamma"},   {U'δ', "delta"},   {U'ε', "epsilon"},
+    {U'ϵ', "epsilon"}, {U'ζ', "zeta"},   {U'η', "eta"},     {U'θ', "theta"},   {U'ϑ', "theta"},
+    {U'ι', "iota"},    {U'κ', "kappa"},  {U'λ', "lambda"},  {0x3bc, "mu"},     {0xb5, "mu"},
+    {U'ν', "nu"},      {U'ξ', "xi"},     {U'π', "pi"},      {U'ρ', "rho"},     {U'ϱ', "rho"},
+    {U'σ', "sigma"},   {U'τ', "tau"},    {U'υ', "upsilon"}, {U'φ', "phi"},     {U'ϕ', "phi"},
+    {U'χ', "chi"},     {U'ψ', "psi"},    {U'ω', "omega"},   {U'Γ', "Gamma"},   {U'Δ', "Delta"},
+    {U'Θ', "Theta"},   {U'Λ', "Lambda"}, {U'Ξ', "Xi"},      {U'Π', "Pi"},      {U'Σ', "Sigma"},
+    {U'Φ', "Phi"},     {U'Ψ', "Psi"},    {0x3a9, "Omega"},  {0x2126, "Omega"},
 };
 
 }  // namespace atwood

@@ -33,13 +33,14 @@ double AimFor(std::optional<double> tolerance) {
 }  // namespace
 
 AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics)
-    : GaussStepper(dynamics, kLanes, std::max(kEpsilon, plan.tolerance.value_or(0) / 16), kMaxIterations),
+    : GaussStepper(dynamics, kLanes, std::max(kEpsilon, plan.tolerance.value_or(0) / 16),
+                   kMaxIterations),
       aim_(AimFor(plan.tolerance)),
       time_scale_(plan.time_scale),
       longest_(plan.step.value_or(std::numeric_limits<double>::infinity())),
       has_corners_(dynamics.program().switch_count > 0),
       size_(kFirstShare * plan.time_scale),
-      peaks_(dynamics.size()) {}
+      sizes_(dynamics.size()) {}
 
 double AdaptiveGauss::Roughness(const Step& step) const {
   double roughness = 0;
@@ -48,7 +49,7 @@ double AdaptiveGauss::Roughness(const Step& step) const {
     const double variation = std::abs(c[1]) + std::abs(c[2]);
     // What moves the state by less than its round-off need not be smooth. That lets the steps
     // close in on a jump in the forces and cross it.
-    const double unseen = kEpsilon / kMaxRoughness * (peaks_[i] + collocation_.Negligible(i));
+    const double unseen = kEpsilon / kMaxRoughness * (sizes_[i] + collocation_.Negligible(i));
     const double noise = kNoiseGain * (magnitudes_.noise[i] + kEpsilon * std::abs(c[0]));
     const double allowed = step.size * (aim_ * variation + noise) + unseen;
     roughness = std::max(roughness, step.size * (std::abs(c[6]) + std::abs(c[7])) / allowed);
@@ -61,7 +62,8 @@ StepResult AdaptiveGauss::Reject(const Step& step, double factor) {
   last_ideal_ = 0;
   // Closing in on a jump takes steps below the resolution of the clock, which the carry makes good.
   const double resolution = kEpsilon * step.start.time * (has_corners_ ? kEpsilon : 1);
-  return size_ < std::max(resolution, kSmallestStep) ? StepResult::kVanished : StepResult::kRejected;
+  return size_ < std::max(resolution, kSmallestStep) ? StepResult::kVanished
+                                                     : StepResult::kRejected;
 }
 
 StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
@@ -70,7 +72,7 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   if (Try(step, size_) != StepResult::kTaken) return Reject(step, 0.25);
   double roughness = Roughness(step);
   // Noise does not shrink with the step, so it must be ruled out before it is answered that way.
-  if (roughness > kMaxRoughness / 2) {
+  if (roughness > kMaxRoughness || noise_is_stale()) {
     collocation_.MeasureNoise(magnitudes_);
     roughness = Roughness(step);
   }
@@ -79,7 +81,9 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   if (!(roughness <= kMaxRoughness)) return Reject(step, factor > 0.25 ? 0.9 * factor : 0.25);
 
   Accept(step);
-  for (int i = 0; i < dynamics_.size(); ++i) peaks_[i] = std::max(peaks_[i], std::abs(step.end.y[i]));
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    sizes_[i] = std::max(has_corners_ ? sizes_[i] : 0, std::abs(step.end.y[i]));
+  }
   // Where the ideal size is falling, as on the way into a close approach, expect it to go on.
   const double ideal = size_ * std::min(factor, kMaxGrowth);
   size_ = ideal * (ideal < last_ideal_ ? std::max(ideal / last_ideal_, 0.5) : 1);

@@ -1,9 +1,11 @@
-// The method `auto`: Gauss-Legendre with eight stages, and steps that keep truncation under round-off.
+// The method `auto`: Gauss-Legendre with eight stages, and steps that keep truncation under
+// round-off.
 //
-// Over a step, the Legendre coefficients c_k of each derivative fall roughly as ρ^k, and the error of
-// the step is about c_16. So holding the last two, c_6 and c_7, to a fraction of c_1 and c_2 holds the
-// error to about the cube of that fraction. Each component is judged against itself, so neither units
-// nor offsets matter. Steps that vary are not symplectic; they have no need to be at this accuracy.
+// Over a step, the Legendre coefficients c_k of each derivative fall roughly as ρ^k, and the error
+// of the step is about c_16. So holding the last two, c_6 and c_7, to a fraction of c_1 and c_2
+// holds the error to about the cube of that fraction. Each component is judged against itself, so
+// neither units nor offsets matter. Steps that vary are not symplectic; they have no need to be at
+// this accuracy.
 
 #ifndef ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_
 #define ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_
@@ -18,7 +20,8 @@ class AdaptiveGauss : public GaussStepper {
  public:
   AdaptiveGauss(const Plan& plan, Dynamics& dynamics);
 
-  // Never shortens a step to meet the end of the run, so a longer run repeats a shorter one exactly.
+  // Never shortens a step to meet the end of the run, so a longer run repeats a shorter one
+  // exactly.
   StepResult Attempt(Step& step, double remaining) override;
 
  private:
@@ -31,8 +34,10 @@ class AdaptiveGauss : public GaussStepper {
   const double longest_;
   const bool has_corners_;
   double size_;
-  double last_ideal_ = 0;      // The size that would have suited the last step; 0 if not known.
-  std::vector<double> peaks_;  // The largest magnitude of each component so far.
+  double last_ideal_ = 0;  // The size that would have suited the last step; 0 if not known.
+  // The magnitude of each component. Where the forces can jump it is the largest so far, since a
+  // jump often lies just where a component is zero.
+  std::vector<double> sizes_;
 };
 
 }  // namespace atwood

@@ -18,7 +18,8 @@ struct ChebyshevSeries {
 
   // A bound on how far the polynomial strays from `mean`.
   double Variation() const {
-    return ((std::abs(higher[0]) + std::abs(higher[1])) + (std::abs(higher[2]) + std::abs(higher[3]))) +
+    return ((std::abs(higher[0]) + std::abs(higher[1])) +
+            (std::abs(higher[2]) + std::abs(higher[3]))) +
            ((std::abs(higher[4]) + std::abs(higher[5])) + Tail());
   }
   // About how far the polynomial is from the function.

@@ -135,7 +135,8 @@ StepResult ClassicStepper::SolveImplicit(Range range, const std::vector<Lanes>& 
     if (!std::isfinite(change)) {
       return iteration == 0 ? StepResult::kNotFinite : StepResult::kNotConverged;
     }
-    if (change == 0 || (change >= last && change <= kRoundOffBand * scale)) return StepResult::kTaken;
+    if (change == 0 || (change >= last && change <= kRoundOffBand * scale))
+      return StepResult::kTaken;
     last = change;
   }
   return StepResult::kNotConverged;

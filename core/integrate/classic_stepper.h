@@ -2,11 +2,12 @@
 //
 //   euler              y⁺ = y + h f(y)
 //   symplectic-euler   p⁺ = p + h F(q, p⁺),   q⁺ = q + h v(q, p⁺)
-//   verlet             P = p + h/2 F(q, P),   q⁺ = q + h/2 (v(q, P) + v(q⁺, P)),   p⁺ = P + h/2 F(q⁺, P)
-//   rk4                the classical four stages
+//   verlet             P = p + h/2 F(q, P),   q⁺ = q + h/2 (v(q, P) + v(q⁺, P)),   p⁺ = P + h/2
+//   F(q⁺, P) rk4                the classical four stages
 //
-// The middle two are implicit unless H is separable, and are iterated to round-off, which keeps them
-// symplectic for every Lagrangian. Each lane takes a step of its own size, so a sketch is exact.
+// The middle two are implicit unless H is separable, and are iterated to round-off, which keeps
+// them symplectic for every Lagrangian. Each lane takes a step of its own size, so a sketch is
+// exact.
 
 #ifndef ATWOOD_CORE_INTEGRATE_CLASSIC_STEPPER_H_
 #define ATWOOD_CORE_INTEGRATE_CLASSIC_STEPPER_H_
@@ -41,9 +42,11 @@ class ClassicStepper : public Stepper {
   void Load(double fraction);
   void Evaluate(double fraction);
   // moved = base + weight h f, over `range`.
-  void Combine(Range range, const std::vector<Lanes>& base, double weight, std::vector<Lanes>& moved);
+  void Combine(Range range, const std::vector<Lanes>& base, double weight,
+               std::vector<Lanes>& moved);
   // Solves moved = base + weight h f(moved) over `range`.
-  StepResult SolveImplicit(Range range, const std::vector<Lanes>& base, double weight, double fraction);
+  StepResult SolveImplicit(Range range, const std::vector<Lanes>& base, double weight,
+                           double fraction);
 
   Dynamics& dynamics_;
   const Method method_;

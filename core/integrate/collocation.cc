@@ -14,8 +14,8 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kRoundOffBand = 16 * kEpsilon;
 // The change may rise this often on its way down, as it does while motion spreads along a chain.
 constexpr int kMaxRises = 24;
-// Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at the
-// stages is believed only up to this multiple of that at the start of the step.
+// Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at
+// the stages is believed only up to this multiple of that at the start of the step.
 constexpr double kCredibleGrowth = 1e4;
 // A component that starts from rest can be smaller than its fellows by any factor. Below this
 // factor its own relative accuracy is given up.
@@ -65,14 +65,10 @@ void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitude
 
 void Collocation::MeasureNoise(Magnitudes& magnitudes) {
   if (width_ == Width::kHalf) {
-    for (Lanes& stage : dynamics_.state()) std::copy_n(stage.begin(), kLanes / 2, &stage[kLanes / 2]);
+    for (Lanes& stage : dynamics_.state())
+      std::copy_n(stage.begin(), kLanes / 2, &stage[kLanes / 2]);
   }
-  dynamics_.MeasureNoise(
-      [&] {
-        dynamics_.Differentiate();
-        return dynamics_.derivative();
-      },
-      absl::MakeSpan(magnitudes.noise));
+  dynamics_.MeasureNoise(absl::MakeSpan(magnitudes.noise));
 }
 
 void Collocation::Reassess(const State& from, Magnitudes& magnitudes) {

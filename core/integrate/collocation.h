@@ -1,9 +1,9 @@
 // Solves the stage equations of one Gauss-Legendre step by fixed-point iteration, one stage in each
 // lane, so that an iteration is one pass over the tape.
 //
-// The iteration ends when the stages no longer change by more than the tolerance, or when the change
-// stops falling. A diverging iteration also stops falling, so that end counts only if the change is
-// within the round-off of the equations, which is then measured.
+// The iteration ends when the stages no longer change by more than the tolerance, or when the
+// change stops falling. A diverging iteration also stops falling, so that end counts only if the
+// change is within the round-off of the equations, which is then measured.
 
 #ifndef ATWOOD_CORE_INTEGRATE_COLLOCATION_H_
 #define ATWOOD_CORE_INTEGRATE_COLLOCATION_H_

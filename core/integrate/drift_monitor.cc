@@ -27,7 +27,8 @@ double PeakKineticEnergy(const System& system, const Start& start, double time_s
     step.start.LoadInto(dynamics);
     if (dynamics.needs_guess()) dynamics.RenewGuess();
     const auto stops = dynamics.Observe(program.watched).first(system.model().stops.size());
-    if (peak > 0 && std::ranges::any_of(stops, [](const Lanes& stop) { return stop[0] > 0; })) break;
+    if (peak > 0 && std::ranges::any_of(stops, [](const Lanes& stop) { return stop[0] > 0; }))
+      break;
     const double kinetic = std::abs(dynamics.Observe(program.kinetic)[0][0]);
     if (std::isfinite(kinetic)) peak = std::max(peak, kinetic);
     if (stepper->Attempt(step, time_scale) == StepResult::kTaken) std::swap(step.start, step.end);

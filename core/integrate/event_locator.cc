@@ -11,7 +11,8 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // A function that varies much faster than the window is wide gives samples that look random. It
-// would take a freak for their fit to have a tail this many times smaller than its distance from zero.
+// would take a freak for their fit to have a tail this many times smaller than its distance from
+// zero.
 constexpr double kTailSafety = 300;
 // A fit whose tail is this share of its variation places the turning points well enough.
 constexpr double kResolvedTail = 1e-6;
@@ -20,6 +21,8 @@ constexpr double kSketchError = 1e-3;
 // A jump or a corner is never resolved. The window stops shrinking at this share of the step.
 constexpr double kNarrowestWindow = 1e-10;
 constexpr double kNoiseSafety = 4;
+// Motion that has died away to this is no longer followed accurately.
+constexpr double kVanishing = 1e-190;
 
 }  // namespace
 
@@ -29,10 +32,12 @@ EventLocator::EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Wat
       stepper_(stepper),
       sketches_are_close_(sketches_are_close),
       noise_(watches.size()),
+      spread_(dynamics.size()),
       window_(kInfinity),
       scratch_(dynamics.initial_state()),
       queue_(dynamics.size()) {
-  for (const Watch watch : watches) functions_.push_back({.watch = watch, .last_variation = kInfinity});
+  for (const Watch watch : watches)
+    functions_.push_back({.watch = watch, .last_variation = kInfinity});
   roots_.reserve(functions_.size() * (kLanes + 1));
 }
 
@@ -59,6 +64,10 @@ std::optional<int> EventLocator::Begin(const State& state) {
 void EventLocator::Resume(const State& state) {
   roots_.clear();
   state.LoadInto(dynamics_);
+  TakeStartValues();
+}
+
+void EventLocator::TakeStartValues() {
   const absl::Span<const Lanes> values = Observe();
   for (size_t i = 0; i < functions_.size(); ++i) functions_[i].start_value = values[i][0];
 }
@@ -89,20 +98,30 @@ double EventLocator::ValueAt(int index, double offset) {
   return Observe()[index][0];
 }
 
+void EventLocator::MeasureNoise() {
+  // Round-off in the forces unsettles the momenta within a step, and they in turn the coordinates.
+  std::ranges::fill(spread_, 0);
+  for (int round = 0; round < 2; ++round) {
+    dynamics_.MeasureNoise(absl::MakeSpan(spread_), spread_);
+    for (double& spread : spread_) spread = step_->size * spread + kVanishing;
+  }
+  dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_), spread_);
+}
+
 void EventLocator::Scan() {
   const double begin = scanned_;
   const double end = begin + 1.25 * window_ < step_->size ? begin + window_ : step_->size;
   const int count = static_cast<int>(functions_.size());
   const Shape worst = FitSketches(begin, end);
-  if (worst == Shape::kUnclear) FitTruly(begin, end);
   if (worst != Shape::kClear) {
-    dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_));
+    MeasureNoise();
     const bool can_narrow = end - begin > kNarrowestWindow * step_->size;
     for (int i = 0; i < count && can_narrow; ++i) {
       if (Resolved(i)) continue;
       window_ = (end - begin) / 2;
       return;
     }
+    if (worst == Shape::kUnclear || begin > 0) FitTruly(begin, end);
     for (int i = 0; i < count; ++i) {
       if (functions_[i].shape != Shape::kClear) FindRoots(i, begin, end);
     }
@@ -123,6 +142,11 @@ EventLocator::Shape EventLocator::FitSketches(double begin, double end) {
   if (end - begin < step_->size) {
     for (double& fraction : fractions) fraction = (begin + fraction * (end - begin)) / step_->size;
   }
+  if (begin > 0) {
+    // The value carried over may be a true one, which would be a kink in a fit through sketches.
+    stepper_.Sketch(*step_, Lanes::All(begin / step_->size));
+    TakeStartValues();
+  }
   stepper_.Sketch(*step_, fractions);
   const absl::Span<const Lanes> values = Observe();
   dynamics_.machine().Charge(static_cast<int64_t>(6 * functions_.size()));
@@ -133,9 +157,9 @@ EventLocator::Shape EventLocator::FitSketches(double begin, double end) {
     function.end_value = values[i].back();
     const double variation = function.fit.Variation();
     // A rough sketch can miss a whole turn of the motion, but not one much larger than the last.
-    const double doubt = kTailSafety * function.fit.Tail() +
-                         (sketches_are_close_ ? kSketchError * variation
-                                              : variation + 2 * function.last_variation);
+    const double doubt =
+        kTailSafety * function.fit.Tail() +
+        (sketches_are_close_ ? kSketchError * variation : variation + 2 * function.last_variation);
     const auto undefined = [](double value) { return std::isnan(value); };
     if (function.sign * function.fit.mean > variation + doubt ||
         (undefined(function.start_value) && std::ranges::all_of(values[i], undefined))) {
@@ -151,13 +175,12 @@ EventLocator::Shape EventLocator::FitSketches(double begin, double end) {
 
 void EventLocator::FitTruly(double begin, double end) {
   StateAt(begin).LoadInto(dynamics_);
-  absl::Span<const Lanes> values = Observe();
-  for (size_t i = 0; i < functions_.size(); ++i) functions_[i].start_value = values[i][0];
+  TakeStartValues();
   for (const double point : chebyshev_.points()) {
     queue_.Push(StateAt(point == 1 ? end : begin + point * (end - begin)));
   }
   queue_.Unload(dynamics_);
-  values = Observe();
+  const absl::Span<const Lanes> values = Observe();
   for (size_t i = 0; i < functions_.size(); ++i) {
     functions_[i].fit = chebyshev_.Through(functions_[i].start_value, values[i]);
     functions_[i].end_value = values[i].back();
@@ -187,7 +210,8 @@ void EventLocator::FindRoots(int index, double begin, double end) {
     const int seen = SignOf(index, sample.value);
     if (seen != 0 && seen != sign) {
       const bool crossed = sign != 0 && (one_sided(index) || !std::isnan(last.value));
-      roots_.push_back(crossed ? Locate(index, {last, sample}, seen) : Root{index, offset, seen, false});
+      roots_.push_back(crossed ? Locate(index, {last, sample}, seen)
+                               : Root{index, offset, seen, false});
       sign = seen;
     }
     last = sample;
@@ -207,14 +231,16 @@ Root EventLocator::Locate(int index, Bracket bracket, int sign) {
   });
   const bool leapt = std::abs(found.before.value) > std::abs(bracket.before.value) &&
                      std::abs(found.after.value) > std::abs(bracket.after.value);
-  // What lies beyond a one-sided bound may be undefined, so that root is the last instant before it.
+  // What lies beyond a one-sided bound may be undefined, so that root is the last instant before
+  // it.
   const bool before = one_sided(index) && found.after.value > std::numeric_limits<double>::min();
-  return {index, before ? found.before.at : found.after.at, sign, watch != Watch::kCrossing || !leapt};
+  return {index, before ? found.before.at : found.after.at, sign,
+          watch != Watch::kCrossing || !leapt};
 }
 
 void EventLocator::CloseRun() {
   step_->end.LoadInto(dynamics_);
-  dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_));
+  MeasureNoise();
   const absl::Span<const Lanes> values = Observe();
   for (int i = static_cast<int>(functions_.size()) - 1; i >= 0; --i) {
     const Function& function = functions_[i];

@@ -1,13 +1,14 @@
 // Finds every instant in a step at which one of the watched functions changes sign.
 //
 // The step is scanned in windows. In each, a function is fitted by a polynomial through cheap
-// sketches of the motion, and most are seen at once to keep clear of zero. For the rest the fit is
-// made again on true partial steps; a window that it does not resolve is halved; and between the
-// turning points of the fit, where the function is monotonic, each change of sign is narrowed to
-// round-off on true partial steps.
+// sketches of the motion, and most are seen at once to keep clear of zero. A window in which the
+// fit does not resolve the rest is halved. Then they are fitted on true partial steps, and between
+// the turning points of the fit, where the function is monotonic, each change of sign is narrowed
+// to round-off on true partial steps.
 //
 // A function changes sign when it gets beyond its own round-off on the other side. So a zero at a
-// step's boundary counts once, and neither a zero at the start of the run nor a touch counts at all.
+// step's boundary counts once, and neither a zero at the start of the run nor a touch counts at
+// all.
 
 #ifndef ATWOOD_CORE_INTEGRATE_EVENT_LOCATOR_H_
 #define ATWOOD_CORE_INTEGRATE_EVENT_LOCATOR_H_
@@ -23,10 +24,10 @@ namespace atwood {
 
 // How one of the functions of the program's `watched` probe is treated.
 enum class Watch {
-  kCrossing,       // Either way, but not by a pole or a wrap of an angle.
-  kCorner,         // Either way, by any means.
-  kPositive,       // On becoming positive.
-  kNotNegative,    // On becoming zero or positive.
+  kCrossing,     // Either way, but not by a pole or a wrap of an angle.
+  kCorner,       // Either way, by any means.
+  kPositive,     // On becoming positive.
+  kNotNegative,  // On becoming zero or positive.
 };
 
 struct Root {
@@ -40,7 +41,8 @@ class EventLocator {
  public:
   // The first `watches.size()` functions of the probe are watched. With `sketches_are_close`, the
   // stepper's sketches are good to many digits.
-  EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches, bool sketches_are_close);
+  EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches,
+               bool sketches_are_close);
 
   // Takes the signs at the start of a run. Returns the first one-sided function that holds already.
   std::optional<int> Begin(const State& state);
@@ -78,6 +80,9 @@ class EventLocator {
   // The true state at `offset`, which is not finite if that step fails.
   const State& StateAt(double offset);
   double ValueAt(int index, double offset);
+  // These two work at the states that the dynamics hold.
+  void TakeStartValues();
+  void MeasureNoise();
   int SignOf(int index, double value) const;
 
   // Returns the worst of the shapes that it finds.
@@ -92,8 +97,9 @@ class EventLocator {
   const bool sketches_are_close_;
   const ChebyshevFit chebyshev_;
   std::vector<Function> functions_;
-  std::vector<double> noise_;
-  std::vector<Root> roots_;  // Latest first.
+  std::vector<double> noise_;   // Of each function.
+  std::vector<double> spread_;  // Of each component of the state.
+  std::vector<Root> roots_;     // Latest first.
   const Step* step_ = nullptr;
   double scanned_ = 0;
   double window_;

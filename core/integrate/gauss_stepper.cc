@@ -8,8 +8,6 @@
 namespace atwood {
 namespace {
 
-// A measurement of the noise is trusted for this many steps.
-constexpr int kNoiseLifetime = 16;
 // A fixed step cannot be made smaller, so its iteration is given every chance.
 constexpr int kMaxFixedIterations = 400;
 
@@ -78,13 +76,11 @@ StepResult GaussStepper::Try(Step& step, double h) {
 void GaussStepper::Accept(const Step& step) {
   polynomial_.swap(trial_);
   last_size_ = step.size;
-  const bool forget_noise = ++noise_age_ % kNoiseLifetime == 0;
-  if (forget_noise) noise_age_ = 0;
+  ++accepted_;
   for (int i = 0; i < dynamics_.size(); ++i) {
     origin_.y[i] = step.start.y[i];
     origin_.carry[i] = step.start.carry[i];
     magnitudes_.slope[i] = std::abs(polynomial_[i][0]) + std::abs(polynomial_[i][1]);
-    if (forget_noise) magnitudes_.noise[i] = 0;
   }
 }
 
@@ -104,10 +100,12 @@ StepResult GaussStepper::StepPartway(const Step& step, double offset, State& sta
 }
 
 FixedGauss::FixedGauss(const Plan& plan, Dynamics& dynamics)
-    : GaussStepper(dynamics, plan.stages, plan.tolerance.value_or(kEpsilon / 16), kMaxFixedIterations),
+    : GaussStepper(dynamics, plan.stages, plan.tolerance.value_or(kEpsilon / 16),
+                   kMaxFixedIterations),
       size_(plan.step.value_or(0)) {}
 
 StepResult FixedGauss::Attempt(Step& step, double remaining) {
+  if (noise_is_stale()) std::ranges::fill(magnitudes_.noise, 0);
   const StepResult result = Try(step, std::min(size_, remaining));
   if (result == StepResult::kTaken) Accept(step);
   return result;

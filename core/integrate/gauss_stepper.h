@@ -1,5 +1,5 @@
-// Gauss-Legendre steps. The collocation polynomial of each step is kept: inside the step it sketches
-// the motion, to order s, and beyond it it gives the first guess for the next.
+// Gauss-Legendre steps. The collocation polynomial of each step is kept: inside the step it
+// sketches the motion, to order s, and beyond it it gives the first guess for the next.
 
 #ifndef ATWOOD_CORE_INTEGRATE_GAUSS_STEPPER_H_
 #define ATWOOD_CORE_INTEGRATE_GAUSS_STEPPER_H_
@@ -25,6 +25,8 @@ class GaussStepper : public Stepper {
   StepResult Try(Step& step, double h);
   // Makes the step just tried the one that is kept.
   void Accept(const Step& step);
+  // A measurement of the noise is trusted for a few tens of steps.
+  bool noise_is_stale() const { return accepted_ % 32 == 0; }
 
   Dynamics& dynamics_;
   Collocation collocation_;
@@ -33,7 +35,8 @@ class GaussStepper : public Stepper {
   std::vector<Lanes> trial_;
 
  private:
-  // The integrated Legendre polynomials at some fractions of a step, kept while those stay the same.
+  // The integrated Legendre polynomials at some fractions of a step, kept while those stay the
+  // same.
   struct Basis {
     Lanes fractions = Lanes::All(-1);
     LaneMatrix values{};
@@ -47,7 +50,7 @@ class GaussStepper : public Stepper {
   std::vector<Lanes> polynomial_;
   State origin_;
   double last_size_ = 0;  // 0 if there is no polynomial to extend.
-  int noise_age_ = 0;
+  int64_t accepted_ = 0;
   Basis guess_basis_, sketch_basis_, partway_basis_;
   Magnitudes scratch_magnitudes_;
   std::vector<Lanes> scratch_;

@@ -30,8 +30,9 @@ absl::Status CheckSpan(absl::string_view name, std::optional<double> seconds, bo
 
 absl::Status CheckCount(absl::string_view name, double interval, double end_time) {
   if (end_time / interval <= kMaxCount) return absl::OkStatus();
-  return BadInput({}, absl::StrCat(name, " ", NumberText(interval), " is too small for an end time of ",
-                                   NumberText(end_time)),
+  return BadInput({},
+                  absl::StrCat(name, " ", NumberText(interval), " is too small for an end time of ",
+                               NumberText(end_time)),
                   "at most 1e15 of them may fit in a run");
 }
 
@@ -64,7 +65,8 @@ absl::StatusOr<int> StagesOf(const RunOptions& options) {
 absl::StatusOr<Plan> MakePlan(const RunOptions& options, std::optional<double> duration) {
   const std::optional<double> end_time = options.end_time ? options.end_time : duration;
   if (!end_time) {
-    return BadInput({}, "the run has no end time", "give one (--until), or add `duration` to the model");
+    return BadInput({}, "the run has no end time",
+                    "give one (--until), or add `duration` to the model");
   }
   ATWOOD_RETURN_IF_ERROR(CheckSpan("the end time (until)", end_time, true));
   ATWOOD_RETURN_IF_ERROR(CheckSpan("the duration", duration, true));
@@ -85,9 +87,11 @@ absl::StatusOr<Plan> MakePlan(const RunOptions& options, std::optional<double> d
   if (plan.method != Method::kAuto && !plan.step) plan.step = RoundDown(plan.time_scale / 1e4, {1});
   if (plan.stages == 0 && plan.tolerance) {
     plan.tolerance.reset();
-    plan.notices.emplace_back("this method has no tolerance; its accuracy is set by the step alone");
+    plan.notices.emplace_back(
+        "this method has no tolerance; its accuracy is set by the step alone");
   }
-  ATWOOD_RETURN_IF_ERROR(CheckCount("the frame interval (every)", plan.frame_interval, plan.end_time));
+  ATWOOD_RETURN_IF_ERROR(
+      CheckCount("the frame interval (every)", plan.frame_interval, plan.end_time));
   if (plan.step) ATWOOD_RETURN_IF_ERROR(CheckCount("the step", *plan.step, plan.end_time));
   return plan;
 }

@@ -53,11 +53,11 @@ struct Event {
 
 // Consecutive frames and the events among them, every value finite.
 struct Batch {
-  int capacity;             // For frames and events together.
-  Table frames;             // One value for each column.
-  Table invariant_drifts;   // A row for each frame, one value for each invariant.
+  int capacity;            // For frames and events together.
+  Table frames;            // One value for each column.
+  Table invariant_drifts;  // A row for each frame, one value for each invariant.
   std::vector<Event> events;
-  Table event_values;       // A row for each event, one value for each column.
+  Table event_values;  // A row for each event, one value for each column.
 
   int size() const { return frames.rows() + event_values.rows(); }
   bool full() const { return size() >= capacity; }

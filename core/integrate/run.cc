@@ -16,7 +16,7 @@
 namespace atwood {
 namespace {
 
-// Crossing a jump in the forces takes a hundred or so steps below this share of the time so far.
+// Crossing a jump in the forces takes a hundred or so steps below this share of the duration.
 // Many more in a row mean that the motion is caught on it.
 constexpr double kCrawlingShare = 1e-10;
 constexpr int kMaxCrawlingSteps = 2000;
@@ -40,7 +40,8 @@ std::vector<Watch> WatchesOf(const System& system, const Plan& plan) {
 // search for roots, or a step. Which piece comes next never depends on where a slice ended.
 class Run::Engine {
  public:
-  Engine(std::shared_ptr<const System> system, const Values& values, const atwood::Start& start, Plan plan)
+  Engine(std::shared_ptr<const System> system, const Values& values, const atwood::Start& start,
+         Plan plan)
       : system_(std::move(system)),
         model_(system_->model()),
         plan_(std::move(plan)),
@@ -85,8 +86,11 @@ class Run::Engine {
   Batch NewBatch(int capacity) const {
     const int width = static_cast<int>(columns_.size());
     const int events = model_.events.empty() ? 0 : capacity;
-    Batch batch{capacity, Table(width, capacity),
-                Table(static_cast<int>(model_.invariants.size()), capacity), {}, Table(width, events)};
+    Batch batch{capacity,
+                Table(width, capacity),
+                Table(static_cast<int>(model_.invariants.size()), capacity),
+                {},
+                Table(width, events)};
     batch.events.reserve(events);
     return batch;
   }
@@ -114,9 +118,12 @@ class Run::Engine {
     const double slack = TimeSlack(plan_.end_time);
     const Root* root = locator_.next();
     // Events at the very instant of a stop, or of the end, still belong to the run.
-    const double last = stop_ ? stop_->offset + TimeSlack(step_.start.TimeAfter(stop_->offset)) : end + slack;
+    const double last =
+        stop_ ? stop_->offset + TimeSlack(step_.start.TimeAfter(stop_->offset)) : end + slack;
     if (root != nullptr && root->offset > last) root = nullptr;
-    const double reached = stop_ ? stop_->offset : root != nullptr ? root->offset : locator_.scanned();
+    const double reached = stop_             ? stop_->offset
+                           : root != nullptr ? root->offset
+                                             : locator_.scanned();
 
     if (FrameIsDue(reached)) return WriteFrames(reached, batch);
     if (root != nullptr) return Handle(locator_.Take(), batch);
@@ -210,7 +217,8 @@ class Run::Engine {
   void StopAt(const Root& root, Batch& batch) {
     const double time = TimeOf(root);
     // The root's own error can be some tens of roundings.
-    const bool shown = recorder_.frames() > 0 && time - recorder_.last_time() <= 8 * TimeSlack(time);
+    const bool shown =
+        recorder_.frames() > 0 && time - recorder_.last_time() <= 8 * TimeSlack(time);
     if (!shown && !WriteFrame(time, root.offset, batch)) return;
     summary_.stop = model_.stops[root.function].name;
     Finish(Outcome::kStopped, time, absl::StrCat("stop ", Quoted(summary_.stop), " became true"));
@@ -237,15 +245,18 @@ class Run::Engine {
       step_.start.LoadInto(dynamics_);
       dynamics_.RenewGuess();
     }
-    crawling_steps_ = step_.size < kCrawlingShare * step_.start.time ? crawling_steps_ + 1 : 0;
-    if (crawling_steps_ > kMaxCrawlingSteps && plan_.method == Method::kAuto) Fail(StepResult::kVanished);
+    if (plan_.method != Method::kAuto || system_->program().switch_count == 0) return;
+    const bool crawls = step_.size < kCrawlingShare * std::max(step_.start.time, plan_.time_scale);
+    crawling_steps_ = crawls ? crawling_steps_ + 1 : 0;
+    if (crawling_steps_ > kMaxCrawlingSteps) Fail(StepResult::kVanished);
   }
 
   void AttemptStep() {
     const double remaining = step_.start.Until(plan_.end_time);
     // A last step that is short by round-off only is taken whole.
     const bool whole = plan_.step && *plan_.step - remaining <= TimeSlack(plan_.end_time);
-    const StepResult result = stepper_->Attempt(step_, whole ? std::max(remaining, *plan_.step) : remaining);
+    const StepResult result =
+        stepper_->Attempt(step_, whole ? std::max(remaining, *plan_.step) : remaining);
     if (result == StepResult::kRejected) {
       ++summary_.rejected_steps;
     } else if (result != StepResult::kTaken) {
@@ -270,7 +281,8 @@ class Run::Engine {
              "no step is small enough: the motion meets a singularity, or sticks where sign, abs, "
              "min or max switches (for dry friction, write tanh(v/v0) in place of sign(v))");
     } else {
-      Finish(Outcome::kSingularity, time, "the motion meets a singularity: no step is small enough");
+      Finish(Outcome::kSingularity, time,
+             "the motion meets a singularity: no step is small enough");
     }
   }
 

@@ -19,8 +19,7 @@ inline void AddExactly(double a, double b, double& sum, double& error) {
 }
 
 struct State {
-  explicit State(std::vector<double> components)
-      : y(std::move(components)), carry(y.size(), 0.0) {}
+  explicit State(std::vector<double> components) : y(std::move(components)), carry(y.size(), 0.0) {}
 
   // The time from this state until `later`.
   double Until(double later) const { return (later - time) - time_carry; }

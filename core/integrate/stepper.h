@@ -27,8 +27,8 @@ struct Step {
   double size = 0;
 };
 
-// Only Attempt and Restart change what a later Attempt gives. That is why looking inside a step, for
-// frames or events, never changes the trajectory. No method allocates.
+// Only Attempt and Restart change what a later Attempt gives. That is why looking inside a step,
+// for frames or events, never changes the trajectory. No method allocates.
 class Stepper {
  public:
   virtual ~Stepper() = default;

@@ -6,4 +6,4 @@ atwood_library(kernel
   PRIVATE hwy::hwy ${SLEEF_LIBRARY})
 # The kernels keep arrays of vectors, which instruction sets of scalable size do not allow.
 set_source_files_properties(simd.cc PROPERTIES COMPILE_DEFINITIONS
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -31,17 +31,38 @@ __attribute__((target("avx2,fma"))) bool ApplyWithSleef(Op op, const double* a, 
   for (int i = 0; i < count; i += 4) {
     __m256d x = _mm256_loadu_pd(a + i);
     switch (op) {
-      case Op::kTan: x = Sleef_tand4_u10avx2(x); break;
-      case Op::kAsin: x = Sleef_asind4_u10avx2(x); break;
-      case Op::kAcos: x = Sleef_acosd4_u10avx2(x); break;
-      case Op::kAtan: x = Sleef_atand4_u10avx2(x); break;
-      case Op::kTanh: x = Sleef_tanhd4_u10avx2(x); break;
-      case Op::kSinh: x = Sleef_sinhd4_u10avx2(x); break;
-      case Op::kCosh: x = Sleef_coshd4_u10avx2(x); break;
-      case Op::kExp: x = Sleef_expd4_u10avx2(x); break;
-      case Op::kLog: x = Sleef_logd4_u10avx2(x); break;
-      case Op::kAtan2: x = Sleef_atan2d4_u10avx2(x, _mm256_loadu_pd(b + i)); break;
-      default: return false;
+      case Op::kTan:
+        x = Sleef_tand4_u10avx2(x);
+        break;
+      case Op::kAsin:
+        x = Sleef_asind4_u10avx2(x);
+        break;
+      case Op::kAcos:
+        x = Sleef_acosd4_u10avx2(x);
+        break;
+      case Op::kAtan:
+        x = Sleef_atand4_u10avx2(x);
+        break;
+      case Op::kTanh:
+        x = Sleef_tanhd4_u10avx2(x);
+        break;
+      case Op::kSinh:
+        x = Sleef_sinhd4_u10avx2(x);
+        break;
+      case Op::kCosh:
+        x = Sleef_coshd4_u10avx2(x);
+        break;
+      case Op::kExp:
+        x = Sleef_expd4_u10avx2(x);
+        break;
+      case Op::kLog:
+        x = Sleef_logd4_u10avx2(x);
+        break;
+      case Op::kAtan2:
+        x = Sleef_atan2d4_u10avx2(x, _mm256_loadu_pd(b + i));
+        break;
+      default:
+        return false;
     }
     _mm256_storeu_pd(out + i, x);
   }

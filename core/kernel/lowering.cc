@@ -36,16 +36,23 @@ std::vector<Expr> Lowering::Lower(absl::Span<const Expr> formulas) {
 
 Expr Lowering::Rewrite(const Node& node, Expr a, Expr b) {
   switch (node.op) {
-    case Op::kNumber: return g_.Number(node.number);
-    case Op::kPi: return g_.Number(std::numbers::pi);
-    case Op::kAdd: return Sum(a, b);
-    case Op::kSub: return Sum(a, g_.Neg(b));
-    case Op::kMul: return Product(a, b);
+    case Op::kNumber:
+      return g_.Number(node.number);
+    case Op::kPi:
+      return g_.Number(std::numbers::pi);
+    case Op::kAdd:
+      return Sum(a, b);
+    case Op::kSub:
+      return Sum(a, g_.Neg(b));
+    case Op::kMul:
+      return Product(a, b);
     case Op::kDiv:
       if (g_.IsConstant(b) && !g_.IsConstant(a)) return Product(a, g_.Div(g_.Number(1), b));
       return g_.Div(a, b);
-    case Op::kPow: return Power(a, b);
-    default: return g_.Make(node.op, a, b);
+    case Op::kPow:
+      return Power(a, b);
+    default:
+      return g_.Make(node.op, a, b);
   }
 }
 

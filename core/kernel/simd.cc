@@ -38,24 +38,51 @@ struct Kernels {
       double* const out = at(next->out);
       const double *a = at(next->a), *b = at(next->b), *c = at(next->c);
 #pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) Store(operation(Load(a, v), Load(b, v), Load(c, v)), out, v);
+      for (int v = 0; v < kVectors; ++v)
+        Store(operation(Load(a, v), Load(b, v), Load(c, v)), out, v);
     };
     using V = Vector;
     for (;; ++next) {
       switch (next->code) {
-        case Code::kCopy: apply([](V a, V, V) HWY_ATTR { return a; }); break;
-        case Code::kNeg: apply([](V a, V, V) HWY_ATTR { return hn::Neg(a); }); break;
-        case Code::kAdd: apply([](V a, V b, V) HWY_ATTR { return hn::Add(a, b); }); break;
-        case Code::kSub: apply([](V a, V b, V) HWY_ATTR { return hn::Sub(a, b); }); break;
-        case Code::kMul: apply([](V a, V b, V) HWY_ATTR { return hn::Mul(a, b); }); break;
-        case Code::kNegMul: apply([](V a, V b, V) HWY_ATTR { return hn::Neg(hn::Mul(a, b)); }); break;
-        case Code::kDiv: apply([](V a, V b, V) HWY_ATTR { return hn::Div(a, b); }); break;
-        case Code::kMulAdd: apply([](V a, V b, V c) HWY_ATTR { return hn::MulAdd(a, b, c); }); break;
-        case Code::kMulSub: apply([](V a, V b, V c) HWY_ATTR { return hn::MulSub(a, b, c); }); break;
-        case Code::kNegMulAdd: apply([](V a, V b, V c) HWY_ATTR { return hn::NegMulAdd(a, b, c); }); break;
-        case Code::kNegMulSub: apply([](V a, V b, V c) HWY_ATTR { return hn::NegMulSub(a, b, c); }); break;
-        case Code::kSqrt: apply([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); }); break;
-        case Code::kAbs: apply([](V a, V, V) HWY_ATTR { return hn::Abs(a); }); break;
+        case Code::kCopy:
+          apply([](V a, V, V) HWY_ATTR { return a; });
+          break;
+        case Code::kNeg:
+          apply([](V a, V, V) HWY_ATTR { return hn::Neg(a); });
+          break;
+        case Code::kAdd:
+          apply([](V a, V b, V) HWY_ATTR { return hn::Add(a, b); });
+          break;
+        case Code::kSub:
+          apply([](V a, V b, V) HWY_ATTR { return hn::Sub(a, b); });
+          break;
+        case Code::kMul:
+          apply([](V a, V b, V) HWY_ATTR { return hn::Mul(a, b); });
+          break;
+        case Code::kNegMul:
+          apply([](V a, V b, V) HWY_ATTR { return hn::Neg(hn::Mul(a, b)); });
+          break;
+        case Code::kDiv:
+          apply([](V a, V b, V) HWY_ATTR { return hn::Div(a, b); });
+          break;
+        case Code::kMulAdd:
+          apply([](V a, V b, V c) HWY_ATTR { return hn::MulAdd(a, b, c); });
+          break;
+        case Code::kMulSub:
+          apply([](V a, V b, V c) HWY_ATTR { return hn::MulSub(a, b, c); });
+          break;
+        case Code::kNegMulAdd:
+          apply([](V a, V b, V c) HWY_ATTR { return hn::NegMulAdd(a, b, c); });
+          break;
+        case Code::kNegMulSub:
+          apply([](V a, V b, V c) HWY_ATTR { return hn::NegMulSub(a, b, c); });
+          break;
+        case Code::kSqrt:
+          apply([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); });
+          break;
+        case Code::kAbs:
+          apply([](V a, V, V) HWY_ATTR { return hn::Abs(a); });
+          break;
         case Code::kSinCos:
 #pragma GCC unroll 8
           for (int i = 0; i < kWidth; i += kStride) {
@@ -65,8 +92,10 @@ struct Kernels {
         case Code::kCall:
           ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
           break;
-        case Code::kEnd: return;
-        default: __builtin_unreachable();
+        case Code::kEnd:
+          return;
+        default:
+          __builtin_unreachable();
       }
     }
   }
@@ -89,7 +118,8 @@ struct Kernels {
     for (int i = 0; i < s.count; ++i) {
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
-        Store(hn::Mul(Load(s.weights->data(), v), Load(s.slopes[i].data(), v)), s.increments[i].data(), v);
+        Store(hn::Mul(Load(s.weights->data(), v), Load(s.slopes[i].data(), v)),
+              s.increments[i].data(), v);
       }
       Vector moved[kVectors];
 #pragma GCC unroll 8
@@ -113,7 +143,8 @@ struct Kernels {
     for (int i = 0; i < count; ++i) {
       Vector results[kVectors];
 #pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) results[v] = Combine<kColumns>(matrix, in[i], hn::Zero(kTag), v);
+      for (int v = 0; v < kVectors; ++v)
+        results[v] = Combine<kColumns>(matrix, in[i], hn::Zero(kTag), v);
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) Store(results[v], out[i].data(), v);
     }
@@ -125,9 +156,10 @@ struct Kernels {
       static constexpr double (*kVersions[])(const StageSum&) = {SumStagesOf<kColumns>...};
       return kVersions[sum.columns - 1](sum);
     }
-    static void Transform(const LaneMatrix& matrix, int columns, const Lanes* in, Lanes* out, int count) {
-      static constexpr void (*kVersions[])(const LaneMatrix&, const Lanes*, Lanes*, int) = {
-          TransformOf<kColumns>...};
+    static void Transform(const LaneMatrix& matrix, int columns, const Lanes* in, Lanes* out,
+                          int count) {
+      static constexpr void (*kVersions[])(const LaneMatrix&, const Lanes*, Lanes*,
+                                           int) = {TransformOf<kColumns>...};
       kVersions[columns - 1](matrix, in, out, count);
     }
   };
@@ -145,7 +177,8 @@ struct Kernels {
       for (int k = 1; k < kLanes; ++k) {
         const Vector after = hn::MulSub(hn::Mul(hn::Set(kTag, (2.0 * k + 1) / (k + 1)), x), current,
                                         hn::Mul(hn::Set(kTag, k / (k + 1.0)), before));
-        Store(hn::Mul(hn::Sub(after, before), hn::Set(kTag, 0.5 / (2 * k + 1))), basis[k].data(), v);
+        Store(hn::Mul(hn::Sub(after, before), hn::Set(kTag, 0.5 / (2 * k + 1))), basis[k].data(),
+              v);
         before = current;
         current = after;
       }

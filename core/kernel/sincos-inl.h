@@ -1,6 +1,7 @@
 // Sine and cosine together, inlined into the interpreter. The argument is reduced by multiples of
 // π/2 held in three parts (Cody and Waite), and the polynomials have fdlibm's minimax coefficients.
-// The error is under two units in the last place. Arguments too large for that reduction go to libm.
+// The error is under two units in the last place. Arguments too large for that reduction go to
+// libm.
 
 // Highway includes this once for each instruction set.
 #if defined(ATWOOD_CORE_KERNEL_SINCOS_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -19,8 +20,8 @@ namespace atwood::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// The first two parts of π/2 have 33 bits, so their products with up to 2²⁰ are exact.
-inline constexpr double kLargestReducible = 1.6e6;
+// The reduction is exact only with fused multiplication and addition.
+inline constexpr double kLargestReducible = HWY_NATIVE_FMA ? 1e11 : 0.75;
 
 HWY_NOINLINE inline void SinCosOfLarge(const double* angles, double* sines, double* cosines,
                                        size_t count) {
@@ -39,9 +40,9 @@ HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines
   // Adding 1.5 × 2⁵² rounds to an integer, and leaves the quadrant in the lowest bits.
   const auto shifted = hn::MulAdd(x, of(0.63661977236758134308), of(0x1.8p52));
   const auto k = hn::Sub(shifted, of(0x1.8p52));
-  auto r = hn::NegMulAdd(k, of(0x1.921fb544p0), x);
-  r = hn::NegMulAdd(k, of(0x1.0b4611a6p-34), r);
-  r = hn::NegMulAdd(k, of(0x1.3198a2e037073p-69), r);
+  auto r = hn::NegMulAdd(k, of(0x1.921fb54442d18p0), x);
+  r = hn::NegMulAdd(k, of(0x1.1a62633145c07p-54), r);
+  r = hn::NegMulAdd(k, of(-0x1.f1976b7ed8fbcp-110), r);
 
   // Estrin's scheme: the iteration of a step waits on this chain, so depth matters more than count.
   const auto z = hn::Mul(r, r);

@@ -31,7 +31,10 @@ std::optional<Form> Negated(Form form) {
 uint32_t OffsetOf(int index) { return static_cast<uint32_t>(index * sizeof(Lanes)); }
 
 int CostOf(Code code) {
-  return code == Code::kCall ? 20 : code == Code::kSinCos ? 8 : code == Code::kDiv || code == Code::kSqrt ? 2 : 1;
+  return code == Code::kCall                         ? 20
+         : code == Code::kSinCos                     ? 8
+         : code == Code::kDiv || code == Code::kSqrt ? 2
+                                                     : 1;
 }
 
 }  // namespace
@@ -114,13 +117,19 @@ class TapeBuilder::Emitter {
       case Op::kNeg:
         return (Fuses(node.a) ? Negated(FormOf(node.a)) : std::nullopt)
             .value_or(Form{Code::kNeg, {node.a}});
-      case Op::kMul: return {Code::kMul, {node.a, node.b}};
-      case Op::kDiv: return {Code::kDiv, {node.a, node.b}};
-      case Op::kSqrt: return {Code::kSqrt, {node.a}};
-      case Op::kAbs: return {Code::kAbs, {node.a}};
+      case Op::kMul:
+        return {Code::kMul, {node.a, node.b}};
+      case Op::kDiv:
+        return {Code::kDiv, {node.a, node.b}};
+      case Op::kSqrt:
+        return {Code::kSqrt, {node.a}};
+      case Op::kAbs:
+        return {Code::kAbs, {node.a}};
       case Op::kSin:
-      case Op::kCos: return {Code::kSinCos, {node.a}};
-      default: return {Code::kCall, {node.a, Arity(node.op) == 2 ? node.b : node.a}};
+      case Op::kCos:
+        return {Code::kSinCos, {node.a}};
+      default:
+        return {Code::kCall, {node.a, Arity(node.op) == 2 ? node.b : node.a}};
     }
   }
 
@@ -159,7 +168,8 @@ class TapeBuilder::Emitter {
 
   void Compute(Expr e, const Form& form) {
     std::array<uint32_t, 3> operands{};
-    for (size_t i = 0; i < form.operands.size(); ++i) operands[i] = OffsetOf(PlaceOf(form.operands[i]));
+    for (size_t i = 0; i < form.operands.size(); ++i)
+      operands[i] = OffsetOf(PlaceOf(form.operands[i]));
     if (form.code != Code::kSinCos) {
       // Every instruction reads its operands before it writes, so it may reuse their registers.
       for (const Expr operand : form.operands) Release(operand);

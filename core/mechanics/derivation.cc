@@ -43,7 +43,8 @@ class Deriver {
     if (std::optional<Printed> printed = g_.exhausted() ? std::nullopt : Print(g_, formula)) {
       return *std::move(printed);
     }
-    derivation_.notices = {"formulas shown as … are too long to write out; they are integrated in full"};
+    derivation_.notices = {
+        "formulas shown as … are too long to write out; they are integrated in full"};
     return {"…", "\\dots"};
   }
 

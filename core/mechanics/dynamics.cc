@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -50,12 +51,18 @@ absl::Span<const Lanes> Dynamics::Observe(const Probe& probe) {
 }
 
 void Dynamics::MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate,
-                            absl::Span<double> noise) {
+                            absl::Span<double> noise, absl::Span<const double> spread) {
   const Lanes kept_time = time();
   std::ranges::copy(state(), kept_state_.begin());
   machine_.SetJitter(true);
   machine_.Jitter(time());
   for (Lanes& component : state()) machine_.Jitter(component);
+  for (size_t i = 0; i < spread.size(); ++i) {
+    // Each component has its own pattern of signs, so that no sum of them cancels in every lane.
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      state()[i][lane] += std::popcount((i + 1) & lane) % 2 == 0 ? spread[i] : -spread[i];
+    }
+  }
   std::ranges::copy(evaluate(), jittered_.begin());
   machine_.SetJitter(false);
   time() = kept_time;
@@ -68,6 +75,14 @@ void Dynamics::MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluat
       if (std::isfinite(difference)) noise[i] = std::max(noise[i], difference);
     }
   }
+}
+
+void Dynamics::MeasureNoise(absl::Span<double> noise, absl::Span<const double> spread) {
+  const auto differentiate = [&] {
+    Differentiate();
+    return derivative();
+  };
+  MeasureNoise(differentiate, noise, spread);
 }
 
 void Dynamics::RenewGuess() {
@@ -121,7 +136,8 @@ void Dynamics::FindRates() {
     if (std::ranges::all_of(done, std::identity())) return;
   }
   for (int lane = 0; lane < kLanes; ++lane) {
-    for (int i = 0; i < n && !done[lane]; ++i) rates[i][lane] = std::numeric_limits<double>::quiet_NaN();
+    for (int i = 0; i < n && !done[lane]; ++i)
+      rates[i][lane] = std::numeric_limits<double>::quiet_NaN();
   }
 }
 
@@ -133,7 +149,8 @@ void Dynamics::Solve() {
     for (int i = 0; i < n; ++i) {
       column_[i] = machine_[program_.right_side][i][lane];
       for (int j = 0; j < n; ++j) {
-        pivoted_->matrix()(i, j) = machine_[program_.mass_matrix][SymmetricMatrix::IndexOf(i, j)][lane];
+        pivoted_->matrix()(i, j) =
+            machine_[program_.mass_matrix][SymmetricMatrix::IndexOf(i, j)][lane];
       }
     }
     pivoted_->Factor();

@@ -41,11 +41,15 @@ class Dynamics {
   absl::Span<const Lanes> Observe(const Probe& probe);
 
   // The size of the round-off in each value that `evaluate` gives at the present states, which are
-  // kept. `evaluate` is called twice, the second time plainly.
-  void MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate, absl::Span<double> noise);
+  // kept. `evaluate` is called twice, the second time plainly. `spread`, unless it is empty, is how
+  // uncertain each component of the state is, beyond its own rounding.
+  void MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate, absl::Span<double> noise,
+                    absl::Span<const double> spread = {});
+  // The same for the derivative.
+  void MeasureNoise(absl::Span<double> noise, absl::Span<const double> spread = {});
 
-  // A Lagrangian that is not quadratic in the rates gives them by Newton's method, from a guess that
-  // changes only here: it becomes the rates of the state in the first lane.
+  // A Lagrangian that is not quadratic in the rates gives them by Newton's method, from a guess
+  // that changes only here: it becomes the rates of the state in the first lane.
   bool needs_guess() const { return !program_.equations.quadratic; }
   void RenewGuess();
 

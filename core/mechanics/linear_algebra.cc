@@ -34,7 +34,8 @@ Inertia InertiaOf(const Matrix& matrix) {
   Inertia inertia;
   for (int i = 0; i < matrix.rows; ++i) {
     const double component = solver.eigenvectors()(i, smallest);
-    inertia.null_vector.push_back(std::abs(component) > kNegligibleComponent ? component * scales[i] : 0);
+    inertia.null_vector.push_back(std::abs(component) > kNegligibleComponent ? component * scales[i]
+                                                                             : 0);
   }
   return inertia;
 }

@@ -67,6 +67,7 @@ class Compiler {
     program_.time = builder_.Bind({model_.time});
     program_.state = builder_.Allocate(state_size);
     builder_.Bind(EachCoordinate(model_, &Coordinate::position), program_.state);
+    momenta_ = SymbolsFor(program_.state.Part(n_, n_));
     program_.derivative = builder_.Allocate(state_size);
     builder_.Bind(rates_, program_.derivative);
     program_.parameters = builder_.Bind(model_.parameter_symbols);
@@ -91,21 +92,24 @@ class Compiler {
     for (size_t i = 0; i < registers.size(); ++i) {
       if (!g_.IsConstant(stored.entries[i])) stored.entries[i] = registers[i];
     }
-    program_.solve = builder_.Compile(UnrolledLdlt(g_, stored).Solve(SymbolsFor(program_.right_side)),
-                                      program_.solution);
+    program_.solve = builder_.Compile(
+        UnrolledLdlt(g_, stored).Solve(SymbolsFor(program_.right_side)), program_.solution);
   }
 
   void CompileOnePass() {
-    const Formulas momenta = SymbolsFor(program_.state.Part(n_, n_));
     const Formulas rates = UnrolledLdlt(g_, equations_.mass_matrix)
-                               .Solve(Difference(momenta, AtRest(model_, g_, equations_.momenta)));
+                               .Solve(Difference(momenta_, AtRest(model_, g_, equations_.momenta)));
     absl::flat_hash_map<Expr, Expr> solved;
     for (int i = 0; i < n_; ++i) solved[rates_[i]] = rates[i];
     program_.differentiate = builder_.Compile(
         Joined(rates, g_.Substitute(forces_, std::move(solved))), program_.derivative);
   }
 
-  Probe ProbeOf(const Formulas& formulas) {
+  Probe ProbeOf(Formulas formulas) {
+    // p·q' - L is stationary in q', so with the state's own p the error in the rates drops out.
+    const Expr energy = g_.Sub(g_.Dot(momenta_, rates_), model_.lagrangian);
+    if (g_.Uses(model_.energy, kRate))
+      formulas = g_.Substitute(formulas, {{model_.energy, energy}});
     Probe probe{.results = builder_.Allocate(static_cast<int>(formulas.size()))};
     probe.routine = builder_.Compile(formulas, probe.results);
     for (const Expr formula : formulas) probe.roles |= g_[formula].roles;
@@ -138,7 +142,8 @@ class Compiler {
   const int n_;
   TapeBuilder builder_;
   const Formulas rates_;
-  Formulas forces_;  // The derivative of the state, after the rates.
+  Formulas momenta_;  // Symbols for those of the state.
+  Formulas forces_;   // The derivative of the state, after the rates.
 };
 
 }  // namespace

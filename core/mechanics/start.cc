@@ -43,8 +43,9 @@ absl::Status SingularMassMatrix(const System& system, const std::vector<double>&
   const bool absent = system.program().equations.mass_matrix(first, first).is_zero();
   return BadInput(
       model.coordinates[first].key.PlaceAt(),
-      absl::StrCat("the mass matrix is singular at the start: ",
-                   names.size() > 1 ? "a combination of " : "", QuotedList(names), " has no inertia"),
+      absl::StrCat(
+          "the mass matrix is singular at the start: ", names.size() > 1 ? "a combination of " : "",
+          QuotedList(names), " has no inertia"),
       names.size() > 1 ? "use independent coordinates, or start away from where they fail to be"
       : absent         ? "the kinetic energy needs a term in " + Quoted(names[0] + "'^2")
                        : "check for a mass or length of zero, or start away from this position");

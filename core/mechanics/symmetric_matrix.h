@@ -1,4 +1,5 @@
-// Symmetric matrices of formulas, and the solution of linear systems with them as straight-line code.
+// Symmetric matrices of formulas, and the solution of linear systems with them as straight-line
+// code.
 
 #ifndef ATWOOD_CORE_MECHANICS_SYMMETRIC_MATRIX_H_
 #define ATWOOD_CORE_MECHANICS_SYMMETRIC_MATRIX_H_
@@ -26,8 +27,9 @@ struct SymmetricMatrix {
   std::vector<Expr> entries;
 };
 
-// The steps of the factorisation L D Lᵀ, written out as formulas. Entries that are zero cost nothing,
-// and those that are constant are computed once. There is no pivoting, so the matrix must be definite.
+// The steps of the factorisation L D Lᵀ, written out as formulas. Entries that are zero cost
+// nothing, and those that are constant are computed once. There is no pivoting, so the matrix must
+// be definite.
 class UnrolledLdlt {
  public:
   UnrolledLdlt(Graph& graph, const SymmetricMatrix& matrix);

@@ -21,7 +21,8 @@ absl::Status CycleError(absl::Span<const WrittenValue> definitions, absl::Span<c
 
 }  // namespace
 
-absl::StatusOr<std::vector<int>> OrderByUse(absl::Span<const WrittenValue> definitions, Scope& scope,
+absl::StatusOr<std::vector<int>> OrderByUse(absl::Span<const WrittenValue> definitions,
+                                            Scope& scope,
                                             absl::FunctionRef<absl::Status(int)> read) {
   const int count = static_cast<int>(definitions.size());
   absl::flat_hash_map<std::string, int> index_of;

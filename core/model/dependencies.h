@@ -14,8 +14,10 @@
 namespace atwood {
 
 // Calls `read` once for each of `definitions`, by index, and notes which of their names it looks up
-// in `scope`. Returns the indices in an order that respects those uses, or an error that shows a cycle.
-absl::StatusOr<std::vector<int>> OrderByUse(absl::Span<const WrittenValue> definitions, Scope& scope,
+// in `scope`. Returns the indices in an order that respects those uses, or an error that shows a
+// cycle.
+absl::StatusOr<std::vector<int>> OrderByUse(absl::Span<const WrittenValue> definitions,
+                                            Scope& scope,
                                             absl::FunctionRef<absl::Status(int)> read);
 
 }  // namespace atwood

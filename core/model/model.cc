@@ -138,11 +138,13 @@ class ModelReader {
                             AsList(node, "`coordinates`", "coordinates: [r, theta]"));
     if (items.empty()) {
       return BadInput((node != nullptr ? node : &root_)->source.PlaceAt(),
-                      "the model has no `coordinates`", "list them, as in `coordinates: [r, theta]`");
+                      "the model has no `coordinates`",
+                      "list them, as in `coordinates: [r, theta]`");
     }
     if (items.size() > kMaxCoordinates) {
-      return BadInput(node->source.PlaceAt(), absl::StrCat("a model may have at most ", kMaxCoordinates,
-                                                           " coordinates, not ", items.size()));
+      return BadInput(node->source.PlaceAt(),
+                      absl::StrCat("a model may have at most ", kMaxCoordinates,
+                                   " coordinates, not ", items.size()));
     }
     for (const YamlNode& item : items) {
       ATWOOD_ASSIGN_OR_RETURN(const SourceText key, AsText(item, "a coordinate"));
@@ -212,7 +214,8 @@ class ModelReader {
       return BadInput(field->key.PlaceAt(), "`gravity` acts on `particles`, and there are none",
                       "add them, or write the weight's energy under `potential` instead");
     }
-    for (const YamlNode& particle : particles) ATWOOD_RETURN_IF_ERROR(AddParticle(particle, gravity));
+    for (const YamlNode& particle : particles)
+      ATWOOD_RETURN_IF_ERROR(AddParticle(particle, gravity));
     return absl::OkStatus();
   }
 
@@ -222,7 +225,8 @@ class ModelReader {
     ATWOOD_RETURN_IF_ERROR(CheckKeys(particle, {"mass", "position", "force"}));
     ATWOOD_ASSIGN_OR_RETURN(const YamlNode* mass_node, Required(particle, "mass"));
     ATWOOD_ASSIGN_OR_RETURN(const YamlNode* position_node, Required(particle, "position"));
-    ATWOOD_ASSIGN_OR_RETURN(const Expr mass, Formula(mass_node, {"a particle's mass", kOfPosition}));
+    ATWOOD_ASSIGN_OR_RETURN(const Expr mass,
+                            Formula(mass_node, {"a particle's mass", kOfPosition}));
     ATWOOD_ASSIGN_OR_RETURN(const auto position,
                             Vector(position_node, {"a particle's position", kOfPosition}));
     ATWOOD_ASSIGN_OR_RETURN(const auto force,
@@ -257,7 +261,8 @@ class ModelReader {
     }
     model_.lagrangian = g_.Sub(g_.Add(model_.unsplit, model_.kinetic), model_.potential);
     const std::vector<Expr> rates = EachCoordinate(model_, &Coordinate::rate);
-    model_.energy = g_.Sub(g_.Dot(rates, Gradient(g_, model_.lagrangian, rates)), model_.lagrangian);
+    model_.energy =
+        g_.Sub(g_.Dot(rates, Gradient(g_, model_.lagrangian, rates)), model_.lagrangian);
     return absl::OkStatus();
   }
 
@@ -273,9 +278,10 @@ class ModelReader {
     std::string fix = DidYouMean(plain, known);
     if (key.text.find(':') != std::string::npos) fix = "put a space after the colon";
     if (NumberLength(key.text) > 0) fix = "write decimals with a point";
-    return BadInput(key.PlaceAt(),
-                    absl::StrCat(Quoted(key.text), " is not a coordinate", or_rate ? " or a rate" : ""),
-                    fix.empty() ? "the coordinates are " + QuotedList(coordinate_names_) : fix);
+    return BadInput(
+        key.PlaceAt(),
+        absl::StrCat(Quoted(key.text), " is not a coordinate", or_rate ? " or a rate" : ""),
+        fix.empty() ? "the coordinates are " + QuotedList(coordinate_names_) : fix);
   }
 
   // The entries of a section whose keys are coordinates or rates, each at most once.
@@ -383,7 +389,8 @@ class ModelReader {
       ATWOOD_ASSIGN_OR_RETURN(const Items items, AsMap(&node, "a preset", "heavy: {m: 5 kg}"));
       for (const YamlNode& item : items) {
         ATWOOD_ASSIGN_OR_RETURN(const SourceText value, AsText(item, Quoted(item.key.text)));
-        preset.values.push_back({PlainName(item.key.text).value_or(item.key.text), item.key, value});
+        preset.values.push_back(
+            {PlainName(item.key.text).value_or(item.key.text), item.key, value});
       }
     }
     return absl::OkStatus();
@@ -418,9 +425,8 @@ absl::Status TooLarge(const Model& model) {
 
 absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name) {
   if (text.size() > kMaxModelBytes) {
-    return BadInput({std::string(file_name)},
-                    absl::StrCat("the model is too large: the limit is ", kMaxModelBytes / 1024,
-                                 " KiB of text"));
+    return BadInput({std::string(file_name)}, absl::StrCat("the model is too large: the limit is ",
+                                                           kMaxModelBytes / 1024, " KiB of text"));
   }
   ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
   Model model;

@@ -19,7 +19,8 @@ absl::StatusOr<std::string> ReadLabel(const SourceText& written, absl::string_vi
 
 class Declarations {
  public:
-  // Returns the name in its plain spelling ("θ" gives "theta"). `kind` is "a parameter" or the like.
+  // Returns the name in its plain spelling ("θ" gives "theta"). `kind` is "a parameter" or the
+  // like.
   absl::StatusOr<std::string> Declare(const SourceText& written, absl::string_view kind);
   absl::StatusOr<std::string> DeclareLabel(const SourceText& written, absl::string_view kind);
 

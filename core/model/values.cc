@@ -41,8 +41,8 @@ std::string Described(const Dimension& dimension) {
 absl::Status NamingSetting(const absl::Status& status, const WrittenValue& written) {
   std::optional<Diagnostic> diagnostic = DiagnosticOf(status);
   if (!diagnostic || written.value.file != nullptr) return status;
-  diagnostic->cause = absl::StrCat("in the value set for ", Quoted(written.name), ": ",
-                                   diagnostic->cause);
+  diagnostic->cause =
+      absl::StrCat("in the value set for ", Quoted(written.name), ": ", diagnostic->cause);
   return ToStatus(*diagnostic);
 }
 
@@ -76,8 +76,9 @@ class Resolver {
       ATWOOD_ASSIGN_OR_RETURN(readings[i], Read(written_[i]));
       return absl::OkStatus();
     };
-    ATWOOD_ASSIGN_OR_RETURN(std::vector<int> order,
-                            OrderByUse(absl::MakeConstSpan(written_).first(parameter_count_), scope_, read));
+    ATWOOD_ASSIGN_OR_RETURN(
+        std::vector<int> order,
+        OrderByUse(absl::MakeConstSpan(written_).first(parameter_count_), scope_, read));
     for (int i = parameter_count_; i < written_.size(); ++i) {
       ATWOOD_RETURN_IF_ERROR(read(i));
       order.push_back(i);
@@ -157,20 +158,24 @@ class Resolver {
     }
     const std::string word = absl::AsciiStrToLower(absl::StripPrefix(rest, "."));
     if ((word == "nan" || word == "inf" || word == "infinity") && scope_.Find(rest) == nullptr) {
-      return BadInput(source.PlaceAt(), absl::StrCat(Quoted(written.name),
-                                                     " must be a finite number, not ", Quoted(source.text)));
+      return BadInput(source.PlaceAt(),
+                      absl::StrCat(Quoted(written.name), " must be a finite number, not ",
+                                   Quoted(source.text)));
     }
     const size_t digits = NumberLength(rest);
     const size_t number_end = source.text.size() - rest.size() + digits;
     if (digits == 0 || !StartsUnit(rest.substr(digits))) {
-      ATWOOD_ASSIGN_OR_RETURN(const Expr formula, ParseFormula(source, {"a value"}, scope_, graph_));
+      ATWOOD_ASSIGN_OR_RETURN(const Expr formula,
+                              ParseFormula(source, {"a value"}, scope_, graph_));
       return Reading{formula};
     }
     SourceText number = source;
     number.text.resize(number_end);
-    ATWOOD_ASSIGN_OR_RETURN(const Expr magnitude, ParseFormula(number, {"a value"}, scope_, graph_));
+    ATWOOD_ASSIGN_OR_RETURN(const Expr magnitude,
+                            ParseFormula(number, {"a value"}, scope_, graph_));
     ATWOOD_ASSIGN_OR_RETURN(const Unit unit, ParseUnit(source, number_end));
-    return Reading{graph_.Number(static_cast<double>(graph_[magnitude].number * unit.factor)), unit};
+    return Reading{graph_.Number(static_cast<double>(graph_[magnitude].number * unit.factor)),
+                   unit};
   }
 
   // Whether `tail`, which follows a number, is meant as its unit.
@@ -214,14 +219,16 @@ class Resolver {
     if (dimension) quantities_[index].unit = UnitName(*dimension, has_angle);
   }
 
-  absl::Status CheckDimension(int index, const WrittenValue& written, const Reading& reading) const {
+  absl::Status CheckDimension(int index, const WrittenValue& written,
+                              const Reading& reading) const {
     const std::optional<Dimension>& expected = dimensions_[index];
     // Only a written unit is held against a value: a formula may hold bare numbers in any SI unit.
     if (!expected || !reading.unit || reading.unit->dimension == *expected) return absl::OkStatus();
-    return BadInput(written.value.PlaceAt(),
-                    absl::StrCat(Quoted(written.name), " is ", Described(*expected), ", but ",
-                                 Quoted(written.value.text), " is ", Described(reading.unit->dimension)),
-                    "give a unit of the same dimension, or a bare number in SI units");
+    return BadInput(
+        written.value.PlaceAt(),
+        absl::StrCat(Quoted(written.name), " is ", Described(*expected), ", but ",
+                     Quoted(written.value.text), " is ", Described(reading.unit->dimension)),
+        "give a unit of the same dimension, or a bare number in SI units");
   }
 
   absl::Status CheckRange(int index, double value) const {
@@ -229,8 +236,8 @@ class Resolver {
     const WrittenValue& written = written_[index];
     return BadInput(written.value.PlaceAt(),
                     absl::StrCat(Quoted(written.name), " must be ",
-                                 std::isfinite(value) ? "zero or more" : "a finite number", ", but ",
-                                 Quoted(written.value.text), " is ",
+                                 std::isfinite(value) ? "zero or more" : "a finite number",
+                                 ", but ", Quoted(written.value.text), " is ",
                                  std::isnan(value) ? "not a number" : NumberText(value)));
   }
 
@@ -252,7 +259,8 @@ absl::StatusOr<const Preset*> FindPreset(const Model& model, absl::string_view n
     known.push_back(preset.name);
   }
   std::string fix = DidYouMean(name, known);
-  if (fix.empty()) fix = known.empty() ? "the model has none" : "the model has " + QuotedList(known);
+  if (fix.empty())
+    fix = known.empty() ? "the model has none" : "the model has " + QuotedList(known);
   return BadInput({}, "unknown preset " + Quoted(name), fix);
 }
 
@@ -271,7 +279,8 @@ absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view prese
   if (preset.empty() && settings.empty()) return resolver.values();
   if (!preset.empty()) {
     ATWOOD_ASSIGN_OR_RETURN(const Preset* chosen, FindPreset(model, preset));
-    for (const WrittenValue& value : chosen->values) ATWOOD_RETURN_IF_ERROR(resolver.Replace(value));
+    for (const WrittenValue& value : chosen->values)
+      ATWOOD_RETURN_IF_ERROR(resolver.Replace(value));
   }
   for (const auto& [name, value] : settings) {
     ATWOOD_RETURN_IF_ERROR(resolver.Replace({PlainName(name).value_or(name), {}, {value}}));

@@ -58,8 +58,9 @@ class TreeBuilder : public YAML::EventHandler {
     const bool plain_in_flow = tag == "?" && !open_.empty() && open_.back().flow;
     if (plain_in_flow && absl::StartsWith(rest, value + ",") &&
         std::count(value.begin(), value.end(), '(') > std::count(value.begin(), value.end(), ')')) {
-      Refuse(source, absl::StrCat("inside [...] or {...} a comma ends the formula ", Quoted(value)),
-             "put quotes round a formula with a comma, as in \"atan2(y, x)\", or close its bracket");
+      Refuse(
+          source, absl::StrCat("inside [...] or {...} a comma ends the formula ", Quoted(value)),
+          "put quotes round a formula with a comma, as in \"atan2(y, x)\", or close its bracket");
     }
     // Escapes in quoted text can produce what the file itself may not hold.
     for (absl::string_view left = value; !left.empty();) {
@@ -144,7 +145,8 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     if (node.kind != Kind::kScalar) Refuse(node.source, "expected a name as the key here");
-    const auto [first, added] = parent.key_offsets.emplace(node.source.text, node.source.file_offset);
+    const auto [first, added] =
+        parent.key_offsets.emplace(node.source.text, node.source.file_offset);
     if (!added) {
       Refuse(node.source, absl::StrCat("the key ", Quoted(node.source.text), " is repeated"),
              absl::StrCat("it is first given on line ", file_->PlaceAt(first->second).line));

@@ -1,0 +1,11 @@
+atwood_library(core_harness SOURCES harness.cc random_formula.cc PUBLIC atwood::core)
+target_compile_definitions(atwood_core_harness PRIVATE ATWOOD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+find_package(hwy REQUIRED)
+atwood_test(core
+  SOURCES formula/algebra_test.cc formula/notation_test.cc kernel/tape_test.cc
+          model/model_test.cc model/values_test.cc mechanics/system_test.cc
+          integrate/event_test.cc integrate/method_test.cc integrate/run_test.cc
+  LIBRARIES atwood::core_harness hwy::hwy)
+# A program of its own, since it replaces the allocator.
+atwood_test(allocation SOURCES integrate/allocation_test.cc LIBRARIES atwood::core_harness)

@@ -1,0 +1,147 @@
+// How formulas and units are read.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "core/formula/evaluate.h"
+#include "core/formula/parser.h"
+#include "core/formula/units.h"
+#include "tests/core/harness.h"
+
+namespace atwood {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr double kM = 1.7, kM1 = 0.3, kTheta = 0.6, kR = 2.5, kRateOfR = -0.4,
+                 kAccelerationOfR = 3.1;
+
+class Notation : public testing::Test {
+ protected:
+  Notation() {
+    scope_.Define("m", graph_.Symbol("m", kParameter));
+    scope_.Define("m1", graph_.Symbol("m1", kParameter));
+    scope_.Define("theta", graph_.Symbol("theta", kPosition));
+    const Expr r = graph_.Symbol("r", kPosition);
+    const Expr rate = graph_.Symbol("r'", kRate);
+    scope_.Define("r", r);
+    scope_.SetRate(r, rate);
+    scope_.SetRate(rate, graph_.Symbol("r''", kAcceleration));
+  }
+
+  absl::StatusOr<Expr> Parse(const std::string& text) {
+    return ParseFormula({text}, {"the formula"}, scope_, graph_);
+  }
+  double Value(const std::string& text) {
+    return Evaluate(graph_, OrFail(Parse(text)), {kM, kM1, kTheta, kR, kRateOfR, kAccelerationOfR})
+        .value;
+  }
+
+  Graph graph_;
+  Scope scope_;
+};
+
+TEST_F(Notation, OperatorsBindAsInMathematics) {
+  const std::pair<const char*, double> cases[] = {{"-r^2", -kR * kR},
+                                                  {"2^3^2", 512},
+                                                  {"r^-2", 1 / (kR * kR)},
+                                                  {"m/r/2", kM / kR / 2},
+                                                  {"m - r - 1", kM - kR - 1},
+                                                  {"-r'^2", -kRateOfR * kRateOfR},
+                                                  {"2*-m", -2 * kM},
+                                                  {"1.5e-3 + .5", 0.5015},
+                                                  {"max(1, r, m)", kR},
+                                                  {"sec(theta)", 1 / std::cos(kTheta)},
+                                                  {"cot(theta)", 1 / std::tan(kTheta)},
+                                                  {"atan2(m, -r)", std::atan2(kM, -kR)}};
+  for (const auto& [text, value] : cases) EXPECT_DOUBLE_EQ(Value(text), value) << text;
+}
+
+TEST_F(Notation, OtherSpellingsMeanTheSame) {
+  const std::pair<const char*, std::vector<const char*>> cases[] = {
+      {"r'",
+       {"rdot", "r_dot", "ṙ", "r\u0307", "r′", "r’", "dr/dt", "\\dot{r}", "r'(t)", "d/dt(r)"}},
+      {"r''", {"rddot", "r\u0308", "r″", "d^2r/dt^2", "\\ddot r", "(r')'"}},
+      {"2*m*r*r'", {"d/dt(m*r^2)", "(m*r^2)'"}},
+      {"theta", {"θ", "ϑ", "\\theta", "theta(t)"}},
+      {"m1", {"m_1", "m_{1}", "m₁"}},
+      {"m*r^2/2", {"½·m×r²", "m*r**2/2", "\\frac{m \\cdot r^{2}}{2}", "\\left(m*[r^2]\\right)/2"}},
+      {"-1e-3/r", {"−1e−3*r⁻¹", "–0.001÷r"}},
+      {"cos(theta)^2", {"cos^2(theta)", "cos²θ", "\\cos^2\\theta", "cos theta * cos θ"}},
+      {"asin(m1) + log(r) + exp(m) + sqrt(r)", {"sin^-1 m1 + ln(r) + e^m + √r"}},
+  };
+  for (const auto& [plain, spellings] : cases) {
+    for (const char* spelling : spellings)
+      EXPECT_DOUBLE_EQ(Value(spelling), Value(plain)) << spelling;
+  }
+}
+
+TEST_F(Notation, ErrorsGiveTheCauseAndTheFix) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"sin(thta)", "unknown name `thta`; did you mean `theta`?"},
+      {"Sin(r)", "unknown function `Sin`; did you mean `sin`?"},
+      {"mr", "did you mean `m*r`?"},
+      {"2 m", "write `2*m`"},
+      {"m(r + 1)", "an operator is missing"},
+      {"(r + 1", "this `(` is never closed"},
+      {"r + 1)", "unexpected `)`"},
+      {"r +", "ends too soon"},
+      {"", "the formula is empty"},
+      {"atan2(r)", "takes two arguments, not 1"},
+      {"m'", "`m` is a parameter"},
+      {"r'''", "needs the rate of an acceleration"},
+      {"1,5*r", "write decimals with a point"},
+      {"sin(30 deg)", "takes no units"},
+      {"|r|", "write abs(x)"},
+      {"1e999", "out of range"},
+      {"cos theta^2", "could belong to"},
+      {std::string(101, '(') + "r" + std::string(101, ')'), "nested more than 100 deep"},
+      {std::string(100'000, '-') + "r", "nested more than 100 deep"},
+  };
+  for (const auto& [text, message] : cases) {
+    EXPECT_THAT(std::string(Parse(text).status().message()), HasSubstr(message));
+  }
+  EXPECT_EQ(Value(std::string(100, '(') + "r" + std::string(100, ')')), kR);
+}
+
+TEST(Units, ConvertToSi) {
+  const std::tuple<const char*, double, const char*> cases[] = {{"cm", 0.01, "m"},
+                                                                {"kg m^2", 1, "kg m^2"},
+                                                                {"g*cm^2", 1e-7, "kg m^2"},
+                                                                {"km/h", 1 / 3.6, "m/s"},
+                                                                {"m s^-2", 1, "m/s^2"},
+                                                                {"m/s²", 1, "m/s^2"},
+                                                                {"m/s/s", 1, "m/s^2"},
+                                                                {"µs", 1e-6, "s"},
+                                                                {"um", 1e-6, "m"},
+                                                                {"min", 60, "s"},
+                                                                {"mN·m", 1e-3, "J"},
+                                                                {"kg/(m s)", 1, "kg/(m s)"},
+                                                                {"°", std::numbers::pi / 180, ""},
+                                                                {"1/ms", 1e3, "1/s"},
+                                                                {"kΩ", 1e3, "ohm"},
+                                                                {"mT", 1e-3, "T"},
+                                                                {"hPa", 100, "kg/(m s^2)"}};
+  for (const auto& [text, factor, si] : cases) {
+    const Unit unit = OrFail(ParseUnit({text}));
+    EXPECT_DOUBLE_EQ(static_cast<double>(unit.factor), factor) << text;
+    EXPECT_EQ(UnitText(unit.dimension), si) << text;
+  }
+}
+
+TEST(Units, RefuseWhatIsUnknownOrAmbiguous) {
+  const auto message = [](const char* text) {
+    return std::string(ParseUnit({text}).status().message());
+  };
+  EXPECT_THAT(message("degrees"), HasSubstr("did you mean `deg`?"));
+  EXPECT_THAT(message("ft"), HasSubstr("unknown unit `ft`"));
+  EXPECT_THAT(message("kg/m s"), HasSubstr("two ways"));
+  EXPECT_THAT(message("m^"), HasSubstr("expected a power"));
+  EXPECT_THAT(message("(m"), HasSubstr("expected a unit"));
+}
+
+}  // namespace
+}  // namespace atwood

@@ -1,0 +1,100 @@
+#include "tests/core/harness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <limits>
+#include <sstream>
+#include <utility>
+
+#include "core/model/catalog.h"
+
+namespace atwood {
+
+absl::StatusOr<std::shared_ptr<const System>> CompileModel(const std::string& model) {
+  ATWOOD_ASSIGN_OR_RETURN(Model read, ReadModel(CatalogText(model).value_or(model), "m.yaml"));
+  return System::Compile(std::move(read));
+}
+
+absl::StatusOr<Run> StartRun(const std::string& model, const RunOptions& options,
+                             const std::vector<Setting>& settings) {
+  ATWOOD_ASSIGN_OR_RETURN(const auto system, CompileModel(model));
+  ATWOOD_ASSIGN_OR_RETURN(const Values values, ResolveValues(system->model(), "", settings));
+  return Run::Start(system, values, options);
+}
+
+std::string Refusal(const std::string& model, const RunOptions& options,
+                    const std::vector<Setting>& settings) {
+  const absl::Status status = StartRun(model, options, settings).status();
+  if (!status.ok() && (!absl::IsInvalidArgument(status) || !DiagnosticOf(status))) {
+    throw std::runtime_error("not reported as bad input: " + status.ToString());
+  }
+  return std::string(status.message());
+}
+
+std::string ProjectFile(const std::string& path) {
+  const std::ifstream file(ATWOOD_SOURCE_DIR "/" + path);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+int Trajectory::IndexOf(const std::string& column) const {
+  const auto found = std::ranges::find(run.columns(), column, &atwood::Column::name);
+  if (found == run.columns().end()) throw std::runtime_error("no column " + column);
+  return static_cast<int>(found - run.columns().begin());
+}
+
+std::vector<double> Trajectory::Column(const std::string& name) const {
+  const int index = IndexOf(name);
+  std::vector<double> values;
+  values.reserve(frames.size());
+  for (const std::vector<double>& frame : frames) values.push_back(frame[index]);
+  return values;
+}
+
+std::vector<double> Trajectory::TimesOf(const std::string& event, EventKind kind) const {
+  std::vector<double> times;
+  for (const Event& each : events) {
+    if (each.name == event && each.kind == kind) times.push_back(each.time);
+  }
+  return times;
+}
+
+Trajectory Finish(Run run, int64_t slice, int capacity) {
+  Batch batch = run.NewBatch(capacity);
+  Trajectory trajectory{std::move(run)};
+  const auto keep = [](const Table& table, std::vector<std::vector<double>>& rows) {
+    for (int i = 0; i < table.rows(); ++i)
+      rows.emplace_back(table.row(i).begin(), table.row(i).end());
+  };
+  while (!trajectory.run.finished()) {
+    batch.Clear();
+    trajectory.run.Advance(slice, batch);
+    if (batch.size() > capacity) throw std::runtime_error("the batch overflowed");
+    keep(batch.frames, trajectory.frames);
+    keep(batch.invariant_drifts, trajectory.invariant_drifts);
+    keep(batch.event_values, trajectory.event_values);
+    trajectory.events.insert(trajectory.events.end(), batch.events.begin(), batch.events.end());
+  }
+  trajectory.summary = trajectory.run.summary();
+  return trajectory;
+}
+
+Trajectory Simulate(const std::string& model, const RunOptions& options,
+                    const std::vector<Setting>& settings) {
+  return Finish(OrFail(StartRun(model, options, settings)));
+}
+
+double Distance(const std::vector<double>& a, const std::vector<double>& b) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  double distance = a.size() == b.size() ? 0 : kInfinity;
+  for (size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+    const double difference = std::abs(a[i] - b[i]);
+    distance = std::isnan(difference) ? kInfinity : std::max(distance, difference);
+  }
+  return distance;
+}
+
+}  // namespace atwood

@@ -1,0 +1,65 @@
+// A run allocates nothing while it steps.
+
+#include <gtest/gtest.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tests/core/harness.h"
+
+namespace {
+int64_t allocations = 0;
+}  // namespace
+
+// Every allocation of the C++ library and of Eigen comes down to one of these two.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+void* __libc_malloc(size_t size);
+void* __libc_memalign(size_t alignment, size_t size);
+
+void* malloc(size_t size) noexcept {
+  ++allocations;
+  return __libc_malloc(size);
+}
+
+void* aligned_alloc(size_t alignment, size_t size) noexcept {
+  ++allocations;
+  return __libc_memalign(alignment, size);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace atwood {
+namespace {
+
+TEST(Run, AllocatesNothingWhileItSteps) {
+  const std::string models[] = {
+      "kepler",
+      "damped-driven-pendulum",
+      "coordinates: [x]\nlagrangian: -sqrt(1 - x'^2) - abs(x)\ninitial: {x: 1}\nevents: {e: x'' = "
+      "0.3}",
+      "coordinates: [x, y]\nlagrangian: x'*y' - x*y\ninitial: {x: 1, y: 1}\nevents: {e: x = 0.999}",
+  };
+  for (const std::string& model : models) {
+    for (const Method method : {Method::kAuto, Method::kGlrk4, Method::kRk4}) {
+      const int64_t at_start = allocations;
+      atwood::Run run = OrFail(StartRun(model, {.method = method,
+                                                .step = method == Method::kAuto ? 1 : 0.002,
+                                                .end_time = 20,
+                                                .frame_interval = 0.01}));
+      Batch batch = run.NewBatch(64);
+      const int64_t before = allocations;
+      ASSERT_GT(before, at_start);
+      while (run.time() < 15 && !run.finished()) {
+        batch.Clear();
+        run.Advance(1000, batch);
+      }
+      const int64_t during = allocations - before;
+      EXPECT_EQ(during, 0) << model;
+      EXPECT_FALSE(run.finished()) << model;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace atwood
