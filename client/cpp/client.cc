@@ -19,6 +19,9 @@ namespace {
 
 // Batches are small, but the equations of a large model can pass gRPC's default of 4 MiB.
 constexpr int kMaxResponseBytes = 64 * 1024 * 1024;
+// How far the server may run ahead of a stream's reader. Left to itself, gRPC takes a slow reader
+// for a long network path, and widens the window until it holds 40 MB or more.
+constexpr int kStreamWindowBytes = 2 * 1024 * 1024;
 
 // The details are a google.rpc.Status. It is read field by field, because a generated copy of that
 // message would clash with the one in a program that also uses Google's libraries.
@@ -124,6 +127,8 @@ absl::StatusOr<Client> Client::Connect(absl::string_view address, const ConnectO
   if (address.empty()) return absl::InvalidArgumentError("the server's address is empty");
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxResponseBytes);
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
   // A shared pool would hand a new client the back-off of an earlier one that failed.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   if (IsOnThisMachine(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

@@ -52,16 +52,19 @@ class Flow : public testing::Test {
 };
 
 TEST_F(Flow, AStreamThatIsNotReadIsNotComputedAndLosesNothing) {
+  constexpr int kMaxFramesAhead = 35'000;  // The client's window of 2 MiB, and a few batches.
   const auto stream = Open(EndlessRun(kDense));
-  ASSERT_TRUE(FallsIdle());
-  const double buffered = server.Metric("atwood_frames_total");
-  EXPECT_LT(buffered, 500'000);  // Some 30 MB: more than the windows of any transport here.
-  EXPECT_EQ(Record(*client.Simulate(TextRun(kOscillator))).status, absl::OkStatus());
-
-  for (int frame = 0; frame < buffered + 10'000;) {
-    ASSERT_TRUE(stream->Read(message));
-    for (const double t : message.batch().columns(0).values()) ASSERT_EQ(t, kDense * frame++);
+  int frames = 0;
+  // The second stall comes after enough reading that a window which adapts would have grown.
+  for (const int stall_at : {0, 500'000}) {
+    while (frames < stall_at) {
+      ASSERT_TRUE(stream->Read(message));
+      for (const double t : message.batch().columns(0).values()) ASSERT_EQ(t, kDense * frames++);
+    }
+    ASSERT_TRUE(FallsIdle());
+    EXPECT_LT(server.Metric("atwood_frames_total") - frames, kMaxFramesAhead);
   }
+  EXPECT_EQ(Record(*client.Simulate(TextRun(kOscillator))).status, absl::OkStatus());
 }
 
 TEST_F(Flow, EndlessRunsTakeTurnsWithEachOtherAndWithShortOnes) {
