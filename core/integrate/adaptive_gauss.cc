@@ -10,8 +10,8 @@ namespace atwood {
 namespace {
 
 // The fraction that is aimed at when the tolerance is round-off, and how far a step may exceed it.
-constexpr double kAimAtRoundOff = 4e-7;
-constexpr double kMaxRoughness = 8;
+constexpr double kAimAtRoundOff = 2e-6;
+constexpr double kMaxRoughness = 6;
 // Beyond this the coefficients do not fall fast enough to say anything about the error.
 constexpr double kLoosestAim = 2e-3;
 // Noise in the stage values reaches the last coefficients magnified by up to about this.
@@ -71,8 +71,8 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   if (!has_corners_ && size_ < kEpsilon * step.start.time) return StepResult::kVanished;
   if (Try(step, size_) != StepResult::kTaken) return Reject(step, 0.25);
   double roughness = Roughness(step);
-  // Noise does not shrink with the step, so it must be ruled out before it is answered that way.
-  if (roughness > kMaxRoughness || noise_is_stale()) {
+  // Noise does not shrink with the step, so it is ruled out before a second rejection in a row.
+  if (noise_is_stale() || (roughness > kMaxRoughness && last_ideal_ == 0)) {
     collocation_.MeasureNoise(magnitudes_);
     roughness = Roughness(step);
   }

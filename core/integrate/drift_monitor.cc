@@ -16,13 +16,17 @@ constexpr int kTrialAttempts = 64;
 // Motion with less than this share of the energy's terms is itself near their round-off.
 constexpr double kFeebleMotion = 1e-3;
 
-// The largest kinetic energy in the first steps of the default method, whatever the run's own.
-double PeakKineticEnergy(const System& system, const Start& start, double time_scale) {
+// Steps that have shrunk this much are heading into a close approach, where energies are untypical.
+constexpr double kShrinkage = 0.25;
+
+// The kinetic energy at the start, if that is above `feeble`. Otherwise the largest in the first steps
+// of the default method, whatever the run's own.
+double TypicalKineticEnergy(const System& system, const Start& start, double time_scale, double feeble) {
   const Program& program = system.program();
   Dynamics dynamics(program, start);
   const auto stepper = MakeStepper({.stages = kLanes, .time_scale = time_scale}, dynamics);
   Step step(dynamics.initial_state());
-  double peak = 0;
+  double peak = 0, longest = 0;
   for (int i = 0; i < kTrialAttempts && step.start.time < time_scale; ++i) {
     step.start.LoadInto(dynamics);
     if (dynamics.needs_guess()) dynamics.RenewGuess();
@@ -31,7 +35,11 @@ double PeakKineticEnergy(const System& system, const Start& start, double time_s
       break;
     const double kinetic = std::abs(dynamics.Observe(program.kinetic)[0][0]);
     if (std::isfinite(kinetic)) peak = std::max(peak, kinetic);
-    if (stepper->Attempt(step, time_scale) == StepResult::kTaken) std::swap(step.start, step.end);
+    if (step.start.time == 0 && peak > feeble) break;
+    if (stepper->Attempt(step, time_scale) != StepResult::kTaken) continue;
+    if (step.size < kShrinkage * longest) break;
+    longest = std::max(longest, step.size);
+    std::swap(step.start, step.end);
   }
   return peak;
 }
@@ -52,7 +60,7 @@ DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan&
   Drift energy{"energy", columns[0][0], DriftBasis::kInitialValue, std::abs(columns[0][0])};
   if (energy.divisor <= kLostRoundings * start.energy.round_off) {
     const double terms = start.energy.round_off / kEpsilon;
-    const double kinetic = PeakKineticEnergy(system, start, plan.time_scale);
+    const double kinetic = TypicalKineticEnergy(system, start, plan.time_scale, kFeebleMotion * terms);
     energy.basis = DriftBasis::kEnergyScale;
     energy.divisor = kinetic > kFeebleMotion * terms ? kinetic : terms > 0 ? terms : 1;
   }

@@ -15,8 +15,8 @@ namespace atwood {
 
 class DriftMonitor {
  public:
-  // Settles what each drift is divided by. If E(0) is lost in round-off, that takes a short trial
-  // run, whose largest kinetic energy is the system's energy scale.
+  // Settles what each drift is divided by. If E(0) is lost in round-off, the system's energy
+  // scale is its kinetic energy, found if need be by a short trial run.
   DriftMonitor(const System& system, const Start& start, const Plan& plan, Dynamics& dynamics);
 
   // The energy, then each invariant.

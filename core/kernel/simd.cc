@@ -41,63 +41,46 @@ struct Kernels {
       for (int v = 0; v < kVectors; ++v)
         Store(operation(Load(a, v), Load(b, v), Load(c, v)), out, v);
     };
-    using V = Vector;
-    for (;; ++next) {
-      switch (next->code) {
-        case Code::kCopy:
-          apply([](V a, V, V) HWY_ATTR { return a; });
-          break;
-        case Code::kNeg:
-          apply([](V a, V, V) HWY_ATTR { return hn::Neg(a); });
-          break;
-        case Code::kAdd:
-          apply([](V a, V b, V) HWY_ATTR { return hn::Add(a, b); });
-          break;
-        case Code::kSub:
-          apply([](V a, V b, V) HWY_ATTR { return hn::Sub(a, b); });
-          break;
-        case Code::kMul:
-          apply([](V a, V b, V) HWY_ATTR { return hn::Mul(a, b); });
-          break;
-        case Code::kNegMul:
-          apply([](V a, V b, V) HWY_ATTR { return hn::Neg(hn::Mul(a, b)); });
-          break;
-        case Code::kDiv:
-          apply([](V a, V b, V) HWY_ATTR { return hn::Div(a, b); });
-          break;
-        case Code::kMulAdd:
-          apply([](V a, V b, V c) HWY_ATTR { return hn::MulAdd(a, b, c); });
-          break;
-        case Code::kMulSub:
-          apply([](V a, V b, V c) HWY_ATTR { return hn::MulSub(a, b, c); });
-          break;
-        case Code::kNegMulAdd:
-          apply([](V a, V b, V c) HWY_ATTR { return hn::NegMulAdd(a, b, c); });
-          break;
-        case Code::kNegMulSub:
-          apply([](V a, V b, V c) HWY_ATTR { return hn::NegMulSub(a, b, c); });
-          break;
-        case Code::kSqrt:
-          apply([](V a, V, V) HWY_ATTR { return hn::Sqrt(a); });
-          break;
-        case Code::kAbs:
-          apply([](V a, V, V) HWY_ATTR { return hn::Abs(a); });
-          break;
-        case Code::kSinCos:
+    // Each operation ends in a jump of its own, which the processor predicts far better than the one
+    // jump of a switch. The labels are in the order of Code.
+    static constexpr const void* kOperations[] = {
+        &&copy, &&neg, &&add, &&sub, &&mul, &&neg_mul, &&div, &&mul_add, &&mul_sub, &&neg_mul_add,
+        &&neg_mul_sub, &&sqrt, &&abs, &&sin_cos, &&call, &&end};
+    // clang-format off
+#define ATWOOD_NEXT goto* kOperations[static_cast<int>((++next)->code)]
+#define ATWOOD_APPLY(result)                                                          \
+  apply([](Vector a, [[maybe_unused]] Vector b, [[maybe_unused]] Vector c) HWY_ATTR { \
+    return (result);                                                                  \
+  });                                                                                 \
+  ATWOOD_NEXT
+    goto* kOperations[static_cast<int>(next->code)];
+    copy:        ATWOOD_APPLY(a);
+    neg:         ATWOOD_APPLY(hn::Neg(a));
+    add:         ATWOOD_APPLY(hn::Add(a, b));
+    sub:         ATWOOD_APPLY(hn::Sub(a, b));
+    mul:         ATWOOD_APPLY(hn::Mul(a, b));
+    neg_mul:     ATWOOD_APPLY(hn::Neg(hn::Mul(a, b)));
+    div:         ATWOOD_APPLY(hn::Div(a, b));
+    mul_add:     ATWOOD_APPLY(hn::MulAdd(a, b, c));
+    mul_sub:     ATWOOD_APPLY(hn::MulSub(a, b, c));
+    neg_mul_add: ATWOOD_APPLY(hn::NegMulAdd(a, b, c));
+    neg_mul_sub: ATWOOD_APPLY(hn::NegMulSub(a, b, c));
+    sqrt:        ATWOOD_APPLY(hn::Sqrt(a));
+    abs:         ATWOOD_APPLY(hn::Abs(a));
+    sin_cos:
 #pragma GCC unroll 8
-          for (int i = 0; i < kWidth; i += kStride) {
-            SinCos(kTag, at(next->a) + i, at(next->out) + i, at(next->c) + i);
-          }
-          break;
-        case Code::kCall:
-          ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
-          break;
-        case Code::kEnd:
-          return;
-        default:
-          __builtin_unreachable();
+      for (int i = 0; i < kWidth; i += kStride) {
+        SinCos(kTag, at(next->a) + i, at(next->out) + i, at(next->c) + i);
       }
-    }
+      ATWOOD_NEXT;
+    call:
+      ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
+      ATWOOD_NEXT;
+    end:
+      return;
+#undef ATWOOD_APPLY
+#undef ATWOOD_NEXT
+    // clang-format on
   }
 
   // first + Σ_j matrix[j] in[j], for vector `v`. Two partial sums halve the chain of latencies.
