@@ -1,6 +1,7 @@
 #include "core/integrate/adaptive_gauss.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -18,12 +19,16 @@ constexpr double kLoosestAim = 2e-3;
 constexpr double kNoiseGain = 8;
 // A step that needs more iterations is cheaper as two.
 constexpr int kMaxIterations = 40;
-constexpr double kMaxGrowth = 2.5;
 // A force that acts only briefly can be seen only if some stage falls on it. However smooth the
 // motion, a step is therefore at most this share of the duration, or of the time so far.
 constexpr double kLongestShare = 1.0 / 32;
 constexpr double kFirstShare = 1e-3;
 constexpr double kSmallestStep = 1e-250;
+
+// Within 0.05 of the logarithm, from the bits alone.
+double RoughLog2(double x) {
+  return static_cast<double>(std::bit_cast<int64_t>(std::abs(x))) * 0x1p-52 - 1022.95;
+}
 
 double AimFor(std::optional<double> tolerance) {
   const double looseness = std::max(1.0, tolerance.value_or(kEpsilon) / kEpsilon);
@@ -40,7 +45,11 @@ AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics)
       longest_(plan.step.value_or(std::numeric_limits<double>::infinity())),
       has_corners_(dynamics.program().switch_count > 0),
       size_(kFirstShare * plan.time_scale),
-      sizes_(dynamics.size()) {}
+      sizes_(dynamics.size()) {
+  for (int rungs = kLowestRung; rungs <= kHighestRung; ++rungs) {
+    rung_ratios_[rungs - kLowestRung] = std::exp2(static_cast<double>(rungs) / kRungsPerDoubling);
+  }
+}
 
 double AdaptiveGauss::Roughness(const Step& step) const {
   double roughness = 0;
@@ -57,9 +66,14 @@ double AdaptiveGauss::Roughness(const Step& step) const {
   return roughness;
 }
 
-StepResult AdaptiveGauss::Reject(const Step& step, double factor) {
-  size_ *= factor;
-  last_ideal_ = 0;
+void AdaptiveGauss::Climb(int rungs) {
+  size_ *= rung_ratios_[rungs - kLowestRung];
+  rung_ += rungs;
+}
+
+StepResult AdaptiveGauss::Reject(const Step& step, int rungs) {
+  Climb(rungs);
+  rejected_ = true;
   // Closing in on a jump takes steps below the resolution of the clock, which the carry makes good.
   const double resolution = kEpsilon * step.start.time * (has_corners_ ? kEpsilon : 1);
   return size_ < std::max(resolution, kSmallestStep) ? StepResult::kVanished
@@ -69,25 +83,32 @@ StepResult AdaptiveGauss::Reject(const Step& step, double factor) {
 StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   size_ = std::min({size_, longest_, kLongestShare * std::max(time_scale_, step.start.time)});
   if (!has_corners_ && size_ < kEpsilon * step.start.time) return StepResult::kVanished;
-  if (Try(step, size_) != StepResult::kTaken) return Reject(step, 0.25);
+  Extension& extension = extensions_[std::max(rung_, kLowestRung) - kLowestRung];
+  if (Try(step, size_, extension) != StepResult::kTaken) return Reject(step, kLowestRung);
   double roughness = Roughness(step);
   // Noise does not shrink with the step, so it is ruled out before a second rejection in a row.
-  if (noise_is_stale() || (roughness > kMaxRoughness && last_ideal_ == 0)) {
+  if (noise_is_stale() || (roughness > kMaxRoughness && rejected_)) {
     collocation_.MeasureNoise(magnitudes_);
     roughness = Roughness(step);
   }
   // The ratio of c_6 to c_1 grows as the fifth power of the step.
-  const double factor = std::pow(std::max(roughness, kEpsilon), -0.2);
-  if (!(roughness <= kMaxRoughness)) return Reject(step, factor > 0.25 ? 0.9 * factor : 0.25);
+  const double ideal =
+      std::min<double>(-kRungsPerDoubling / 5.0 * RoughLog2(roughness), kHighestRung);
+  const auto rounded = [](double rungs) {
+    return static_cast<int>(std::max(rungs - kLowestRung + 0.5, 0.0)) + kLowestRung;
+  };
+  if (!(roughness <= kMaxRoughness)) return Reject(step, rounded(ideal - 1));
 
   Accept(step);
   for (int i = 0; i < dynamics_.size(); ++i) {
     sizes_[i] = std::max(has_corners_ ? sizes_[i] : 0, std::abs(step.end.y[i]));
   }
   // Where the ideal size is falling, as on the way into a close approach, expect it to go on.
-  const double ideal = size_ * std::min(factor, kMaxGrowth);
-  size_ = ideal * (ideal < last_ideal_ ? std::max(ideal / last_ideal_, 0.5) : 1);
+  const double trend = std::clamp<double>(ideal + rung_ - last_ideal_, -kRungsPerDoubling, 0);
   last_ideal_ = ideal;
+  rejected_ = false;
+  rung_ = 0;
+  Climb(rounded(ideal + trend));
   return StepResult::kTaken;
 }
 

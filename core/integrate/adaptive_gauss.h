@@ -10,6 +10,7 @@
 #ifndef ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_
 #define ATWOOD_CORE_INTEGRATE_ADAPTIVE_GAUSS_H_
 
+#include <array>
 #include <vector>
 
 #include "core/integrate/gauss_stepper.h"
@@ -25,16 +26,28 @@ class AdaptiveGauss : public GaussStepper {
   StepResult Attempt(Step& step, double remaining) override;
 
  private:
+  // The size moves up and down a ladder, so that few extensions are needed and can all be kept.
+  static constexpr int kRungsPerDoubling = 8;
+  static constexpr int kLowestRung = -16, kHighestRung = 10;
+  static constexpr int kRungs = kHighestRung - kLowestRung + 1;
+
   // The largest ratio of a component's last coefficients to what is aimed at.
   double Roughness(const Step& step) const;
-  StepResult Reject(const Step& step, double factor);
+  void Climb(int rungs);
+  StepResult Reject(const Step& step, int rungs);
 
   const double aim_;
   const double time_scale_;
   const double longest_;
   const bool has_corners_;
   double size_;
-  double last_ideal_ = 0;  // The size that would have suited the last step; 0 if not known.
+  // Both counted from the size of the last step taken: `size_`, and what would have suited that
+  // step.
+  int rung_ = 0;
+  double last_ideal_ = 0;
+  bool rejected_ = false;
+  std::array<double, kRungs> rung_ratios_{};
+  std::array<Extension, kRungs> extensions_;
   // The magnitude of each component. Where the forces can jump it is the largest so far, since a
   // jump often lies just where a component is zero.
   std::vector<double> sizes_;

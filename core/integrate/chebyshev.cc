@@ -83,7 +83,7 @@ ChebyshevSeries ChebyshevFit::Through(double start, const Lanes& values) const {
   Lanes rises;
   for (int j = 0; j < kLanes; ++j) rises[j] = values[j] - start;
   ChebyshevSeries series;
-  simd_.transform(to_series_, kLanes, &rises, &series.higher, 1);
+  simd_.transform(to_series_, &rises, &series.higher, 1);
   const double sum = ((rises[0] + rises[1]) + (rises[2] + rises[3])) +
                      ((rises[4] + rises[5]) + (rises[6] + rises[7] / 2));
   series.mean = start + sum / kDegree;

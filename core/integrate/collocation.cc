@@ -29,7 +29,7 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
     : dynamics_(dynamics),
       tableau_(stages),
       width_(stages <= kLanes / 2 ? Width::kHalf : Width::kFull),
-      simd_(SimdFor(width_)),
+      simd_(SimdFor(width_, stages)),
       coordinates_(dynamics.program().coordinates),
       tolerance_(tolerance),
       max_iterations_(max_iterations),
@@ -38,8 +38,7 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       noise_at_start_(dynamics.size()) {}
 
 StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to) {
-  Lanes& time = dynamics_.time();
-  for (int j = 0; j < kLanes; ++j) time[j] = from.TimeAfter(h * tableau_.nodes[j]);
+  dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
   const StepResult result = Iterate(from, h, magnitudes);
   dynamics_.machine().Charge(int64_t{3} * dynamics_.size() * (last_iterations_ + 3));
   if (result != StepResult::kTaken) return result;
@@ -98,7 +97,7 @@ StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitu
   Lanes weights;
   for (int j = 0; j < kLanes; ++j) weights[j] = h * tableau_.weights[j];
   const StageSum sum{.matrix = &tableau_.mu,
-                     .columns = tableau_.stages,
+
                      .weights = &weights,
                      .slopes = dynamics_.derivative().data(),
                      .start = from.y.data(),

@@ -32,7 +32,7 @@ class Collocation {
   Collocation(Dynamics& dynamics, int stages, double tolerance, int max_iterations);
 
   const GaussTableau& tableau() const { return tableau_; }
-  Width width() const { return width_; }
+  const Simd& simd() const { return simd_; }
 
   // The dynamics must hold a guess of the stages. On success they hold the stages and their
   // derivatives, and `to` is the end of the step. The noise in `magnitudes` may be measured afresh.

@@ -19,9 +19,10 @@ constexpr double kFeebleMotion = 1e-3;
 // Steps that have shrunk this much are heading into a close approach, where energies are untypical.
 constexpr double kShrinkage = 0.25;
 
-// The kinetic energy at the start, if that is above `feeble`. Otherwise the largest in the first steps
-// of the default method, whatever the run's own.
-double TypicalKineticEnergy(const System& system, const Start& start, double time_scale, double feeble) {
+// The kinetic energy at the start, if that is above `feeble`. Otherwise the largest in the first
+// steps of the default method, whatever the run's own.
+double TypicalKineticEnergy(const System& system, const Start& start, double time_scale,
+                            double feeble) {
   const Program& program = system.program();
   Dynamics dynamics(program, start);
   const auto stepper = MakeStepper({.stages = kLanes, .time_scale = time_scale}, dynamics);
@@ -60,7 +61,8 @@ DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan&
   Drift energy{"energy", columns[0][0], DriftBasis::kInitialValue, std::abs(columns[0][0])};
   if (energy.divisor <= kLostRoundings * start.energy.round_off) {
     const double terms = start.energy.round_off / kEpsilon;
-    const double kinetic = TypicalKineticEnergy(system, start, plan.time_scale, kFeebleMotion * terms);
+    const double kinetic =
+        TypicalKineticEnergy(system, start, plan.time_scale, kFeebleMotion * terms);
     energy.basis = DriftBasis::kEnergyScale;
     energy.divisor = kinetic > kFeebleMotion * terms ? kinetic : terms > 0 ? terms : 1;
   }

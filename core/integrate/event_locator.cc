@@ -21,6 +21,8 @@ constexpr double kSketchError = 1e-3;
 // A jump or a corner is never resolved. The window stops shrinking at this share of the step.
 constexpr double kNarrowestWindow = 1e-10;
 constexpr double kNoiseSafety = 4;
+// The share of its distance from zero that a linear function may cover unexamined.
+constexpr double kBoxShare = 0.9;
 // Motion that has died away to this is no longer followed accurately.
 constexpr double kVanishing = 1e-190;
 
@@ -38,6 +40,13 @@ EventLocator::EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Wat
       queue_(dynamics.size()) {
   for (const Watch watch : watches)
     functions_.push_back({.watch = watch, .last_variation = kInfinity});
+  anchor_ = dynamics.initial_state();
+  // A stepper that gives no bound on its reach would pay for the box and gain nothing.
+  if (dynamics.program().watched_gains.results.size > 0 &&
+      std::isfinite(stepper.Reach(Step(anchor_), 0))) {
+    for (const Lanes& gain : dynamics.Observe(dynamics.program().watched_gains))
+      gains_.push_back(gain[0]);
+  }
   roots_.reserve(functions_.size() * (kLanes + 1));
 }
 
@@ -47,8 +56,9 @@ int EventLocator::SignOf(int index, double value) const {
   return value > noise ? 1 : value < -noise ? -1 : 0;
 }
 
-std::optional<int> EventLocator::Begin(const State& state) {
-  Resume(state);
+std::optional<int> EventLocator::Begin(const Step& step) {
+  step_ = &step;
+  Resume(step.start);
   dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_));
   std::optional<int> holding;
   for (int i = static_cast<int>(functions_.size()) - 1; i >= 0; --i) {
@@ -74,7 +84,27 @@ void EventLocator::TakeStartValues() {
 
 void EventLocator::Open(const Step& step) {
   step_ = &step;
-  scanned_ = functions_.empty() ? step.size : 0;
+  scanned_ = step.size;
+  if (functions_.empty()) return;
+  if (!gains_.empty()) {
+    if (StaysInBox(step)) return;
+    Resume(step.start);
+    anchor_ = step.start.y;
+    radius_ = kInfinity;
+    for (size_t i = 0; i < functions_.size(); ++i) {
+      const double clearance = functions_[i].sign * functions_[i].start_value;
+      radius_ = clearance > 0 ? std::min(radius_, kBoxShare * clearance / gains_[i]) : 0;
+      functions_[i].last_variation = kInfinity;
+    }
+    if (StaysInBox(step)) return;
+  }
+  scanned_ = 0;
+}
+
+bool EventLocator::StaysInBox(const Step& step) const {
+  return radius_ > 0 && std::ranges::all_of(dynamics_.program().watched_coordinates, [&](int i) {
+           return std::abs(step.start.y[i] - anchor_[i]) + stepper_.Reach(step, i) < radius_;
+         });
 }
 
 Root EventLocator::Take() {

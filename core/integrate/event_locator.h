@@ -44,8 +44,9 @@ class EventLocator {
   EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches,
                bool sketches_are_close);
 
-  // Takes the signs at the start of a run. Returns the first one-sided function that holds already.
-  std::optional<int> Begin(const State& state);
+  // Opens the step of no length with which a run starts, and takes the signs there. Returns the
+  // first one-sided function that holds already.
+  std::optional<int> Begin(const Step& step);
   // Goes on from a state other than the end of the last step, keeping the signs.
   void Resume(const State& state);
 
@@ -85,6 +86,9 @@ class EventLocator {
   void MeasureNoise();
   int SignOf(int index, double value) const;
 
+  // Whether the step stays in the box about `anchor_`.
+  bool StaysInBox(const Step& step) const;
+
   // Returns the worst of the shapes that it finds.
   Shape FitSketches(double begin, double end);
   void FitTruly(double begin, double end);
@@ -103,6 +107,11 @@ class EventLocator {
   const Step* step_ = nullptr;
   double scanned_ = 0;
   double window_;
+  // Where the functions are all linear in the coordinates, none can change sign while those stay
+  // within `radius_` of `anchor_`, and such a step needs no search at all.
+  std::vector<double> gains_;
+  std::vector<double> anchor_;
+  double radius_ = 0;
   State scratch_;
   StateQueue queue_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/formula/evaluate.h"
 
@@ -18,39 +19,30 @@ GaussStepper::GaussStepper(Dynamics& dynamics, int stages, double tolerance, int
       collocation_(dynamics, stages, tolerance, max_iterations),
       magnitudes_(dynamics.size()),
       trial_(dynamics.size(), Lanes::All(0)),
-      full_(SimdFor(Width::kFull)),
-      half_(SimdFor(Width::kHalf)),
+      full_(SimdFor(Width::kFull, stages)),
       polynomial_(trial_),
-      origin_(dynamics.initial_state()),
-      scratch_magnitudes_(magnitudes_),
-      scratch_(trial_) {}
+      origin_(dynamics.size()),
+      scratch_magnitudes_(magnitudes_) {}
 
-void GaussStepper::Evaluate(const Lanes& fractions, Basis& basis, Width width) {
-  if (basis.fractions != fractions) {
-    basis.fractions = fractions;
-    full_.integrate_legendre(fractions, basis.values);
-  }
-  const Lanes size = Lanes::All(last_size_);
-  (width == Width::kFull ? full_ : half_)
-      .sum_stages({.matrix = &basis.values,
-                   .columns = collocation_.tableau().stages,
-                   .weights = &size,
-                   .slopes = polynomial_.data(),
-                   .start = origin_.y.data(),
-                   .carry = origin_.carry.data(),
-                   .inverse_scales = origin_.carry.data(),  // The change is not wanted.
-                   .increments = scratch_.data(),
-                   .stages = dynamics_.state().data(),
-                   .count = dynamics_.size()});
+void GaussStepper::Evaluate(const Simd& simd, const LaneMatrix& basis) {
+  simd.extend(basis, polynomial_.data(), last_size_, origin_.data(), dynamics_.state().data(),
+              dynamics_.size());
 }
 
-StepResult GaussStepper::Try(Step& step, double h) {
-  const GaussTableau& tableau = collocation_.tableau();
+void GaussStepper::BasisAtStages(double begin, double length, LaneMatrix& basis) const {
+  Lanes fractions;
+  for (int j = 0; j < kLanes; ++j) fractions[j] = begin + length * collocation_.tableau().nodes[j];
+  collocation_.simd().integrate_legendre(fractions, basis);
+}
+
+StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
   if (last_size_ > 0) {
-    const double ratio = h / last_size_;
-    Lanes fractions;
-    for (int j = 0; j < kLanes; ++j) fractions[j] = 1 + ratio * tableau.nodes[j];
-    Evaluate(fractions, guess_basis_, collocation_.width());
+    constexpr double kSameRatio = 1e-13;
+    if (std::abs(extension.ratio * last_size_ - h) > kSameRatio * h) {
+      extension.ratio = h / last_size_;
+      BasisAtStages(1, extension.ratio, extension.basis);
+    }
+    Evaluate(collocation_.simd(), extension.basis);
   } else {
     step.start.LoadInto(dynamics_);
     dynamics_.Differentiate();
@@ -67,9 +59,8 @@ StepResult GaussStepper::Try(Step& step, double h) {
     return result;
   }
   step.size = h;
-  (collocation_.width() == Width::kFull ? full_ : half_)
-      .transform(tableau.to_legendre, tableau.stages, dynamics_.derivative().data(), trial_.data(),
-                 dynamics_.size());
+  collocation_.simd().transform(collocation_.tableau().to_legendre, dynamics_.derivative().data(),
+                                trial_.data(), dynamics_.size());
   return result;
 }
 
@@ -78,23 +69,31 @@ void GaussStepper::Accept(const Step& step) {
   last_size_ = step.size;
   ++accepted_;
   for (int i = 0; i < dynamics_.size(); ++i) {
-    origin_.y[i] = step.start.y[i];
-    origin_.carry[i] = step.start.carry[i];
+    origin_[i] = step.start.y[i];
     magnitudes_.slope[i] = std::abs(polynomial_[i][0]) + std::abs(polynomial_[i][1]);
   }
 }
 
+double GaussStepper::Reach(const Step& step, int component) const {
+  // One stage cannot tell a turn from standing still.
+  if (collocation_.tableau().stages == 1) return std::numeric_limits<double>::infinity();
+  return 2 * step.size * magnitudes_.slope[component] +
+         step.size * (std::abs(polynomial_[component][2]) + std::abs(polynomial_[component][3]));
+}
+
 void GaussStepper::Sketch(const Step& step, const Lanes& fractions) {
-  Lanes& time = dynamics_.time();
-  for (int j = 0; j < kLanes; ++j) time[j] = step.start.TimeAfter(step.size * fractions[j]);
-  Evaluate(fractions, sketch_basis_, Width::kFull);
+  dynamics_.time() = step.start.TimesAfter(step.size, fractions);
+  if (fractions != sketch_fractions_) {
+    sketch_fractions_ = fractions;
+    full_.integrate_legendre(fractions, sketch_basis_);
+  }
+  Evaluate(full_, sketch_basis_);
 }
 
 StepResult GaussStepper::StepPartway(const Step& step, double offset, State& state) {
-  const double share = offset / step.size;
-  Lanes fractions;
-  for (int j = 0; j < kLanes; ++j) fractions[j] = share * collocation_.tableau().nodes[j];
-  Evaluate(fractions, partway_basis_, collocation_.width());
+  LaneMatrix basis;
+  BasisAtStages(0, offset / step.size, basis);
+  Evaluate(collocation_.simd(), basis);
   scratch_magnitudes_ = magnitudes_;
   return collocation_.Solve(step.start, offset, scratch_magnitudes_, state);
 }
@@ -106,7 +105,7 @@ FixedGauss::FixedGauss(const Plan& plan, Dynamics& dynamics)
 
 StepResult FixedGauss::Attempt(Step& step, double remaining) {
   if (noise_is_stale()) std::ranges::fill(magnitudes_.noise, 0);
-  const StepResult result = Try(step, std::min(size_, remaining));
+  const StepResult result = Try(step, std::min(size_, remaining), extension_);
   if (result == StepResult::kTaken) Accept(step);
   return result;
 }

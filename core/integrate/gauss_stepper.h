@@ -15,14 +15,22 @@ namespace atwood {
 class GaussStepper : public Stepper {
  public:
   void Restart() override { last_size_ = 0; }
+  double Reach(const Step& step, int component) const override;
   void Sketch(const Step& step, const Lanes& fractions) override;
   StepResult StepPartway(const Step& step, double offset, State& state) override;
 
  protected:
   GaussStepper(Dynamics& dynamics, int stages, double tolerance, int max_iterations);
 
-  // Solves a step of size `h`, and on success leaves its polynomial in `trial_`.
-  StepResult Try(Step& step, double h);
+  // What carries a polynomial over to the stages of a step `ratio` times as long as its own.
+  struct Extension {
+    LaneMatrix basis{};
+    double ratio = 0;
+  };
+
+  // Solves a step of size `h`, and on success leaves its polynomial in `trial_`. `extension` is a
+  // cache, which is filled afresh unless it is for the right ratio.
+  StepResult Try(Step& step, double h, Extension& extension);
   // Makes the step just tried the one that is kept.
   void Accept(const Step& step);
   // A measurement of the noise is trusted for a few tens of steps.
@@ -35,25 +43,20 @@ class GaussStepper : public Stepper {
   std::vector<Lanes> trial_;
 
  private:
-  // The integrated Legendre polynomials at some fractions of a step, kept while those stay the
-  // same.
-  struct Basis {
-    Lanes fractions = Lanes::All(-1);
-    LaneMatrix values{};
-  };
-
-  // Loads the dynamics with the kept polynomial at `fractions` of its step.
-  void Evaluate(const Lanes& fractions, Basis& basis, Width width);
+  // The integrated Legendre polynomials at the stages of the span from `begin` to `begin + length`,
+  // both as fractions of the kept step.
+  void BasisAtStages(double begin, double length, LaneMatrix& basis) const;
+  // Loads the dynamics with the kept polynomial.
+  void Evaluate(const Simd& simd, const LaneMatrix& basis);
 
   const Simd& full_;
-  const Simd& half_;
   std::vector<Lanes> polynomial_;
-  State origin_;
+  std::vector<double> origin_;
   double last_size_ = 0;  // 0 if there is no polynomial to extend.
   int64_t accepted_ = 0;
-  Basis guess_basis_, sketch_basis_, partway_basis_;
+  Lanes sketch_fractions_ = Lanes::All(-1);
+  LaneMatrix sketch_basis_{};
   Magnitudes scratch_magnitudes_;
-  std::vector<Lanes> scratch_;
 };
 
 // Steps of one size, which makes the method symplectic. Only the last step of a run may be shorter.
@@ -64,6 +67,7 @@ class FixedGauss : public GaussStepper {
   StepResult Attempt(Step& step, double remaining) override;
 
  private:
+  Extension extension_;
   const double size_;
 };
 

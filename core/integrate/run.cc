@@ -57,8 +57,7 @@ class Run::Engine {
     for (const Crossing& event : model_.events) summary_.event_counts.push_back({event.name});
     summary_.first_events.reserve(kEventsInSummary);
     // The run opens on a step of no length, which holds the first frame.
-    locator_.Open(step_);
-    if (const std::optional<int> stop = locator_.Begin(step_.start)) stop_ = Root{*stop, 0};
+    if (const std::optional<int> stop = locator_.Begin(step_)) stop_ = Root{*stop, 0};
   }
 
   const Plan& plan() const { return plan_; }

@@ -24,6 +24,11 @@ struct State {
   // The time from this state until `later`.
   double Until(double later) const { return (later - time) - time_carry; }
   double TimeAfter(double offset) const { return time + (time_carry + offset); }
+  Lanes TimesAfter(double h, const Lanes& fractions) const {
+    Lanes times;
+    for (int j = 0; j < kLanes; ++j) times[j] = TimeAfter(h * fractions[j]);
+    return times;
+  }
 
   void SetTime(const State& from, double elapsed) {
     AddExactly(from.time, from.time_carry + elapsed, time, time_carry);

@@ -4,6 +4,7 @@
 #define ATWOOD_CORE_INTEGRATE_STEPPER_H_
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 
 #include "core/integrate/options.h"
@@ -39,8 +40,12 @@ class Stepper {
   virtual StepResult Attempt(Step& step, double remaining) = 0;
   virtual void Restart() = 0;
 
-  // These two look inside `step`, which must be the last one taken.
+  // The next three look inside `step`, which must be the last one taken.
   //
+  // A generous bound on how far a component of the state gets from its start; it may be infinite.
+  virtual double Reach(const Step& /*step*/, int /*component*/) const {
+    return std::numeric_limits<double>::infinity();
+  }
   // Loads the dynamics with rough states at `fractions` of the step, at little cost.
   virtual void Sketch(const Step& step, const Lanes& fractions) = 0;
   // The state `offset` after the start, by a step of that size with the same method.

@@ -1,5 +1,7 @@
 #include "core/kernel/simd.h"
 
+#include <algorithm>
+
 #include "core/kernel/elementary.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -41,11 +43,11 @@ struct Kernels {
       for (int v = 0; v < kVectors; ++v)
         Store(operation(Load(a, v), Load(b, v), Load(c, v)), out, v);
     };
-    // Each operation ends in a jump of its own, which the processor predicts far better than the one
-    // jump of a switch. The labels are in the order of Code.
+    // Each operation ends in a jump of its own, which the processor predicts far better than the
+    // one jump of a switch. The labels are in the order of Code.
     static constexpr const void* kOperations[] = {
-        &&copy, &&neg, &&add, &&sub, &&mul, &&neg_mul, &&div, &&mul_add, &&mul_sub, &&neg_mul_add,
-        &&neg_mul_sub, &&sqrt, &&abs, &&sin_cos, &&call, &&end};
+        &&copy,    &&neg,         &&add,         &&sub,  &&mul, &&neg_mul, &&div,  &&mul_add,
+        &&mul_sub, &&neg_mul_add, &&neg_mul_sub, &&sqrt, &&abs, &&sin_cos, &&call, &&end};
     // clang-format off
 #define ATWOOD_NEXT goto* kOperations[static_cast<int>((++next)->code)]
 #define ATWOOD_APPLY(result)                                                          \
@@ -83,70 +85,79 @@ struct Kernels {
     // clang-format on
   }
 
-  // first + Σ_j matrix[j] in[j], for vector `v`. Two partial sums halve the chain of latencies.
-  template <int kColumns>
-  static HWY_INLINE Vector Combine(const LaneMatrix& matrix, const Lanes& in, Vector first, int v) {
-    Vector sums[2] = {first, hn::Zero(kTag)};
+  // Calls use(i, v, sum) with first(i) + Σ_j matrix[j] in[i][j], for vector v of each of the
+  // `kGroup` components from `begin`. They share the loads of the matrix.
+  template <int kColumns, int kGroup, typename First, typename Use>
+  static HWY_INLINE void CombineGroup(const LaneMatrix& matrix, const Lanes* in, int begin,
+                                      First first, Use use) {
+    Vector sums[kGroup][kVectors];
 #pragma GCC unroll 8
     for (int j = 0; j < kColumns; ++j) {
-      sums[j % 2] = hn::MulAdd(Load(matrix[j].data(), v), hn::Set(kTag, in[j]), sums[j % 2]);
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) {
+        const Vector column = Load(matrix[j].data(), v);
+#pragma GCC unroll 8
+        for (int g = 0; g < kGroup; ++g) {
+          sums[g][v] = hn::MulAdd(column, hn::Set(kTag, in[begin + g][j]),
+                                  j == 0 ? first(begin + g) : sums[g][v]);
+        }
+      }
     }
-    return hn::Add(sums[0], sums[1]);
+#pragma GCC unroll 8
+    for (int g = 0; g < kGroup; ++g) {
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) use(begin + g, v, sums[g][v]);
+    }
+  }
+
+  template <int kColumns, typename First, typename Use>
+  static HWY_INLINE void Combine(const LaneMatrix& matrix, const Lanes* in, int count, First first,
+                                 Use use) {
+    int i = 0;
+    for (; i + 2 <= count; i += 2) CombineGroup<kColumns, 2>(matrix, in, i, first, use);
+    if (i < count) CombineGroup<kColumns, 1>(matrix, in, i, first, use);
   }
 
   template <int kColumns>
-  static double SumStagesOf(const StageSum& sum) {
+  static double SumStages(const StageSum& sum) {
     const StageSum s = sum;
-    Vector change = hn::Zero(kTag);
+    // All are stored first, since broadcasting from memory is cheaper than from a register.
+    Vector weights[kVectors];
+    for (int v = 0; v < kVectors; ++v) weights[v] = Load(s.weights->data(), v);
     for (int i = 0; i < s.count; ++i) {
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
-        Store(hn::Mul(Load(s.weights->data(), v), Load(s.slopes[i].data(), v)),
-              s.increments[i].data(), v);
+        Store(hn::Mul(weights[v], Load(s.slopes[i].data(), v)), s.increments[i].data(), v);
       }
-      Vector moved[kVectors];
-#pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) {
-        moved[v] = Combine<kColumns>(*s.matrix, s.increments[i], hn::Set(kTag, s.carry[i]), v);
-      }
-      Vector difference = hn::Zero(kTag);
-#pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) {
-        const Vector stage = hn::Add(hn::Set(kTag, s.start[i]), moved[v]);
-        difference = hn::Add(difference, hn::Abs(hn::Sub(stage, Load(s.stages[i].data(), v))));
-        Store(stage, s.stages[i].data(), v);
-      }
-      change = hn::MulAdd(difference, hn::Set(kTag, s.inverse_scales[i]), change);
     }
-    return hn::GetLane(hn::SumOfLanes(kTag, change));
+    Vector changes[2] = {hn::Zero(kTag), hn::Zero(kTag)};
+    Combine<kColumns>(
+        *s.matrix, s.increments, s.count, [&](int i) HWY_ATTR { return hn::Set(kTag, s.carry[i]); },
+        [&](int i, int v, Vector moved) HWY_ATTR {
+          const Vector stage = hn::Add(hn::Set(kTag, s.start[i]), moved);
+          changes[v % 2] = hn::MulAdd(hn::Abs(hn::Sub(stage, Load(s.stages[i].data(), v))),
+                                      hn::Set(kTag, s.inverse_scales[i]), changes[v % 2]);
+          Store(stage, s.stages[i].data(), v);
+        });
+    return hn::GetLane(hn::SumOfLanes(kTag, hn::Add(changes[0], changes[1])));
   }
 
   template <int kColumns>
-  static void TransformOf(const LaneMatrix& matrix, const Lanes* in, Lanes* out, int count) {
-    for (int i = 0; i < count; ++i) {
-      Vector results[kVectors];
-#pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v)
-        results[v] = Combine<kColumns>(matrix, in[i], hn::Zero(kTag), v);
-#pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) Store(results[v], out[i].data(), v);
-    }
+  static void Transform(const LaneMatrix& matrix, const Lanes* in, Lanes* out, int count) {
+    Combine<kColumns>(
+        matrix, in, count, [](int /*i*/) HWY_ATTR { return hn::Zero(kTag); },
+        [&](int i, int v, Vector sum) HWY_ATTR { Store(sum, out[i].data(), v); });
   }
 
-  template <int... kColumns>
-  struct ByColumns {
-    static double SumStages(const StageSum& sum) {
-      static constexpr double (*kVersions[])(const StageSum&) = {SumStagesOf<kColumns>...};
-      return kVersions[sum.columns - 1](sum);
-    }
-    static void Transform(const LaneMatrix& matrix, int columns, const Lanes* in, Lanes* out,
-                          int count) {
-      static constexpr void (*kVersions[])(const LaneMatrix&, const Lanes*, Lanes*,
-                                           int) = {TransformOf<kColumns>...};
-      kVersions[columns - 1](matrix, in, out, count);
-    }
-  };
-  using AnyColumns = ByColumns<1, 2, 3, 4, 5, 6, 7, 8>;
+  template <int kColumns>
+  static void Extend(const LaneMatrix& matrix, const Lanes* in, double h, const double* start,
+                     Lanes* out, int count) {
+    Combine<kColumns>(
+        matrix, in, count, [](int /*i*/) HWY_ATTR { return hn::Zero(kTag); },
+        [&](int i, int v, Vector sum) HWY_ATTR {
+          Store(hn::MulAdd(hn::Set(kTag, h), sum, hn::Set(kTag, start[i])), out[i].data(), v);
+        });
+  }
 
   static void IntegrateLegendre(const Lanes& limits, LaneMatrix& basis) {
 #pragma GCC unroll 8
@@ -168,12 +179,18 @@ struct Kernels {
     }
   }
 
-  static constexpr Simd kSimd = {Execute, AnyColumns::SumStages, AnyColumns::Transform,
-                                 IntegrateLegendre};
+  template <int... kColumns>
+  static const Simd* For(int columns) {
+    static constexpr Simd kVersions[] = {{Execute, SumStages<kColumns>, Transform<kColumns>,
+                                          Extend<kColumns>, IntegrateLegendre}...};
+    return &kVersions[columns - 1];
+  }
 };
 
-const Simd* Choose(Width width) {
-  return width == Width::kFull ? &Kernels<kLanes>::kSimd : &Kernels<kLanes / 2>::kSimd;
+const Simd* Choose(Width width, int columns) {
+  return width == Width::kFull
+             ? Kernels<kLanes>::For<1, 2, 3, 4, 5, 6, 7, 8>(columns)
+             : Kernels<kLanes / 2>::For<1, 2, 3, 4>(std::min(columns, kLanes / 2));
 }
 
 }  // namespace
@@ -185,7 +202,9 @@ namespace atwood {
 
 HWY_EXPORT(Choose);
 
-const Simd& SimdFor(Width width) { return *HWY_DYNAMIC_DISPATCH(Choose)(width); }
+const Simd& SimdFor(Width width, int columns) {
+  return *HWY_DYNAMIC_DISPATCH(Choose)(width, columns);
+}
 
 }  // namespace atwood
 #endif

@@ -12,10 +12,9 @@ namespace atwood {
 
 // For each of `count` components i:
 //   increments[i] = weights ∘ slopes[i]
-//   stages[i] = start[i] + (carry[i] + Σ_j matrix[j] increments[i][j]),  j < columns
+//   stages[i] = start[i] + (carry[i] + Σ_j matrix[j] increments[i][j])
 struct StageSum {
   const LaneMatrix* matrix;
-  int columns;
   const Lanes* weights;
   const Lanes* slopes;
   const double* start;
@@ -30,14 +29,17 @@ struct Simd {
   void (*execute)(const Instruction* code, Lanes* registers);
   // Returns the change in the stages: Σ |new - old| inverse_scales[i], over components and lanes.
   double (*sum_stages)(const StageSum& sum);
-  // out[i] = Σ_j matrix[j] in[i][j] for j < columns and i < count.
-  void (*transform)(const LaneMatrix& matrix, int columns, const Lanes* in, Lanes* out, int count);
+  // out[i] = Σ_j matrix[j] in[i][j], for i < count.
+  void (*transform)(const LaneMatrix& matrix, const Lanes* in, Lanes* out, int count);
+  // out[i] = start[i] + h Σ_j matrix[j] in[i][j], for i < count.
+  void (*extend)(const LaneMatrix& matrix, const Lanes* in, double h, const double* start,
+                 Lanes* out, int count);
   // basis[k] = ∫ P_k(2x - 1) dx from 0 to each of `limits`, P_k being Legendre's polynomials.
   void (*integrate_legendre)(const Lanes& limits, LaneMatrix& basis);
 };
 
-// The result lasts for ever.
-const Simd& SimdFor(Width width);
+// Sums over j run over the first `columns` lanes, at most `width`. The result lasts for ever.
+const Simd& SimdFor(Width width, int columns = kLanes);
 
 }  // namespace atwood
 

@@ -1,6 +1,7 @@
 #include "core/mechanics/program.h"
 
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "core/formula/derivative.h"
@@ -116,6 +117,27 @@ class Compiler {
     return probe;
   }
 
+  void CompileGains(const Formulas& watched) {
+    if ((program_.watched.roles & ~(kParameter | kPosition)) != 0 ||
+        !SwitchingFunctions(g_, watched).empty()) {
+      return;
+    }
+    Formulas gains;
+    std::set<int> used;
+    for (const Expr function : watched) {
+      const Formulas gradient =
+          Gradient(g_, function, EachCoordinate(model_, &Coordinate::position));
+      Expr& gain = gains.emplace_back();
+      for (int i = 0; i < n_; ++i) {
+        if (!g_.IsConstant(gradient[i])) return;
+        if (!gradient[i].is_zero()) used.insert(i);
+        gain = g_.Add(gain, g_.Make(Op::kAbs, gradient[i]));
+      }
+    }
+    program_.watched_coordinates.assign(used.begin(), used.end());
+    program_.watched_gains = ProbeOf(gains);
+  }
+
   void CompileProbes() {
     const Formulas invariants = Each(model_.invariants, &NamedFormula::formula);
     const Formulas outputs = Each(model_.outputs, &NamedFormula::formula);
@@ -126,6 +148,7 @@ class Compiler {
     const Formulas switches = SwitchingFunctions(g_, Joined(forces_, equations_.momenta));
     program_.switch_count = static_cast<int>(switches.size());
     program_.watched = ProbeOf(Joined(conditions, switches));
+    CompileGains(Joined(conditions, switches));
     Expr twice_kinetic;
     for (int i = 0; i < n_; ++i) {
       Formulas row(n_);

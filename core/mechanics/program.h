@@ -47,7 +47,11 @@ struct Program {
   Probe columns;    // The energy, the outputs, the invariants.
   Probe conserved;  // The energy, the invariants.
   Probe watched;    // The stops, the events, the switching functions of the equations.
-  Probe kinetic;    // q'·M q'/2.
+  // Where every watched function is linear in the coordinates and uses nothing else that varies:
+  // the coordinates used, and for each function the sum of the sizes of its coefficients.
+  std::vector<int> watched_coordinates;
+  Probe watched_gains;
+  Probe kinetic;  // q'·M q'/2.
 };
 
 absl::StatusOr<std::unique_ptr<const Program>> CompileProgram(const Model& model);

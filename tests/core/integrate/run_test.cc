@@ -110,7 +110,8 @@ TEST(Drift, HasAnotherBasisWhereTheStartIsLostInRoundOff) {
   const Drift falling =
       Simulate(OneCoordinate("x'^2/2 - x", "initial: {x: 0}\nduration: 2")).summary.drifts[0];
   EXPECT_NEAR(falling.divisor, 2, 0.2);
-  const std::string escaping = OneCoordinate("x'^2/2 + x^4/2", "initial: {x: 1, x': 1}\nduration: 2");
+  const std::string escaping =
+      OneCoordinate("x'^2/2 + x^4/2", "initial: {x: 1, x': 1}\nduration: 2");
   EXPECT_EQ(Simulate(escaping).summary.drifts[0].divisor, 0.5);
   const std::vector<Drift> kepler = Simulate("kepler").summary.drifts;
   EXPECT_EQ(kepler[2].basis, DriftBasis::kInitialValue);
