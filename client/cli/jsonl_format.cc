@@ -44,10 +44,16 @@ Json DriftJson(const v1::Drift& drift) {
 }
 
 Json EventJson(const v1::Event& event) {
-  return {{"t", event.time()},
-          {"name", event.name()},
-          {"kind", KindOf(event.kind())},
-          {"direction", EnumWord(v1::Direction_Name(event.direction()), "DIRECTION_")}};
+  Json json = {{"t", event.time()}, {"name", event.name()}, {"kind", KindOf(event.kind())}};
+  if (event.direction() != v1::DIRECTION_UNSPECIFIED) {
+    json["direction"] = EnumWord(v1::Direction_Name(event.direction()), "DIRECTION_");
+  }
+  if (event.has_impulse()) json["impulse"] = event.impulse();
+  return json;
+}
+
+Json ViolationJson(const v1::Violation& violation) {
+  return {{"name", violation.name()}, {"maximum", violation.maximum()}};
 }
 
 Json CountJson(const v1::EventCount& count) {
@@ -109,6 +115,8 @@ class JsonlFormat final : public Format {
                  {"reason", summary.reason()},
                  {"end_time", summary.end_time()},
                  {"drifts", ArrayOf(summary.drifts(), DriftJson)},
+                 {"violations", ArrayOf(summary.violations(), ViolationJson)},
+                 {"impact_loss", summary.has_impact_loss() ? Json(summary.impact_loss()) : Json()},
                  {"frames", summary.frames()},
                  {"steps", summary.steps()},
                  {"rejected_steps", summary.rejected_steps()},
@@ -139,6 +147,10 @@ class JsonlFormat final : public Format {
     out.back() = ',';
     out += R"("values":)";
     AppendObject(column_keys_, [&](int i) { return event.values(i); }, out);
+    if (!event.values_before().empty()) {
+      out += R"(,"values_before":)";
+      AppendObject(column_keys_, [&](int i) { return event.values_before(i); }, out);
+    }
     out += "}\n";
   }
 

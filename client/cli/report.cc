@@ -1,5 +1,6 @@
 #include "client/cli/report.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
@@ -45,6 +46,12 @@ std::string DriftText(const v1::Drift& drift) {
   }
 }
 
+std::string EnergyUnit(const v1::Header& header) {
+  const auto energy =
+      std::ranges::find(header.columns(), v1::COLUMN_KIND_ENERGY, &v1::Column::kind);
+  return energy == header.columns().end() ? "" : energy->unit();
+}
+
 std::string EventList(const v1::Summary& summary) {
   if (summary.first_events().empty()) return "";
   int64_t total = 0;
@@ -85,7 +92,20 @@ std::string SummaryReport(const v1::Header& header, const v1::Summary& summary) 
 
   Rows rows = {{"method", MethodText(header.integrator())}, {"work", WorkText(summary)}};
   for (const v1::EventCount& count : summary.event_counts()) {
-    rows.push_back({"event " + count.name(), Counted(count.count(), "time")});
+    const std::string kind = count.kind() == v1::EVENT_KIND_CROSSING
+                                 ? "event"
+                                 : EnumWord(v1::EventKind_Name(count.kind()), "EVENT_KIND_");
+    rows.push_back({absl::StrCat(kind, " ", count.name()), Counted(count.count(), "time")});
+  }
+  if (summary.has_impact_loss()) {
+    rows.push_back(
+        {"impacts took", absl::StrCat(WithUnit(summary.impact_loss(), EnergyUnit(header)),
+                                      " of energy, which is not drift")});
+  }
+  const auto worst = std::ranges::max_element(summary.violations(), {}, &v1::Violation::maximum);
+  if (worst != summary.violations().end()) {
+    rows.push_back({"largest violation", absl::StrFormat("%.1e, of the constraint %s",
+                                                         worst->maximum(), worst->name())});
   }
   for (const v1::Drift& drift : summary.drifts()) {
     rows.push_back({drift.name() + " drift", DriftText(drift)});

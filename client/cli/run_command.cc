@@ -40,7 +40,8 @@ bool HasShapeOf(const v1::Header& header, const v1::Batch& batch) {
     return series.values_size() == FrameCount(batch);
   };
   const auto has_columns = [&](const v1::Event& event) {
-    return event.values_size() == header.columns_size();
+    return event.values_size() == header.columns_size() &&
+           (event.values_before().empty() || event.values_before_size() == header.columns_size());
   };
   return batch.columns_size() == header.columns_size() &&
          batch.invariant_drifts_size() == std::ranges::count_if(header.columns(), is_invariant) &&

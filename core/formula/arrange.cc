@@ -126,8 +126,9 @@ bool IsNegative(const Graph& g, Expr e) { return g[e].op == Op::kNeg || g[e].num
 
 // Adds the terms by rank, except that a positive one leads if that breaks no order that matters.
 Expr SumByRank(Graph& g, std::vector<RankedTerm> terms) {
-  std::stable_sort(terms.begin(), terms.end(),
-                   [](const RankedTerm& a, const RankedTerm& b) { return a.rank < b.rank; });
+  std::sort(terms.begin(), terms.end(), [](const RankedTerm& a, const RankedTerm& b) {
+    return std::tie(a.rank, a.formula) < std::tie(b.rank, b.formula);
+  });
   const auto leader = std::find_if(terms.begin(), terms.end(), [&](const RankedTerm& term) {
     return !IsNegative(g, term.formula) && term.rank[0] == terms[0].rank[0];
   });

@@ -69,6 +69,8 @@ Expr ChainRule(Graph& g, Expr e, bool second, Expr change) {
       const bool when_a_is_larger = (op == Op::kMax) != second;
       return times(g.Div(when_a_is_larger ? g.Add(one, side) : g.Sub(one, side), g.Number(2)));
     }
+    case Op::kGate:
+      return second ? g.Make(Op::kGate, a, change) : Expr{};
     case Op::kSign:
     case Op::kNumber:
     case Op::kPi:
@@ -88,6 +90,12 @@ std::vector<Expr> LookupAll(const Seeds& map, absl::Span<const Expr> keys) {
   values.reserve(keys.size());
   for (const Expr key : keys) values.push_back(Lookup(map, key));
   return values;
+}
+
+std::vector<Expr> Distinct(std::vector<Expr> formulas) {
+  std::sort(formulas.begin(), formulas.end());
+  formulas.erase(std::unique(formulas.begin(), formulas.end()), formulas.end());
+  return formulas;
 }
 
 }  // namespace
@@ -134,9 +142,22 @@ std::vector<Expr> SwitchingFunctions(Graph& graph, absl::Span<const Expr> formul
     if (node.op == Op::kAbs || node.op == Op::kSign) functions.push_back(node.a);
     if (node.op == Op::kMin || node.op == Op::kMax) functions.push_back(graph.Sub(node.a, node.b));
   }
-  std::sort(functions.begin(), functions.end());
-  functions.erase(std::unique(functions.begin(), functions.end()), functions.end());
-  return functions;
+  return Distinct(std::move(functions));
+}
+
+std::vector<Expr> FeatureEdges(Graph& graph, absl::Span<const Expr> formulas) {
+  constexpr double kUnseenExponent = 40;
+  std::vector<Expr> edges;
+  for (const Expr e : graph.Visit(formulas)) {
+    const Node node = graph[e];
+    if (graph.IsConstant(e)) continue;
+    if (node.op == Op::kExp) edges.push_back(graph.Add(node.a, graph.Number(kUnseenExponent)));
+    if (node.op == Op::kTanh || node.op == Op::kCosh) {
+      edges.push_back(graph.Add(node.a, graph.Number(kUnseenExponent / 2)));
+      edges.push_back(graph.Sub(node.a, graph.Number(kUnseenExponent / 2)));
+    }
+  }
+  return Distinct(std::move(edges));
 }
 
 }  // namespace atwood

@@ -28,6 +28,11 @@ std::vector<Expr> Gradient(Graph& graph, Expr formula, absl::Span<const Expr> sy
 // a - b for min(a, b) and max(a, b). Those that are constant are left out.
 std::vector<Expr> SwitchingFunctions(Graph& graph, absl::Span<const Expr> formulas);
 
+// The formulas whose zeros are the edges of the brief features of `formulas`: where an exponential
+// rises out of round-off, or a tanh leaves ±1. Outside those, nothing hints that the feature is
+// there.
+std::vector<Expr> FeatureEdges(Graph& graph, absl::Span<const Expr> formulas);
+
 }  // namespace atwood
 
 #endif  // ATWOOD_CORE_FORMULA_DERIVATIVE_H_

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "absl/container/flat_hash_set.h"
-
 namespace atwood {
 namespace {
 
@@ -73,6 +71,8 @@ double Apply(Op op, double a, double b) {
       return a < b || std::isnan(a) ? a : b;
     case Op::kMax:
       return a > b || std::isnan(a) ? a : b;
+    case Op::kGate:
+      return a != 0 ? b : 0;
     case Op::kNumber:
     case Op::kPi:
     case Op::kSymbol:
@@ -81,7 +81,10 @@ double Apply(Op op, double a, double b) {
   return std::numeric_limits<double>::quiet_NaN();
 }
 
-Graph::Graph() { Intern({}); }
+Graph::Graph() {
+  Intern({});
+  Intern({.op = Op::kNumber, .number = 1});
+}
 
 Expr Graph::Intern(Node node) {
   if (exhausted()) return {};
@@ -96,7 +99,8 @@ Expr Graph::Intern(Node node) {
 }
 
 Expr Graph::Number(double value) {
-  return value == 0 ? Expr{} : Intern({.op = Op::kNumber, .number = value});
+  if (value == 0 || value == 1) return {static_cast<int32_t>(value)};
+  return Intern({.op = Op::kNumber, .number = value});
 }
 
 Expr Graph::Pi() { return Intern({.op = Op::kPi}); }
@@ -149,6 +153,7 @@ Expr Graph::Mul(Expr a, Expr b) {
   if (x && y) return Number(*x * *y);
   if (x == 1.0) return b;
   if (y == 1.0) return a;
+  if (a == b && nodes_[a.id].op == Op::kSqrt) return nodes_[a.id].a;
   if (const auto opposite = Opposite(a)) return Neg(Mul(*opposite, b));
   if (const auto opposite = Opposite(b)) return Neg(Mul(a, *opposite));
   return Intern({.op = Op::kMul, .a = a, .b = b});
@@ -169,6 +174,7 @@ Expr Graph::Pow(Expr base, Expr exponent) {
   const auto x = NumberOf(base), n = NumberOf(exponent);
   if (n == 0.0) return Number(1);
   if (n == 1.0) return base;
+  if (nodes_[base.id].op == Op::kSqrt && n && *n >= 2) return Pow(nodes_[base.id].a, *n / 2);
   if (x && n && IsInteger(*n) && std::isfinite(std::pow(*x, *n))) return Number(std::pow(*x, *n));
   if (const auto opposite = Opposite(base); opposite && n && IsInteger(*n)) {
     const Expr power = Pow(*opposite, exponent);
@@ -194,6 +200,7 @@ Expr Graph::Make(Op op, Expr a, Expr b) {
     default:
       break;
   }
+  if (op == Op::kGate && b.is_zero()) return {};
   if (const auto x = NumberOf(a), y = NumberOf(b); x && y) {
     if (const double value = Apply(op, *x, *y); IsInteger(value)) return Number(value);
   }
@@ -212,18 +219,22 @@ Expr Graph::Dot(absl::Span<const Expr> a, absl::Span<const Expr> b) {
 }
 
 std::vector<Expr> Graph::Beneath(absl::Span<const Expr> roots) const {
-  absl::flat_hash_set<Expr> seen;
-  std::vector<Expr> found;
-  const auto reach = [&](Expr e) {
-    if (seen.insert(e).second) found.push_back(e);
-  };
+  // One bit for each node, swept from the top down.
+  constexpr int kBits = 64;
+  std::vector<uint64_t> pending(roots.empty() ? 0 : std::ranges::max(roots).id / kBits + 1);
+  const auto reach = [&](Expr e) { pending[e.id / kBits] |= uint64_t{1} << (e.id % kBits); };
   for (const Expr root : roots) reach(root);
-  for (size_t done = 0; done < found.size();) {
-    const Node& node = nodes_[found[done++].id];
-    if (Arity(node.op) >= 1) reach(node.a);
-    if (Arity(node.op) == 2) reach(node.b);
+  std::vector<Expr> found;
+  for (int word = static_cast<int>(pending.size()) - 1; word >= 0; --word) {
+    while (pending[word] != 0) {
+      const int bit = kBits - 1 - std::countl_zero(pending[word]);
+      pending[word] ^= uint64_t{1} << bit;
+      const Node& node = nodes_[found.emplace_back(Expr{word * kBits + bit}).id];
+      if (Arity(node.op) >= 1) reach(node.a);
+      if (Arity(node.op) == 2) reach(node.b);
+    }
   }
-  std::sort(found.begin(), found.end());
+  std::ranges::reverse(found);
   return found;
 }
 

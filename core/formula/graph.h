@@ -50,6 +50,7 @@ enum class Op : uint8_t {
   kAtan2,
   kMin,
   kMax,
+  kGate,  // b where a is not 0, and otherwise 0 even if b is not finite. No formula can name it.
 };
 
 constexpr int Arity(Op op) { return op >= Op::kAdd ? 2 : op >= Op::kNeg ? 1 : 0; }
@@ -88,14 +89,15 @@ struct Node {
 };
 
 // Builders apply the identities that are exact in floating point for finite operands (x + 0, 1 x,
-// 0 x, x - x, folding of numbers, signs drawn outwards), and nothing else.
+// 0 x, x - x, folding of numbers, signs drawn outwards). They also take a root out of a power,
+// so that the square of a speed can be differentiated at rest.
 //
 // Work on a graph is bounded. Once its allowance is spent it is `exhausted`, builders give 0 and
 // traversals give nothing; whoever builds from a user's text checks that at the end.
 class Graph {
  public:
   static constexpr int kMaxNodes = 500'000;
-  static constexpr int64_t kMaxVisits = 2'000'000;
+  static constexpr int64_t kMaxVisits = 1'200'000;
 
   Graph();
 

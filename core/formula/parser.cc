@@ -22,6 +22,8 @@ constexpr std::pair<Role, absl::string_view> kRoleNames[] = {{kAuxiliary, "a con
                                                              {kPosition, "a coordinate"},
                                                              {kTime, "the time"}};
 
+constexpr int kMaxPrimes = 8;
+
 bool Opens(const Token& token) { return token.Is("(") || token.Is("[") || token.Is("{"); }
 
 bool Relates(const Token& token) {
@@ -97,6 +99,14 @@ class Parser {
       return Error(token, "a formula takes no units",
                    "use radians, such as `pi/2`, or make the angle a parameter");
     }
+    const bool unit_follows = IsName(Peek(2), "s") && scope_.Find("s") == nullptr;
+    if (after_number && token.kind == Token::Kind::kName && token.text != "pi" &&
+        FindFunction(token.text) == nullptr &&
+        (scope_.Respelled(token.text).empty() || unit_follows) &&
+        AsProduct(token.text).size() <= token.text.size()) {
+      return Error(token, "a formula takes no units",
+                   "use a number in SI units, or make the quantity a parameter");
+    }
     if (token.Is(",") && after_number && Peek(1).kind == Token::Kind::kNumber) {
       return Error(token, "unexpected `,`", "write decimals with a point");
     }
@@ -165,7 +175,9 @@ class Parser {
   Parsed OperandBody() {
     const Token& first = Peek();
     ATWOOD_ASSIGN_OR_RETURN(Expr operand, Primary());
-    while (Accept("'")) {
+    for (int primes = 1; Accept("'"); ++primes) {
+      if (primes > kMaxPrimes)
+        return Error(first, absl::StrCat("at most ", kMaxPrimes, " primes may follow one another"));
       ATWOOD_ASSIGN_OR_RETURN(operand, Differentiate(first, operand, 1));
     }
     const bool of_time = Peek().Is("(") && IsName(Peek(1), "t") && Peek(2).Is(")");
@@ -344,8 +356,12 @@ class Parser {
       return Error(name, Quoted(name.text) + " is a function, and needs an argument", example);
     }
     ATWOOD_ASSIGN_OR_RETURN(arguments.emplace_back(), Operand());
-    if (Peek().Is("^")) {
-      return Error(Peek(), "this power could belong to the function or to its argument", example);
+    // No one means cos(w)*t by `cos w*t`, and `cos theta/2` could be either.
+    const bool open_ended = g_.IsConstant(arguments[0])
+                                ? Peek().Is("*") || Peek().Is("/")
+                                : Peek().Is("/") && Peek(1).kind == Token::Kind::kNumber;
+    if (open_ended || Peek().Is("^")) {
+      return Error(Peek(), "what follows could belong to the function or to its argument", example);
     }
     return arguments;
   }

@@ -99,6 +99,9 @@ class Printer {
       case Op::kPi:
         return {"pi", "\\pi"};
       case Op::kSymbol:
+        if (node.roles == kAuxiliary) {
+          return {g_.NameOf(e), absl::StrCat("\\lambda_{", LatexName(g_.NameOf(e)), "}")};
+        }
         return {g_.NameOf(e), LatexName(g_.NameOf(e))};
       case Op::kNeg: {
         const Printed operand = Write(node.a, kProduct);

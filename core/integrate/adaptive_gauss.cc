@@ -23,6 +23,13 @@ constexpr int kMaxIterations = 40;
 // motion, a step is therefore at most this share of the duration, or of the time so far.
 constexpr double kLongestShare = 1.0 / 32;
 constexpr double kFirstShare = 1e-3;
+// The last stage is 2% of a step before its end.
+constexpr double kOvershoot = 1.01;
+constexpr int kMaxLandings = 8;
+constexpr double kCaution = 1e-3;
+// Next to a corner, a component that has been at rest is judged by this share of its fellows' size.
+constexpr double kBorrowedShare = 1e-3;
+constexpr double kShareNearFlat = 0.01;
 constexpr double kSmallestStep = 1e-250;
 
 // Within 0.05 of the logarithm, from the bits alone.
@@ -37,9 +44,10 @@ double AimFor(std::optional<double> tolerance) {
 
 }  // namespace
 
-AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics)
+AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics, ConstraintSet* constraints)
     : GaussStepper(dynamics, kLanes, std::max(kEpsilon, plan.tolerance.value_or(0) / 16),
                    kMaxIterations),
+      constraints_(constraints),
       aim_(AimFor(plan.tolerance)),
       time_scale_(plan.time_scale),
       longest_(plan.step.value_or(std::numeric_limits<double>::infinity())),
@@ -51,11 +59,19 @@ AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics)
   }
 }
 
-double AdaptiveGauss::Roughness(const Step& step) const {
+double AdaptiveGauss::Roughness(const Step& step, double least_share) const {
+  const int n = dynamics_.program().coordinates;
+  double least[2] = {};
+  for (int i = 0; i < 2 * n && least_share > 0; ++i) {
+    // The accelerations of a steady motion are all noise, so the rates' own size counts too.
+    const double size = std::abs(trial_[i][0]) + std::abs(trial_[i][1]) +
+                        (i < n ? 0 : std::abs(step.end.y[i]) / step.size);
+    least[i / n] = std::max(least[i / n], least_share * size);
+  }
   double roughness = 0;
   for (int i = 0; i < dynamics_.size(); ++i) {
     const Lanes& c = trial_[i];
-    const double variation = std::abs(c[1]) + std::abs(c[2]);
+    const double variation = std::abs(c[1]) + std::abs(c[2]) + least[i < n ? 0 : 1];
     // What moves the state by less than its round-off need not be smooth. That lets the steps
     // close in on a jump in the forces and cross it.
     const double unseen = kEpsilon / kMaxRoughness * (sizes_[i] + collocation_.Negligible(i));
@@ -66,18 +82,60 @@ double AdaptiveGauss::Roughness(const Step& step) const {
   return roughness;
 }
 
+double AdaptiveGauss::FirstCorner() {
+  const Program& program = dynamics_.program();
+  const Lanes& nodes = collocation_.tableau().nodes;
+  const absl::Span<const Lanes> watched = dynamics_.Observe(program.watched);
+  double first = 1;
+  for (const Lanes& values :
+       watched.last(program.switch_count + program.edge_count).first(program.switch_count)) {
+    for (int j = 1; j < kLanes; ++j) {
+      if (!(values[j - 1] * values[j] < 0)) continue;
+      const double share = values[j - 1] / (values[j - 1] - values[j]);
+      first = std::min(first, nodes[j - 1] + share * (nodes[j] - nodes[j - 1]));
+    }
+  }
+  return first;
+}
+
+void AdaptiveGauss::Slow() {
+  // One edge can be met several times over, since it is only located roughly.
+  if (steps_since_slowed_ >= kStepsToRecover) size_ *= kCaution;
+  steps_since_slowed_ = 0;
+}
+
 void AdaptiveGauss::Climb(int rungs) {
   size_ *= rung_ratios_[rungs - kLowestRung];
   rung_ += rungs;
 }
 
 StepResult AdaptiveGauss::Reject(const Step& step, int rungs) {
-  Climb(rungs);
+  // A step that ends just past a corner has no stage beyond it, and is then cut there exactly.
+  const double corner = has_corners_ && landings_ < kMaxLandings ? FirstCorner() : 1;
+  landings_ = corner < 1 ? landings_ + 1 : 0;
+  if (corner < 1) {
+    size_ *= kOvershoot * corner;
+  } else {
+    Climb(rungs);
+  }
   rejected_ = true;
+  std::ranges::fill(magnitudes_.noise, 0);
   // Closing in on a jump takes steps below the resolution of the clock, which the carry makes good.
   const double resolution = kEpsilon * step.start.time * (has_corners_ ? kEpsilon : 1);
   return size_ < std::max(resolution, kSmallestStep) ? StepResult::kVanished
                                                      : StepResult::kRejected;
+}
+
+void AdaptiveGauss::NoteSizes(const State& state) {
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    sizes_[i] = std::max(has_corners_ ? sizes_[i] : 0, std::abs(state.y[i]));
+  }
+  const int n = dynamics_.program().coordinates;
+  for (int first = 0; first < 2 * n && has_corners_; first += n) {
+    const absl::Span<double> fellows = absl::MakeSpan(sizes_).subspan(first, n);
+    const double borrowed = kBorrowedShare * std::ranges::max(fellows);
+    for (double& size : fellows) size = size > 0 ? size : borrowed;
+  }
 }
 
 StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
@@ -87,9 +145,15 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   if (Try(step, size_, extension) != StepResult::kTaken) return Reject(step, kLowestRung);
   double roughness = Roughness(step);
   // Noise does not shrink with the step, so it is ruled out before a second rejection in a row.
-  if (noise_is_stale() || (roughness > kMaxRoughness && rejected_)) {
-    collocation_.MeasureNoise(magnitudes_);
+  // Under constraints a body at rest is all noise, so there it is ruled out before any.
+  if (noise_is_stale() || (roughness > kMaxRoughness && (rejected_ || constraints_ != nullptr))) {
+    collocation_.MeasureNoise(size_, magnitudes_);
     roughness = Roughness(step);
+  }
+  // A flat position magnifies round-off across the motion. Following that would lead into the pole.
+  if (roughness > 1 && constraints_ != nullptr &&
+      constraints_->NearFlat(step.start.time, step.start.y, size_)) {
+    roughness = Roughness(step, kShareNearFlat);
   }
   // The ratio of c_6 to c_1 grows as the fifth power of the step.
   const double ideal =
@@ -100,13 +164,13 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   if (!(roughness <= kMaxRoughness)) return Reject(step, rounded(ideal - 1));
 
   Accept(step);
-  for (int i = 0; i < dynamics_.size(); ++i) {
-    sizes_[i] = std::max(has_corners_ ? sizes_[i] : 0, std::abs(step.end.y[i]));
-  }
+  NoteSizes(step.end);
   // Where the ideal size is falling, as on the way into a close approach, expect it to go on.
   const double trend = std::clamp<double>(ideal + rung_ - last_ideal_, -kRungsPerDoubling, 0);
   last_ideal_ = ideal;
   rejected_ = false;
+  landings_ = 0;
+  ++steps_since_slowed_;
   rung_ = 0;
   Climb(rounded(ideal + trend));
   return StepResult::kTaken;

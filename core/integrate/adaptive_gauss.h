@@ -14,28 +14,38 @@
 #include <vector>
 
 #include "core/integrate/gauss_stepper.h"
+#include "core/mechanics/constraint_set.h"
 
 namespace atwood {
 
 class AdaptiveGauss : public GaussStepper {
  public:
-  AdaptiveGauss(const Plan& plan, Dynamics& dynamics);
+  // `constraints` may be null.
+  AdaptiveGauss(const Plan& plan, Dynamics& dynamics, ConstraintSet* constraints);
 
   // Never shortens a step to meet the end of the run, so a longer run repeats a shorter one
   // exactly.
   StepResult Attempt(Step& step, double remaining) override;
 
+  void Slow() override;
+
  private:
   // The size moves up and down a ladder, so that few extensions are needed and can all be kept.
   static constexpr int kRungsPerDoubling = 8;
   static constexpr int kLowestRung = -16, kHighestRung = 10;
+  static constexpr int kStepsToRecover = 6;
   static constexpr int kRungs = kHighestRung - kLowestRung + 1;
 
-  // The largest ratio of a component's last coefficients to what is aimed at.
-  double Roughness(const Step& step) const;
+  // The largest ratio of a component's last coefficients to what is aimed at. A component is taken
+  // to vary by at least `least_share` of the most that any of its kind does.
+  double Roughness(const Step& step, double least_share = 0) const;
+  // The share of the step just tried at which its stages first pass a corner; 1 if they pass none.
+  double FirstCorner();
+  void NoteSizes(const State& state);
   void Climb(int rungs);
   StepResult Reject(const Step& step, int rungs);
 
+  ConstraintSet* const constraints_;
   const double aim_;
   const double time_scale_;
   const double longest_;
@@ -45,7 +55,9 @@ class AdaptiveGauss : public GaussStepper {
   // step.
   int rung_ = 0;
   double last_ideal_ = 0;
+  int64_t steps_since_slowed_ = kStepsToRecover;
   bool rejected_ = false;
+  int landings_ = 0;  // Rejections in a row that were answered by aiming at a corner.
   std::array<double, kRungs> rung_ratios_{};
   std::array<Extension, kRungs> extensions_;
   // The magnitude of each component. Where the forces can jump it is the largest so far, since a

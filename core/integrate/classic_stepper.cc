@@ -28,7 +28,7 @@ ClassicStepper::ClassicStepper(const Plan& plan, Dynamics& dynamics)
 StepResult ClassicStepper::Attempt(Step& step, double remaining) {
   step.size = std::min(size_, remaining);
   const StepResult result = StepPartway(step, step.size, step.end);
-  evaluations_ += passes_;
+  counts_.evaluations += passes_;
   return result;
 }
 

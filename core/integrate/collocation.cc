@@ -17,11 +17,20 @@ constexpr int kMaxRises = 24;
 // Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at
 // the stages is believed only up to this multiple of that at the start of the step.
 constexpr double kCredibleGrowth = 1e4;
+// Stages that run away can also fall back, where the forces fade with distance, and against the
+// scales of the runaway any change then looks small. The slopes may have fallen by at most this.
+constexpr double kMaxCollapse = 100;
 // A component that starts from rest can be smaller than its fellows by any factor. Below this
 // factor its own relative accuracy is given up.
 constexpr double kNegligibleShare = 1e-12;
 // Keeps the inverse of a scale, and a change divided by it, finite.
 constexpr double kSmallestScale = 1e-200;
+
+Lanes WeightsFor(const GaussTableau& tableau, double h) {
+  Lanes weights;
+  for (int j = 0; j < kLanes; ++j) weights[j] = h * tableau.weights[j];
+  return weights;
+}
 
 }  // namespace
 
@@ -35,11 +44,19 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       max_iterations_(max_iterations),
       increments_(dynamics.size(), Lanes::All(0)),
       inverse_scales_(dynamics.size()),
-      noise_at_start_(dynamics.size()) {}
+      noise_at_start_(dynamics.size()) {
+  if (dynamics.program().constrained() && coordinates_ <= StageNewton::kMaxCoordinates)
+    guess_.resize(dynamics.size());
+}
 
 StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to) {
   dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
-  const StepResult result = Iterate(from, h, magnitudes);
+  std::copy_n(dynamics_.state().begin(), guess_.size(), guess_.begin());
+  StepResult result = Iterate(from, h, magnitudes);
+  if (result != StepResult::kTaken && !guess_.empty()) {
+    std::ranges::fill(magnitudes.noise, 0);
+    if (FallBackOnNewton(from, h) == StepResult::kTaken) result = StepResult::kTaken;
+  }
   dynamics_.machine().Charge(int64_t{3} * dynamics_.size() * (last_iterations_ + 3));
   if (result != StepResult::kTaken) return result;
   to.SetTime(from, h);
@@ -62,29 +79,28 @@ void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitude
   }
 }
 
-void Collocation::MeasureNoise(Magnitudes& magnitudes) {
+void Collocation::MeasureNoise(double h, Magnitudes& magnitudes) {
   if (width_ == Width::kHalf) {
     for (Lanes& stage : dynamics_.state())
       std::copy_n(stage.begin(), kLanes / 2, &stage[kLanes / 2]);
   }
-  dynamics_.MeasureNoise(absl::MakeSpan(magnitudes.noise));
+  dynamics_.MeasureNoise(h, absl::MakeSpan(magnitudes.noise));
 }
 
-void Collocation::Reassess(const State& from, Magnitudes& magnitudes) {
+void Collocation::Reassess(const State& from, double h, Magnitudes& magnitudes) {
   const Lanes times = dynamics_.time();
   std::ranges::copy(dynamics_.state(), increments_.begin());
   from.LoadInto(dynamics_);
-  MeasureNoise(magnitudes);
+  MeasureNoise(h, magnitudes);
   noise_at_start_ = magnitudes.noise;
   dynamics_.time() = times;
   std::ranges::copy(increments_, dynamics_.state().begin());
   std::ranges::fill(increments_, Lanes::All(0));
 
-  MeasureNoise(magnitudes);
+  MeasureNoise(h, magnitudes);
   double largest[2] = {};
   for (int i = 0; i < dynamics_.size(); ++i) {
-    const Lanes& slopes = dynamics_.derivative()[i];
-    magnitudes.slope[i] = std::abs(slopes[0]) + std::abs(slopes[tableau_.stages - 1]);
+    magnitudes.slope[i] = SlopeOf(i);
     largest[KindOf(i)] = std::max(largest[KindOf(i)], magnitudes.slope[i]);
   }
   for (int i = 0; i < dynamics_.size(); ++i) {
@@ -93,19 +109,47 @@ void Collocation::Reassess(const State& from, Magnitudes& magnitudes) {
   }
 }
 
-StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitudes) {
-  Lanes weights;
-  for (int j = 0; j < kLanes; ++j) weights[j] = h * tableau_.weights[j];
-  const StageSum sum{.matrix = &tableau_.mu,
+bool Collocation::ScalesStillHold(const Magnitudes& magnitudes) {
+  double assumed[2] = {}, found[2] = {};
+  for (int i = 0; i < 2 * coordinates_; ++i) {
+    assumed[KindOf(i)] = std::max(assumed[KindOf(i)], magnitudes.slope[i]);
+    found[KindOf(i)] =
+        std::max(found[KindOf(i)], SlopeOf(i) + kCredibleGrowth * noise_at_start_[i]);
+  }
+  return assumed[0] <= kMaxCollapse * found[0] && assumed[1] <= kMaxCollapse * found[1];
+}
 
-                     .weights = &weights,
-                     .slopes = dynamics_.derivative().data(),
-                     .start = from.y.data(),
-                     .carry = from.carry.data(),
-                     .inverse_scales = inverse_scales_.data(),
-                     .increments = increments_.data(),
-                     .stages = dynamics_.state().data(),
-                     .count = dynamics_.size()};
+double Collocation::SlopeOf(int i) {
+  const Lanes& slopes = dynamics_.derivative()[i];
+  return std::abs(slopes[0]) + std::abs(slopes[tableau_.stages - 1]);
+}
+
+StageSum Collocation::SumFor(const State& from, const Lanes& weights) {
+  return {.matrix = &tableau_.mu,
+          .weights = &weights,
+          .slopes = dynamics_.derivative().data(),
+          .start = from.y.data(),
+          .carry = from.carry.data(),
+          .inverse_scales = inverse_scales_.data(),
+          .increments = increments_.data(),
+          .stages = dynamics_.state().data(),
+          .count = dynamics_.size()};
+}
+
+StepResult Collocation::FallBackOnNewton(const State& from, double h) {
+  if (newton_ == nullptr) newton_ = std::make_unique<StageNewton>(dynamics_, tableau_);
+  std::ranges::copy(guess_, dynamics_.state().begin());
+  if (!newton_->Solve(from, h)) return StepResult::kNotConverged;
+  const Lanes weights = WeightsFor(tableau_, h);
+  std::ranges::copy(dynamics_.state(), guess_.begin());
+  simd_.sum_stages(SumFor(from, weights));
+  std::ranges::copy(guess_, dynamics_.state().begin());
+  return StepResult::kTaken;
+}
+
+StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitudes) {
+  const Lanes weights = WeightsFor(tableau_, h);
+  const StageSum sum = SumFor(from, weights);
   const double band = kRoundOffBand * static_cast<int>(width_) * dynamics_.size();
   Weigh(from, h, magnitudes);
   // Errors pass from q to p and back, so progress shows over two iterations rather than one.
@@ -114,20 +158,21 @@ StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitu
   for (last_iterations_ = 1; last_iterations_ <= max_iterations_; ++last_iterations_) {
     dynamics_.Differentiate(width_);
     const double change = simd_.sum_stages(sum);
-    if (change <= tolerance_) return StepResult::kTaken;
+    const bool stalled = change >= before_last;
+    if (change <= tolerance_ || (stalled && change <= band)) {
+      return rises == 0 || ScalesStillHold(magnitudes) ? StepResult::kTaken
+                                                       : StepResult::kNotConverged;
+    }
     if (!(change < kInfinity)) {
       return rises == 0 ? StepResult::kNotFinite : StepResult::kNotConverged;
     }
-    if (change >= before_last) {
-      if (change <= band) return StepResult::kTaken;
-      if (++rises > kMaxRises) break;
-      if (rises % 4 == 1) {
-        // The scales may be at fault: they were taken from the step before.
-        Reassess(from, magnitudes);
-        Weigh(from, h, magnitudes);
-        before_last = last = kInfinity;
-        continue;
-      }
+    if (stalled && ++rises > kMaxRises) break;
+    if (stalled && rises % 4 == 1) {
+      // The scales may be at fault: they were taken from the step before.
+      Reassess(from, h, magnitudes);
+      Weigh(from, h, magnitudes);
+      before_last = last = kInfinity;
+      continue;
     }
     before_last = last;
     last = change;

@@ -9,9 +9,11 @@
 #define ATWOOD_CORE_INTEGRATE_COLLOCATION_H_
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/integrate/gauss_tableau.h"
+#include "core/integrate/stage_newton.h"
 #include "core/integrate/state.h"
 #include "core/integrate/stepper.h"
 #include "core/kernel/simd.h"
@@ -40,7 +42,7 @@ class Collocation {
   int last_iterations() const { return last_iterations_; }
 
   // Measures the noise in the derivatives at the present stages.
-  void MeasureNoise(Magnitudes& magnitudes);
+  void MeasureNoise(double h, Magnitudes& magnitudes);
 
   // Below this a change in component `i` of the last step is nothing beside those of its kind.
   double Negligible(int i) const { return negligible_[KindOf(i)]; }
@@ -49,8 +51,12 @@ class Collocation {
   // 0 for the coordinates, 1 for the rest.
   int KindOf(int i) const { return i < coordinates_ ? 0 : 1; }
   // Takes `magnitudes` afresh from the present stages, which are kept.
-  void Reassess(const State& from, Magnitudes& magnitudes);
+  void Reassess(const State& from, double h, Magnitudes& magnitudes);
   void Weigh(const State& from, double h, const Magnitudes& magnitudes);
+  bool ScalesStillHold(const Magnitudes& magnitudes);
+  double SlopeOf(int i);
+  StageSum SumFor(const State& from, const Lanes& weights);
+  StepResult FallBackOnNewton(const State& from, double h);
   StepResult Iterate(const State& from, double h, Magnitudes& magnitudes);
 
   Dynamics& dynamics_;
@@ -63,6 +69,8 @@ class Collocation {
   std::vector<Lanes> increments_;
   std::vector<double> inverse_scales_;
   std::vector<double> noise_at_start_;
+  std::vector<Lanes> guess_;             // Kept only where Newton's method may be needed.
+  std::unique_ptr<StageNewton> newton_;  // Made when it first is, since it is large.
   double negligible_[2] = {};
   int last_iterations_ = 0;
 };

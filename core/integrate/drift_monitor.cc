@@ -12,7 +12,7 @@ namespace {
 
 // A value within this many roundings of zero has too few digits to measure a drift against.
 constexpr double kLostRoundings = 256;
-constexpr int kTrialAttempts = 64;
+constexpr int kTrialAttempts = 400;
 // Motion with less than this share of the energy's terms is itself near their round-off.
 constexpr double kFeebleMotion = 1e-3;
 
@@ -27,18 +27,25 @@ double TypicalKineticEnergy(const System& system, const Start& start, double tim
   Dynamics dynamics(program, start);
   const auto stepper = MakeStepper({.stages = kLanes, .time_scale = time_scale}, dynamics);
   Step step(dynamics.initial_state());
+  const bool driven = !program.equations.power.is_zero();
   double peak = 0, longest = 0;
   for (int i = 0; i < kTrialAttempts && step.start.time < time_scale; ++i) {
     step.start.LoadInto(dynamics);
     if (dynamics.needs_guess()) dynamics.RenewGuess();
-    const auto stops = dynamics.Observe(program.watched).first(system.model().stops.size());
-    if (peak > 0 && std::ranges::any_of(stops, [](const Lanes& stop) { return stop[0] > 0; }))
+    const absl::Span<const Lanes> watched = dynamics.Observe(program.watched);
+    const auto any_holds = [&](size_t first, size_t count) {
+      return std::ranges::any_of(watched.subspan(first, count),
+                                 [](const Lanes& one) { return one[0] > 0; });
+    };
+    const size_t stops = system.model().stops.size();
+    if (peak > 0 && (any_holds(0, stops) ||
+                     any_holds(stops + system.model().events.size(), program.contact_count)))
       break;
     const double kinetic = std::abs(dynamics.Observe(program.kinetic)[0][0]);
     if (std::isfinite(kinetic)) peak = std::max(peak, kinetic);
     if (step.start.time == 0 && peak > feeble) break;
     if (stepper->Attempt(step, time_scale) != StepResult::kTaken) continue;
-    if (step.size < kShrinkage * longest) break;
+    if (step.size < kShrinkage * longest && !driven) break;
     longest = std::max(longest, step.size);
     std::swap(step.start, step.end);
   }
@@ -49,7 +56,11 @@ double TypicalKineticEnergy(const System& system, const Start& start, double tim
 
 DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan& plan,
                            Dynamics& dynamics)
-    : dynamics_(dynamics), queue_(dynamics.size()) {
+    : dynamics_(dynamics),
+      queue_(dynamics.size()),
+      can_wait_(!dynamics.needs_guess() &&
+                !(dynamics.program().constrained() &&
+                  (dynamics.program().conserved.roles & (kAcceleration | kAuxiliary)) != 0)) {
   const Program& program = system.program();
   const std::vector<NamedFormula>& invariants = system.model().invariants;
   State(dynamics.initial_state()).LoadInto(dynamics);
@@ -65,6 +76,8 @@ DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan&
         TypicalKineticEnergy(system, start, plan.time_scale, kFeebleMotion * terms);
     energy.basis = DriftBasis::kEnergyScale;
     energy.divisor = kinetic > kFeebleMotion * terms ? kinetic : terms > 0 ? terms : 1;
+    scale_grows_ = !program.equations.power.is_zero();
+    can_wait_ = can_wait_ && !scale_grows_;
   }
   drifts_.push_back(energy);
   for (size_t i = 0; i < invariants.size(); ++i) {
@@ -83,7 +96,9 @@ double DriftMonitor::Measure(int index, double value, int lane) {
       index == 0 && dynamics_.size() > work_index ? dynamics_.state()[work_index][lane] : 0;
   const double change = std::abs(value - drift.initial_value - work);
   if (!std::isfinite(change)) return change;
-  const double measured = std::min(change / drift.divisor, std::numeric_limits<double>::max());
+  const double measured =
+      std::min(change / std::max(drift.divisor, scale_grows_ ? std::abs(work) : 0),
+               std::numeric_limits<double>::max());
   drift.maximum = std::max(drift.maximum, measured);
   return measured;
 }
@@ -92,6 +107,9 @@ void DriftMonitor::Flush() {
   if (queue_.size() == 0) return;
   const int count = queue_.Unload(dynamics_);
   const absl::Span<const Lanes> values = dynamics_.Observe(dynamics_.program().conserved);
+  if (scale_grows_) {
+    drifts_[0].divisor = std::max(drifts_[0].divisor, std::abs(dynamics_.state().back()[0]));
+  }
   for (int i = 0; i < values.size(); ++i) {
     for (int lane = 0; lane < count; ++lane) Measure(i, values[i][lane], lane);
   }

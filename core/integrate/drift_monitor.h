@@ -29,7 +29,7 @@ class DriftMonitor {
   // Counts the end of a step towards the maxima, at the latest when Flush is called.
   void Note(const State& state) {
     queue_.Push(state);
-    if (queue_.full() || dynamics_.needs_guess()) Flush();
+    if (queue_.full() || !can_wait_) Flush();
   }
   void Flush();
 
@@ -37,6 +37,9 @@ class DriftMonitor {
   Dynamics& dynamics_;
   std::vector<Drift> drifts_;
   StateQueue queue_;
+  // False if the values depend on something besides the state, which may have changed by then.
+  bool can_wait_;
+  bool scale_grows_ = false;  // With the work done on a system that starts with no energy.
 };
 
 }  // namespace atwood

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/formula/evaluate.h"
+#include "core/integrate/frame_clock.h"
 
 namespace atwood {
 namespace {
@@ -26,9 +27,16 @@ constexpr double kBoxShare = 0.9;
 // Motion that has died away to this is no longer followed accurately.
 constexpr double kVanishing = 1e-190;
 
+// However far a fit is from zero, one that does not converge may have a narrow peak between its
+// samples, as 1/x² has. That is unless all that varies in it is round-off.
+bool HidesNoPeak(const ChebyshevSeries& fit) {
+  constexpr double kConvergingTail = 1e-3, kRoundOffTail = 1e-11;
+  return fit.Tail() <= kConvergingTail * fit.Variation() + kRoundOffTail * std::abs(fit.mean);
+}
+
 }  // namespace
 
-EventLocator::EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches,
+EventLocator::EventLocator(Dynamics& dynamics, Stepper& stepper, const std::vector<Watch>& watches,
                            bool sketches_are_close)
     : dynamics_(dynamics),
       stepper_(stepper),
@@ -47,12 +55,19 @@ EventLocator::EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Wat
     for (const Lanes& gain : dynamics.Observe(dynamics.program().watched_gains))
       gains_.push_back(gain[0]);
   }
-  roots_.reserve(functions_.size() * (kLanes + 1));
+  roots_.reserve(functions_.size() * (kLanes + 2));
+}
+
+double EventLocator::RoundOffOf(int index) const {
+  // Round-off keeps a system that has settled astir, at many times the noise of any one step.
+  constexpr double kAstir = 64;
+  const bool stirred = functions_[index].watch == Watch::kCrossing && step_->size > 0;
+  return kNoiseSafety * noise_[index] * (stirred ? kAstir : 1);
 }
 
 int EventLocator::SignOf(int index, double value) const {
   if (value == 0 && functions_[index].watch == Watch::kNotNegative) return 1;
-  const double noise = kNoiseSafety * noise_[index];
+  const double noise = RoundOffOf(index);
   return value > noise ? 1 : value < -noise ? -1 : 0;
 }
 
@@ -65,7 +80,7 @@ std::optional<int> EventLocator::Begin(const Step& step) {
     Function& function = functions_[i];
     function.sign = SignOf(i, function.start_value);
     if (!one_sided(i)) continue;
-    if (function.sign > 0) holding = i;
+    if (function.sign > 0 && function.watch != Watch::kContact) holding = i;
     function.sign = -1;
   }
   return holding;
@@ -75,6 +90,18 @@ void EventLocator::Resume(const State& state) {
   roots_.clear();
   state.LoadInto(dynamics_);
   TakeStartValues();
+}
+
+void EventLocator::Rebound(const State& state, double slack, double window) {
+  Resume(state);
+  for (Function& function : functions_) {
+    if (function.watch == Watch::kContact) function.sign = -1;
+    if (function.watch == Watch::kCrossing && std::abs(function.taken_at - state.time) <= slack)
+      function.sign = 0;
+    function.last_variation = kInfinity;
+  }
+  window_ = window;
+  wary_ = true;
 }
 
 void EventLocator::TakeStartValues() {
@@ -111,6 +138,7 @@ Root EventLocator::Take() {
   const Root root = roots_.back();
   roots_.pop_back();
   functions_[root.function].sign = root.sign;
+  functions_[root.function].taken_at = step_->start.TimeAfter(root.offset);
   return root;
 }
 
@@ -124,17 +152,17 @@ const State& EventLocator::StateAt(double offset) {
 }
 
 double EventLocator::ValueAt(int index, double offset) {
-  StateAt(offset).LoadInto(dynamics_);
+  if (functions_[index].watch == Watch::kEdge) {
+    stepper_.Sketch(*step_, Lanes::All(offset / step_->size));
+  } else {
+    StateAt(offset).LoadInto(dynamics_);
+  }
   return Observe()[index][0];
 }
 
-void EventLocator::MeasureNoise() {
-  // Round-off in the forces unsettles the momenta within a step, and they in turn the coordinates.
-  std::ranges::fill(spread_, 0);
-  for (int round = 0; round < 2; ++round) {
-    dynamics_.MeasureNoise(absl::MakeSpan(spread_), spread_);
-    for (double& spread : spread_) spread = step_->size * spread + kVanishing;
-  }
+void EventLocator::MeasureNoise(double offset) {
+  dynamics_.MeasureNoise(offset, absl::MakeSpan(spread_));
+  for (double& spread : spread_) spread = kNoiseSafety * offset * spread + kVanishing;
   dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_), spread_);
 }
 
@@ -144,13 +172,15 @@ void EventLocator::Scan() {
   const int count = static_cast<int>(functions_.size());
   const Shape worst = FitSketches(begin, end);
   if (worst != Shape::kClear) {
-    MeasureNoise();
+    MeasureNoise(step_->size);
     const bool can_narrow = end - begin > kNarrowestWindow * step_->size;
     for (int i = 0; i < count && can_narrow; ++i) {
       if (Resolved(i)) continue;
       window_ = (end - begin) / 2;
       return;
     }
+    // A short partial step has less round-off than a sketch, which has that of the whole step.
+    if (end < step_->size) MeasureNoise(end);
     if (worst == Shape::kUnclear || begin > 0) FitTruly(begin, end);
     for (int i = 0; i < count; ++i) {
       if (functions_[i].shape != Shape::kClear) FindRoots(i, begin, end);
@@ -163,7 +193,8 @@ void EventLocator::Scan() {
     function.start_value = function.end_value;
     function.last_variation = function.fit.Variation();
   }
-  window_ *= 1.5;
+  window_ *= wary_ ? 4 : 1.5;
+  wary_ = false;
   scanned_ = end;
 }
 
@@ -180,6 +211,7 @@ EventLocator::Shape EventLocator::FitSketches(double begin, double end) {
   stepper_.Sketch(*step_, fractions);
   const absl::Span<const Lanes> values = Observe();
   dynamics_.machine().Charge(static_cast<int64_t>(6 * functions_.size()));
+  const double sketch_error = kSketchError * std::max(1.0, step_->size / (end - begin) / 100);
   Shape worst = Shape::kClear;
   for (size_t i = 0; i < functions_.size(); ++i) {
     Function& function = functions_[i];
@@ -189,10 +221,13 @@ EventLocator::Shape EventLocator::FitSketches(double begin, double end) {
     // A rough sketch can miss a whole turn of the motion, but not one much larger than the last.
     const double doubt =
         kTailSafety * function.fit.Tail() +
-        (sketches_are_close_ ? kSketchError * variation : variation + 2 * function.last_variation);
+        (sketches_are_close_ ? sketch_error * variation : variation + 2 * function.last_variation);
     const auto undefined = [](double value) { return std::isnan(value); };
-    if (function.sign * function.fit.mean > variation + doubt ||
-        (undefined(function.start_value) && std::ranges::all_of(values[i], undefined))) {
+    if (wary_ && function.watch == Watch::kContact) {
+      function.shape = Shape::kUnclear;
+    } else if ((function.sign * function.fit.mean > variation + doubt &&
+                HidesNoPeak(function.fit)) ||
+               (undefined(function.start_value) && std::ranges::all_of(values[i], undefined))) {
       function.shape = Shape::kClear;
     } else {
       const bool monotonic = sketches_are_close_ && function.fit.LeastSlope() > 10 * doubt;
@@ -212,6 +247,7 @@ void EventLocator::FitTruly(double begin, double end) {
   queue_.Unload(dynamics_);
   const absl::Span<const Lanes> values = Observe();
   for (size_t i = 0; i < functions_.size(); ++i) {
+    if (functions_[i].watch == Watch::kEdge) continue;
     functions_[i].fit = chebyshev_.Through(functions_[i].start_value, values[i]);
     functions_[i].end_value = values[i].back();
   }
@@ -224,19 +260,25 @@ bool EventLocator::Resolved(int index) const {
   const double variation = function.fit.Variation();
   if (!std::isfinite(function.start_value) && !std::isfinite(function.end_value)) return true;
   return tail <= kResolvedTail * variation + kNoiseSafety * noise_[index] ||
-         std::abs(function.fit.mean) > variation + kTailSafety * tail;
+         (std::abs(function.fit.mean) > variation + kTailSafety * tail &&
+          HidesNoPeak(function.fit));
 }
 
 void EventLocator::FindRoots(int index, double begin, double end) {
   Function& function = functions_[index];
-  absl::InlinedVector<double, kLanes> points;
-  if (function.shape == Shape::kUnclear) points = function.fit.TurningPoints();
+  // The start is looked at too, since an impact can make a function jump. A contact or an edge,
+  // though, can be left a rounding on the side that it is leaving.
+  absl::InlinedVector<double, kLanes + 2> points;
+  if (function.watch != Watch::kContact && function.watch != Watch::kEdge) points.push_back(0);
+  if (function.shape == Shape::kUnclear) {
+    for (const double point : function.fit.TurningPoints()) points.push_back(point);
+  }
   points.push_back(1);
   int sign = function.sign;
   Sample last{begin, function.start_value};
   for (const double point : points) {
     const double offset = point == 1 ? end : begin + point * (end - begin);
-    const Sample sample{offset, ValueAt(index, offset)};
+    const Sample sample = point == 0 ? last : Sample{offset, ValueAt(index, offset)};
     const int seen = SignOf(index, sample.value);
     if (seen != 0 && seen != sign) {
       const bool crossed = sign != 0 && (one_sided(index) || !std::isnan(last.value));
@@ -268,17 +310,22 @@ Root EventLocator::Locate(int index, Bracket bracket, int sign) {
           watch != Watch::kCrossing || !leapt};
 }
 
-void EventLocator::CloseRun() {
-  step_->end.LoadInto(dynamics_);
-  MeasureNoise();
+void EventLocator::CloseRun(double offset) {
+  const double time = step_->start.TimeAfter(offset);
+  roots_.clear();
+  if (time == 0) return;
+  StateAt(offset).LoadInto(dynamics_);
+  MeasureNoise(offset);
   const absl::Span<const Lanes> values = Observe();
   for (int i = static_cast<int>(functions_.size()) - 1; i >= 0; --i) {
     const Function& function = functions_[i];
     // One that has merely died away to nothing is not about to cross.
-    const bool arrives = std::abs(values[i][0]) <= kNoiseSafety * noise_[i] &&
-                         function.last_variation > kTailSafety * noise_[i];
-    if (arrives && function.sign != 0 && function.watch != Watch::kPositive) {
-      roots_.push_back({i, step_->size, -function.sign, true});
+    const bool arrives = std::abs(values[i][0]) <= RoundOffOf(i) &&
+                         function.last_variation > kTailSafety * RoundOffOf(i);
+    if (arrives && time - function.taken_at > 4 * TimeSlack(time + step_->size) &&
+        function.sign != 0 && function.watch != Watch::kPositive &&
+        function.watch != Watch::kContact) {
+      roots_.push_back({i, offset, -function.sign, true});
     }
   }
 }

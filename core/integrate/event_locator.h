@@ -26,8 +26,10 @@ namespace atwood {
 enum class Watch {
   kCrossing,     // Either way, but not by a pole or a wrap of an angle.
   kCorner,       // Either way, by any means.
+  kEdge,         // The same, on sketches alone: what lies beyond it would spoil a partial step.
   kPositive,     // On becoming positive.
   kNotNegative,  // On becoming zero or positive.
+  kContact,      // On becoming positive. It changes its meaning when the contacts change.
 };
 
 struct Root {
@@ -41,7 +43,7 @@ class EventLocator {
  public:
   // The first `watches.size()` functions of the probe are watched. With `sketches_are_close`, the
   // stepper's sketches are good to many digits.
-  EventLocator(Dynamics& dynamics, Stepper& stepper, std::vector<Watch> watches,
+  EventLocator(Dynamics& dynamics, Stepper& stepper, const std::vector<Watch>& watches,
                bool sketches_are_close);
 
   // Opens the step of no length with which a run starts, and takes the signs there. Returns the
@@ -50,14 +52,18 @@ class EventLocator {
   // Goes on from a state other than the end of the last step, keeping the signs.
   void Resume(const State& state);
 
+  // The same after the contacts have changed, at `state`. Events that fired within `slack` of
+  // that count as touches. The next window is examined with care, and is at most `window` long.
+  void Rebound(const State& state, double slack, double window);
+
   // `step` must stay unchanged until the next call of this.
   void Open(const Step& step);
   // The offset up to which every root has been found.
   double scanned() const { return scanned_; }
   // Examines the next window, once the roots found so far have been taken. The work is bounded.
   void Scan();
-  // At the very end of a run, adds as roots the functions that have come to zero there.
-  void CloseRun();
+  // At `offset`, the very end of a run, adds as roots the functions that have come to zero there.
+  void CloseRun(double offset);
 
   // The earliest root not yet taken, or null.
   const Root* next() const { return roots_.empty() ? nullptr : &roots_.back(); }
@@ -72,6 +78,7 @@ class EventLocator {
     double start_value = 0;
     double end_value = 0;
     double last_variation;
+    double taken_at = -1;  // The time of its last root.
     Shape shape = Shape::kClear;
     ChebyshevSeries fit;
   };
@@ -83,7 +90,8 @@ class EventLocator {
   double ValueAt(int index, double offset);
   // These two work at the states that the dynamics hold.
   void TakeStartValues();
-  void MeasureNoise();
+  void MeasureNoise(double offset);
+  double RoundOffOf(int index) const;
   int SignOf(int index, double value) const;
 
   // Whether the step stays in the box about `anchor_`.
@@ -107,6 +115,7 @@ class EventLocator {
   const Step* step_ = nullptr;
   double scanned_ = 0;
   double window_;
+  bool wary_ = false;
   // Where the functions are all linear in the coordinates, none can change sign while those stay
   // within `radius_` of `anchor_`, and such a step needs no search at all.
   std::vector<double> gains_;

@@ -35,7 +35,7 @@ void GaussStepper::BasisAtStages(double begin, double length, LaneMatrix& basis)
   collocation_.simd().integrate_legendre(fractions, basis);
 }
 
-StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
+void GaussStepper::Guess(const Step& step, double h, Extension& extension) {
   if (last_size_ > 0) {
     constexpr double kSameRatio = 1e-13;
     if (std::abs(extension.ratio * last_size_ - h) > kSameRatio * h) {
@@ -47,21 +47,36 @@ StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
     step.start.LoadInto(dynamics_);
     dynamics_.Differentiate();
     for (int i = 0; i < dynamics_.size(); ++i) {
-      magnitudes_.slope[i] = std::abs(dynamics_.derivative()[i][0]);
+      const double slope = dynamics_.derivative()[i][0];
+      magnitudes_.slope[i] = std::isfinite(slope) ? std::abs(slope) : 0;
+    }
+    // Moving the stages off the start lets a linkage set out from a flat position.
+    for (int i = 0; i < dynamics_.program().coordinates && dynamics_.program().constrained(); ++i) {
+      for (int j = 0; j < kLanes; ++j) {
+        dynamics_.state()[i][j] += h * collocation_.tableau().nodes[j] * dynamics_.rates()[i][j];
+      }
     }
   }
+}
+
+StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
+  Guess(step, h, extension);
   const StepResult result = collocation_.Solve(step.start, h, magnitudes_, step.end);
-  evaluations_ += collocation_.last_iterations();
+  counts_.evaluations += collocation_.last_iterations();
   if (result != StepResult::kTaken) {
     // What a failed iteration measured means nothing.
     std::ranges::fill(magnitudes_.noise, 0);
     Restart();
     return result;
   }
+  Fit(step, h);
+  return result;
+}
+
+void GaussStepper::Fit(Step& step, double h) {
   step.size = h;
   collocation_.simd().transform(collocation_.tableau().to_legendre, dynamics_.derivative().data(),
                                 trial_.data(), dynamics_.size());
-  return result;
 }
 
 void GaussStepper::Accept(const Step& step) {
@@ -72,6 +87,19 @@ void GaussStepper::Accept(const Step& step) {
     origin_[i] = step.start.y[i];
     magnitudes_.slope[i] = std::abs(polynomial_[i][0]) + std::abs(polynomial_[i][1]);
   }
+  if (dynamics_.program().constrained()) ForgetLargeNoise(step);
+}
+
+// A stage right by a flat position has huge noise, which says nothing of the next step.
+void GaussStepper::ForgetLargeNoise(const Step& step) {
+  constexpr double kLarge = 100 * kEpsilon;
+  const int n = dynamics_.program().coordinates;
+  double scale = 0, noise = 0;
+  for (int i = n; i < 2 * n; ++i) {
+    scale = std::max(scale, std::abs(step.end.y[i]) + step.size * magnitudes_.slope[i]);
+    noise = std::max(noise, step.size * magnitudes_.noise[i]);
+  }
+  if (noise > kLarge * scale) std::ranges::fill(magnitudes_.noise, 0);
 }
 
 double GaussStepper::Reach(const Step& step, int component) const {

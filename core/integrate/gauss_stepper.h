@@ -31,6 +31,10 @@ class GaussStepper : public Stepper {
   // Solves a step of size `h`, and on success leaves its polynomial in `trial_`. `extension` is a
   // cache, which is filled afresh unless it is for the right ratio.
   StepResult Try(Step& step, double h, Extension& extension);
+  // The first and the last part of Try: loading the dynamics with a guess of the stages, and making
+  // the polynomial from the derivatives that they hold.
+  void Guess(const Step& step, double h, Extension& extension);
+  void Fit(Step& step, double h);
   // Makes the step just tried the one that is kept.
   void Accept(const Step& step);
   // A measurement of the noise is trusted for a few tens of steps.
@@ -46,6 +50,7 @@ class GaussStepper : public Stepper {
   // The integrated Legendre polynomials at the stages of the span from `begin` to `begin + length`,
   // both as fractions of the kept step.
   void BasisAtStages(double begin, double length, LaneMatrix& basis) const;
+  void ForgetLargeNoise(const Step& step);
   // Loads the dynamics with the kept polynomial.
   void Evaluate(const Simd& simd, const LaneMatrix& basis);
 
@@ -66,7 +71,7 @@ class FixedGauss : public GaussStepper {
 
   StepResult Attempt(Step& step, double remaining) override;
 
- private:
+ protected:
   Extension extension_;
   const double size_;
 };

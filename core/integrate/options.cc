@@ -1,5 +1,6 @@
 #include "core/integrate/options.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
@@ -84,7 +85,8 @@ absl::StatusOr<Plan> MakePlan(const RunOptions& options, std::optional<double> d
   const double span = plan.end_time > 0 ? plan.end_time : 1;
   plan.time_scale = duration.value_or(0) > 0 ? duration.value_or(0) : span;
   plan.frame_interval = options.frame_interval.value_or(RoundDown(span / 100, {5, 2, 1}));
-  if (plan.method != Method::kAuto && !plan.step) plan.step = RoundDown(plan.time_scale / 1e4, {1});
+  if (plan.method != Method::kAuto && !plan.step)
+    plan.step = RoundDown(std::min(plan.time_scale, span) / 1e4, {1});
   if (plan.stages == 0 && plan.tolerance) {
     plan.tolerance.reset();
     plan.notices.emplace_back(

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/integrate/constraint_keeper.h"
 #include "core/integrate/drift_monitor.h"
 #include "core/integrate/results.h"
 #include "core/integrate/state.h"
@@ -21,26 +22,32 @@ struct UndefinedColumn {
 
 class Recorder {
  public:
-  Recorder(const Start& start, Dynamics& dynamics, DriftMonitor& monitor);
+  // `keeper` is null without constraints.
+  Recorder(const Start& start, Dynamics& dynamics, DriftMonitor& monitor, ConstraintKeeper* keeper);
 
   // Frames wait in a queue, so that one pass can evaluate eight.
-  void Queue(const State& state) { queue_.Push(state); }
+  void Queue(const State& state);
+  // With constraints each frame goes alone, since which of them act can depend on it.
+  int capacity() const { return keeper_ != nullptr ? 1 : kLanes; }
   int queued() const { return queue_.size(); }
   // Appends the frames in the queue, stopping short of the first that is not finite.
   std::optional<UndefinedColumn> Flush(Batch& batch);
 
-  // Appends the row of `state` to `table`, unless it is not finite. The queue must be empty.
-  std::optional<UndefinedColumn> AppendRow(const State& state, Table& table);
+  // Makes the row of `state` the only one of `table`. The queue must be empty.
+  std::optional<UndefinedColumn> WriteRow(const State& state, Table& table);
 
   int64_t frames() const { return frames_; }
   // Of the last frame; negative if there is none.
   double last_time() const { return last_time_; }
 
  private:
+  // Empties the queue into the dynamics, and gives the `columns` probe there.
+  absl::Span<const Lanes> Evaluate();
   std::optional<UndefinedColumn> FillRow(absl::Span<const Lanes> columns, int lane);
 
   Dynamics& dynamics_;
   DriftMonitor& monitor_;
+  ConstraintKeeper* const keeper_;
   const std::vector<double> initial_rates_;
   StateQueue queue_;
   std::vector<double> row_;

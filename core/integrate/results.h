@@ -4,6 +4,7 @@
 #define ATWOOD_CORE_INTEGRATE_RESULTS_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,13 +43,14 @@ class Table {
   std::vector<double> values_;
 };
 
-enum class EventKind { kCrossing };
+enum class EventKind { kCrossing, kRelease, kImpact };
 
 struct Event {
   absl::string_view name;  // Into the model, which the run keeps alive.
   EventKind kind = EventKind::kCrossing;
   double time = 0;
   Direction direction = Direction::kBoth;  // For a crossing, rising or falling.
+  double impulse = 0;  // For an impact, the integral of the constraint's force over it.
 };
 
 // Consecutive frames and the events among them, every value finite.
@@ -57,7 +59,8 @@ struct Batch {
   Table frames;            // One value for each column.
   Table invariant_drifts;  // A row for each frame, one value for each invariant.
   std::vector<Event> events;
-  Table event_values;  // A row for each event, one value for each column.
+  Table event_values;         // A row for each event, one value for each column.
+  Table event_values_before;  // The same just before each event, which differ only for a contact.
 
   int size() const { return frames.rows() + event_values.rows(); }
   bool full() const { return size() >= capacity; }
@@ -66,6 +69,7 @@ struct Batch {
     invariant_drifts.Clear();
     events.clear();
     event_values.Clear();
+    event_values_before.Clear();
   }
 };
 
@@ -88,6 +92,12 @@ struct EventCount {
   int64_t count = 0;
 };
 
+struct Violation {
+  std::string constraint;
+  double maximum =
+      0;  // In the units of its function, over the ends of all steps and over all frames.
+};
+
 inline constexpr int kEventsInSummary = 100;
 
 struct Summary {
@@ -102,6 +112,8 @@ struct Summary {
   int64_t evaluations = 0;  // Of the equations of motion, less those for frames and events.
   std::vector<EventCount> event_counts;
   std::vector<Event> first_events;
+  std::vector<Violation> violations;
+  std::optional<double> impact_loss;  // The energy that impacts took, if there are inequalities.
   std::vector<std::string> notices;
 };
 

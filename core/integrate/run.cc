@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/integrate/constraint_keeper.h"
 #include "core/integrate/drift_monitor.h"
 #include "core/integrate/event_locator.h"
+#include "core/integrate/event_log.h"
 #include "core/integrate/frame_clock.h"
 #include "core/integrate/recorder.h"
 #include "core/integrate/stepper.h"
@@ -27,9 +29,11 @@ std::vector<Watch> WatchesOf(const System& system, const Plan& plan) {
     watches.push_back(stop.inclusive ? Watch::kNotNegative : Watch::kPositive);
   }
   watches.insert(watches.end(), system.model().events.size(), Watch::kCrossing);
+  watches.insert(watches.end(), system.program().contact_count, Watch::kContact);
   // A fixed step keeps its size even across a corner.
   if (plan.method == Method::kAuto) {
     watches.insert(watches.end(), system.program().switch_count, Watch::kCorner);
+    watches.insert(watches.end(), system.program().edge_count, Watch::kEdge);
   }
   return watches;
 }
@@ -47,15 +51,17 @@ class Run::Engine {
         plan_(std::move(plan)),
         columns_(ColumnsOf(model_, values)),
         dynamics_(system_->program(), start),
-        stepper_(MakeStepper(plan_, dynamics_)),
+        keeper_(dynamics_.program().constrained()
+                    ? std::make_unique<ConstraintKeeper>(model_, start, dynamics_)
+                    : nullptr),
+        stepper_(MakeStepper(plan_, dynamics_, keeper_ ? &keeper_->constraints() : nullptr)),
         locator_(dynamics_, *stepper_, WatchesOf(*system_, plan_), plan_.method == Method::kAuto),
         monitor_(*system_, start, plan_, dynamics_),
-        recorder_(start, dynamics_, monitor_),
+        recorder_(start, dynamics_, monitor_, keeper_.get()),
+        log_(model_, static_cast<int>(columns_.size())),
         clock_(plan_.frame_interval, plan_.end_time),
         step_(dynamics_.initial_state()),
         scratch_(dynamics_.initial_state()) {
-    for (const Crossing& event : model_.events) summary_.event_counts.push_back({event.name});
-    summary_.first_events.reserve(kEventsInSummary);
     // The run opens on a step of no length, which holds the first frame.
     if (const std::optional<int> stop = locator_.Begin(step_)) stop_ = Root{*stop, 0};
   }
@@ -68,8 +74,7 @@ class Run::Engine {
   }
 
   absl::Status CheckFirstFrame() {
-    Table table(static_cast<int>(columns_.size()), 1);
-    const std::optional<UndefinedColumn> undefined = recorder_.AppendRow(step_.start, table);
+    const std::optional<UndefinedColumn> undefined = recorder_.WriteRow(step_.start, log_.after());
     if (!undefined) return absl::OkStatus();
     const std::string& name = columns_[undefined->column].name;
     Place place{model_.file_name};
@@ -84,11 +89,12 @@ class Run::Engine {
 
   Batch NewBatch(int capacity) const {
     const int width = static_cast<int>(columns_.size());
-    const int events = model_.events.empty() ? 0 : capacity;
+    const int events = log_.can_happen() ? capacity : 0;
     Batch batch{capacity,
                 Table(width, capacity),
                 Table(static_cast<int>(model_.invariants.size()), capacity),
                 {},
+                Table(width, events),
                 Table(width, events)};
     batch.events.reserve(events);
     return batch;
@@ -106,37 +112,58 @@ class Run::Engine {
     Summary summary = summary_;
     summary.drifts = monitor_.drifts();
     summary.frames = recorder_.frames();
-    summary.evaluations = stepper_->evaluations();
+    summary.evaluations = stepper_->counts().evaluations;
+    log_.Summarise(summary);
+    if (keeper_) keeper_->Summarise(summary);
+    if (const int64_t count = stepper_->counts().unsymplectic_steps; count > 0) {
+      summary.notices.push_back(absl::StrCat(
+          count,
+          " of the steps could not be taken in the symplectic form, and were projected instead"));
+    }
     return summary;
   }
 
  private:
   void DoNextPiece(Batch& batch) {
+    if (log_.waiting()) return log_.DeliverOne(batch);
     if (!in_step_) return AttemptStep();
     const double end = step_.start.Until(plan_.end_time);
     const double slack = TimeSlack(plan_.end_time);
     const Root* root = locator_.next();
-    // Events at the very instant of a stop, or of the end, still belong to the run.
-    const double last =
-        stop_ ? stop_->offset + TimeSlack(step_.start.TimeAfter(stop_->offset)) : end + slack;
+    // Events at the very instant of a stop, a cut or the end are not lost to it.
+    const std::optional<Root>& halt = stop_ ? stop_ : cut_;
+    const double last = halt ? halt->offset + InstantSlack() : end + slack;
     if (root != nullptr && root->offset > last) root = nullptr;
-    const double reached = stop_             ? stop_->offset
+    const double reached = halt              ? halt->offset
                            : root != nullptr ? root->offset
                                              : locator_.scanned();
 
     if (FrameIsDue(reached)) return WriteFrames(reached, batch);
-    if (root != nullptr) return Handle(locator_.Take(), batch);
-    if (stop_) return StopAt(*stop_, batch);
+    if (root != nullptr) return Handle(locator_.Take());
+    if (stop_) {
+      return std::exchange(closing_, true) ? StopAt(*stop_, batch)
+                                           : locator_.CloseRun(stop_->offset);
+    }
+    if (const std::optional<Root> cut = std::exchange(cut_, std::nullopt)) return CutAt(*cut);
     if (locator_.scanned() < std::min(step_.size, last)) return locator_.Scan();
-    if (end > step_.size + slack) return CloseStep();
+    if (end > step_.size + slack) {
+      return keeper_ && keeper_->overdue() ? ChangeContacts(step_.size, std::nullopt)
+                                           : CloseStep(true);
+    }
     if (!closing_ && end >= step_.size - slack) {
       closing_ = true;
-      return locator_.CloseRun();
+      return locator_.CloseRun(step_.size);
     }
     if (WriteFrame(plan_.end_time, end, batch)) {
       Finish(Outcome::kCompleted, plan_.end_time, "the end time was reached");
     }
   }
+
+  // How well the instant of a root in this step is known.
+  double InstantSlack() const { return TimeSlack(step_.start.time + step_.size); }
+  // Among the watched functions.
+  int FirstContact() const { return static_cast<int>(model_.stops.size() + model_.events.size()); }
+  int FirstCorner() const { return FirstContact() + dynamics_.program().contact_count; }
 
   // The frame at the end time is left until it is known that no stop comes first.
   bool FrameIsDue(double reached) const {
@@ -161,7 +188,7 @@ class Run::Engine {
   }
 
   void WriteFrames(double reached, Batch& batch) {
-    const int room = std::min(kLanes, batch.capacity - batch.size());
+    const int room = std::min(recorder_.capacity(), batch.capacity - batch.size());
     while (recorder_.queued() < room && FrameIsDue(reached)) {
       const State* state = StateAt(clock_.next(), step_.start.Until(clock_.next()));
       if (state == nullptr) break;
@@ -185,28 +212,58 @@ class Run::Engine {
     return false;
   }
 
-  void Handle(const Root& root, Batch& batch) {
+  void Handle(const Root& root) {
     const int event = root.function - static_cast<int>(model_.stops.size());
     if (!root.counts) return;
     if (event < 0) {
       if (!stop_) stop_ = root;
     } else if (event < model_.events.size()) {
-      Report(event, root, batch);
-    } else if (!stop_ && root.offset < step_.start.Until(plan_.end_time)) {
-      CutStep(root.offset);
+      Report(model_.events[event], root);
+    } else if (root.offset >= step_.start.Until(plan_.end_time)) {
+      return;
+    } else if (root.function >= FirstCorner()) {
+      if (!cut_) cut_ = root;
+    } else if ((!cut_ || cut_->function >= FirstCorner()) &&
+               keeper_->Admits(TimeOf(root), step_.size)) {
+      cut_ = root;
     }
   }
 
-  void Report(int index, const Root& root, Batch& batch) {
-    const Crossing& crossing = model_.events[index];
+  void CutAt(const Root& root) {
+    if (root.function < FirstCorner())
+      return ChangeContacts(root.offset, root.function - FirstContact());
+    if (!CutStep(root.offset)) return;
+    if (root.function >= FirstCorner() + dynamics_.program().switch_count) stepper_->Slow();
+    locator_.Resume(step_.end);
+    CloseStep(false);
+  }
+
+  void Report(const Crossing& crossing, const Root& root) {
     const Direction direction = root.sign > 0 ? Direction::kRising : Direction::kFalling;
     if (crossing.direction != Direction::kBoth && crossing.direction != direction) return;
-    const Event event{crossing.name, EventKind::kCrossing, TimeOf(root), direction};
-    const State* state = StateAt(event.time, root.offset);
-    if (state == nullptr || !Succeeded(recorder_.AppendRow(*state, batch.event_values))) return;
-    batch.events.push_back(event);
-    ++summary_.event_counts[index].count;
-    if (summary_.first_events.size() < kEventsInSummary) summary_.first_events.push_back(event);
+    const State* state = StateAt(TimeOf(root), root.offset);
+    if (state == nullptr || !Succeeded(recorder_.WriteRow(*state, log_.after()))) return;
+    log_.Add({crossing.name, EventKind::kCrossing, state->time, direction});
+  }
+
+  void ChangeContacts(double offset, std::optional<int> trigger) {
+    const double full_size = step_.size;
+    const double slack = 2 * InstantSlack();
+    if (!CutStep(offset) || !Succeeded(recorder_.WriteRow(step_.end, log_.before()))) return;
+    if (auto failure = keeper_->Resolve(step_, full_size, trigger)) {
+      return Finish(Outcome::kSingularity, step_.end.time, *std::move(failure));
+    }
+    if (!Succeeded(recorder_.WriteRow(step_.end, log_.after()))) return;
+    for (const Contact& contact : keeper_->contacts().all()) {
+      Event event{model_.constraints[contact.constraint].name, EventKind::kImpact, step_.end.time};
+      event.impulse = contact.impulse;
+      if (contact.struck) log_.Add(event);
+      // One that lets go at t = 0 was never really closed.
+      if (contact.released && event.time > 0)
+        log_.Add({event.name, EventKind::kRelease, event.time});
+    }
+    locator_.Rebound(step_.end, slack, 2 * keeper_->contacts().shortest_flight());
+    CloseStep(false);
   }
 
   double TimeOf(const Root& root) const {
@@ -223,20 +280,29 @@ class Run::Engine {
     Finish(Outcome::kStopped, time, absl::StrCat("stop ", Quoted(summary_.stop), " became true"));
   }
 
-  // Ends the step early, at a corner of the equations, so that no step's polynomial spans one.
-  void CutStep(double offset) {
-    if (const StepResult result = stepper_->StepPartway(step_, offset, scratch_);
-        result != StepResult::kTaken) {
-      return Fail(result);
+  // Ends the step early, so that no step's polynomial spans a corner or a change of contact.
+  bool CutStep(double offset) {
+    if (offset < step_.size) {
+      scratch_ = step_.start;
+      const StepResult result =
+          offset > 0 ? stepper_->StepPartway(step_, offset, scratch_) : StepResult::kTaken;
+      if (result != StepResult::kTaken) {
+        Fail(result);
+        return false;
+      }
+      std::swap(step_.end, scratch_);
+      step_.size = offset;
     }
-    std::swap(step_.end, scratch_);
-    step_.size = offset;
     stepper_->Restart();
-    locator_.Resume(step_.end);
-    CloseStep();
+    return true;
   }
 
-  void CloseStep() {
+  void CloseStep(bool whole) {
+    if (keeper_ && step_.size > 0) {
+      if (auto failure = keeper_->Review(step_, whole ? stepper_.get() : nullptr)) {
+        return Finish(Outcome::kSingularity, step_.end.time, *std::move(failure));
+      }
+    }
     std::swap(step_.start, step_.end);
     in_step_ = false;
     monitor_.Note(step_.start);
@@ -271,7 +337,9 @@ class Run::Engine {
     const double time = step_.start.time;
     if (result == StepResult::kNotConverged) {
       Finish(Outcome::kNotConverged, time,
-             "the iteration did not converge; try a smaller step, or the method `auto`");
+             absl::StrCat(
+                 "the iteration did not converge; try a smaller step",
+                 plan_.method == Method::kAuto ? " as an upper bound" : ", or the method `auto`"));
     } else if (result == StepResult::kNotFinite) {
       Finish(Outcome::kSingularity, time,
              "the equations gave a value that is not finite: a singularity, or too large a step");
@@ -298,16 +366,19 @@ class Run::Engine {
   const Plan plan_;
   const std::vector<Column> columns_;
   Dynamics dynamics_;
+  const std::unique_ptr<ConstraintKeeper> keeper_;  // Null without constraints.
   const std::unique_ptr<Stepper> stepper_;
   EventLocator locator_;
   DriftMonitor monitor_;
   Recorder recorder_;
+  EventLog log_;
   FrameClock clock_;
   Step step_;
   State scratch_;
   Summary summary_;
-  std::optional<Root> stop_;  // Found, and waiting for what comes before it to be written.
-  bool in_step_ = true;       // Otherwise only the start of `step_` means anything.
+  // Found, and waiting for what comes before them to be written.
+  std::optional<Root> stop_, cut_;
+  bool in_step_ = true;  // Otherwise only the start of `step_` means anything.
   bool closing_ = false;
   bool finished_ = false;
   int crawling_steps_ = 0;
@@ -316,7 +387,9 @@ class Run::Engine {
 absl::StatusOr<Run> Run::Start(std::shared_ptr<const System> system, const Values& values,
                                const RunOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(Plan plan, MakePlan(options, values.duration));
+  ATWOOD_RETURN_IF_ERROR(CheckMethod(plan, system->model()));
   ATWOOD_ASSIGN_OR_RETURN(const atwood::Start start, ExamineStart(*system, values));
+  plan.notices.insert(plan.notices.end(), start.notices.begin(), start.notices.end());
   auto engine = std::make_unique<Engine>(std::move(system), values, start, std::move(plan));
   ATWOOD_RETURN_IF_ERROR(engine->CheckFirstFrame());
   return Run(std::move(engine));

@@ -28,8 +28,8 @@ struct Step {
   double size = 0;
 };
 
-// Only Attempt and Restart change what a later Attempt gives. That is why looking inside a step,
-// for frames or events, never changes the trajectory. No method allocates.
+// Only Attempt, Restart and Slow change what a later Attempt gives. That is why looking inside a
+// step, for frames or events, never changes the trajectory. No method allocates.
 class Stepper {
  public:
   virtual ~Stepper() = default;
@@ -39,6 +39,8 @@ class Stepper {
   // step may go beyond it.
   virtual StepResult Attempt(Step& step, double remaining) = 0;
   virtual void Restart() = 0;
+  // Asks a method that chooses its steps to feel its way from here.
+  virtual void Slow() {}
 
   // The next three look inside `step`, which must be the last one taken.
   //
@@ -51,15 +53,25 @@ class Stepper {
   // The state `offset` after the start, by a step of that size with the same method.
   virtual StepResult StepPartway(const Step& step, double offset, State& state) = 0;
 
-  // Passes over the equations made by Attempt.
-  int64_t evaluations() const { return evaluations_; }
+  struct Counts {
+    int64_t evaluations = 0;         // Passes over the equations made by Attempt.
+    int64_t unsymplectic_steps = 0;  // Of a method that is meant to be symplectic.
+  };
+  const Counts& counts() const { return counts_; }
 
  protected:
-  int64_t evaluations_ = 0;
+  Counts counts_;
 };
 
-// `dynamics` must outlive the result.
-std::unique_ptr<Stepper> MakeStepper(const Plan& plan, Dynamics& dynamics);
+class ConstraintSet;
+
+// Refuses, by its name and the constraint's, a method that cannot keep one of the model's
+// constraints.
+absl::Status CheckMethod(const Plan& plan, const Model& model);
+
+// The arguments but `plan` must outlive the result. Without `constraints` nothing is projected.
+std::unique_ptr<Stepper> MakeStepper(const Plan& plan, Dynamics& dynamics,
+                                     ConstraintSet* constraints = nullptr);
 
 }  // namespace atwood
 

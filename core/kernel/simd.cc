@@ -46,9 +46,11 @@ struct Kernels {
     // Each operation ends in a jump of its own, which the processor predicts far better than the
     // one jump of a switch. The labels are in the order of Code.
     static constexpr const void* kOperations[] = {
-        &&copy,    &&neg,         &&add,         &&sub,  &&mul, &&neg_mul, &&div,  &&mul_add,
-        &&mul_sub, &&neg_mul_add, &&neg_mul_sub, &&sqrt, &&abs, &&sin_cos, &&call, &&end};
+        &&copy, &&neg,     &&add,     &&sub,         &&mul,         &&neg_mul,
+        &&div,  &&mul_add, &&mul_sub, &&neg_mul_add, &&neg_mul_sub, &&sqrt,
+        &&abs,  &&gate,    &&sin_cos, &&call,        &&end};
     // clang-format off
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a statement.
 #define ATWOOD_NEXT goto* kOperations[static_cast<int>((++next)->code)]
 #define ATWOOD_APPLY(result)                                                          \
   apply([](Vector a, [[maybe_unused]] Vector b, [[maybe_unused]] Vector c) HWY_ATTR { \
@@ -69,6 +71,7 @@ struct Kernels {
     neg_mul_sub: ATWOOD_APPLY(hn::NegMulSub(a, b, c));
     sqrt:        ATWOOD_APPLY(hn::Sqrt(a));
     abs:         ATWOOD_APPLY(hn::Abs(a));
+    gate:        ATWOOD_APPLY(hn::IfThenZeroElse(hn::Eq(a, hn::Zero(kTag)), b));
     sin_cos:
 #pragma GCC unroll 8
       for (int i = 0; i < kWidth; i += kStride) {

@@ -26,6 +26,7 @@ enum class Code : uint8_t {
   kNegMulSub,  // -a b - c
   kSqrt,
   kAbs,
+  kGate,
   kSinCos,  // sin a, and cos a into register c
   kCall,    // Any other operation, named by `function`.
   kEnd,

@@ -125,6 +125,8 @@ class TapeBuilder::Emitter {
         return {Code::kSqrt, {node.a}};
       case Op::kAbs:
         return {Code::kAbs, {node.a}};
+      case Op::kGate:
+        return {Code::kGate, {node.a, node.b}};
       case Op::kSin:
       case Op::kCos:
         return {Code::kSinCos, {node.a}};

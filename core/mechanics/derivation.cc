@@ -1,9 +1,11 @@
 #include "core/mechanics/derivation.h"
 
-#include <optional>
+#include <algorithm>
+#include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "core/formula/derivative.h"
+#include "core/formula/evaluate.h"
 #include "core/formula/simplify.h"
 #include "core/mechanics/equations.h"
 
@@ -12,27 +14,37 @@ namespace {
 
 // At most some 0.2 s.
 constexpr int64_t kTidyingEffort = 1'000'000;
+constexpr int kSamples = 8;
+constexpr size_t kLargestSampled = 2000;
+
+Printed Joined(const Printed& left, absl::string_view text, absl::string_view latex,
+               const Printed& right) {
+  return {absl::StrCat(left.text, text, right.text), absl::StrCat(left.latex, latex, right.latex)};
+}
+
+Printed Subscripted(absl::string_view letter, const std::string& name) {
+  return {absl::StrCat(letter, "_", name), absl::StrCat(letter, "_{", LatexName(name), "}")};
+}
 
 class Deriver {
  public:
-  explicit Deriver(const Model& model) : model_(model), g_(model.graph) {}
+  explicit Deriver(const Model& model)
+      : model_(model), g_(model.graph), rates_(EachCoordinate(model, &Coordinate::rate)) {
+    for (const Constraint& constraint : model.constraints) {
+      constraints_.push_back(DeriveConstraint(model, g_, constraint));
+    }
+  }
 
   Derivation Derive() && {
     const Expr lagrangian = Tidy(model_.lagrangian);
     derivation_.lagrangian = Written(lagrangian);
-    const auto momenta = Gradient(g_, lagrangian, EachCoordinate(model_, &Coordinate::rate));
-    const auto gradient = Gradient(g_, lagrangian, EachCoordinate(model_, &Coordinate::position));
-    Seeds motion = Coasting(model_, g_);
-    for (const Coordinate& q : model_.coordinates) motion[q.rate] = q.acceleration;
-    const auto momentum_rates = DerivativeAlong(g_, momenta, motion);
-    for (size_t i = 0; i < model_.coordinates.size(); ++i) {
-      const Coordinate& q = model_.coordinates[i];
-      const Printed left = Written(Tidy(g_.Sub(momentum_rates[i], gradient[i])));
-      const Printed right = Written(Tidy(q.force));
-      derivation_.equations.push_back({q.name,
-                                       {absl::StrCat(left.text, " = ", right.text),
-                                        absl::StrCat(left.latex, " = ", right.latex)}});
-    }
+    const std::vector<Expr> momenta = Gradient(g_, lagrangian, rates_);
+    WriteEquations(lagrangian, momenta);
+    WriteConstraints();
+    const Expr energy = g_.Sub(g_.Dot(rates_, momenta), lagrangian);
+    derivation_.energy = Written(Tidy(energy));
+    WriteParts(energy);
+    JudgeEnergy(lagrangian);
     return std::move(derivation_);
   }
 
@@ -48,8 +60,100 @@ class Deriver {
     return {"…", "\\dots"};
   }
 
+  // By algebra or else, for identities that the algebra does not know, by cancelling to round-off
+  // at several points. A formula with corners could be zero at all of those and not elsewhere.
+  bool Vanishes(Expr formula) {
+    if (g_.exhausted()) return false;
+    if (formula.is_zero() || Tidy(formula).is_zero()) return true;
+    if (g_.Beneath({formula}).size() > kLargestSampled ||
+        !SwitchingFunctions(g_, {formula}).empty())
+      return false;
+    std::vector<double> point(g_.symbol_count());
+    int cancelled = 0;
+    for (int sample = 1; sample <= kSamples; ++sample) {
+      for (size_t i = 0; i < point.size(); ++i) {
+        point[i] = 0.2 + std::abs(std::sin(static_cast<double>((i + 1) * (i + 7) * sample)));
+      }
+      const Estimate estimate = Evaluate(g_, formula, point);
+      if (std::isfinite(estimate.value) && !estimate.lost()) return false;
+      cancelled += std::isfinite(estimate.value) && estimate.round_off > 0 ? 1 : 0;
+    }
+    return cancelled > 1;
+  }
+
+  void WriteEquations(Expr lagrangian, const std::vector<Expr>& momenta) {
+    const auto gradient = Gradient(g_, lagrangian, EachCoordinate(model_, &Coordinate::position));
+    Seeds motion = Coasting(model_, g_);
+    for (const Coordinate& q : model_.coordinates) motion[q.rate] = q.acceleration;
+    const auto momentum_rates = DerivativeAlong(g_, momenta, motion);
+    for (size_t i = 0; i < model_.coordinates.size(); ++i) {
+      const Coordinate& q = model_.coordinates[i];
+      Expr pushes = q.force;
+      for (size_t k = 0; k < constraints_.size(); ++k) {
+        pushes = g_.Add(pushes, g_.Mul(model_.constraints[k].force, constraints_[k].gradient[i]));
+      }
+      const Printed left = Written(Tidy(g_.Sub(momentum_rates[i], gradient[i])));
+      derivation_.equations.push_back({q.name, Joined(left, " = ", " = ", Written(Tidy(pushes))),
+                                       Subscripted("p", q.name), Written(Tidy(momenta[i])),
+                                       Subscripted("Q", q.name), Written(Tidy(q.force)),
+                                       Vanishes(g_.Add(gradient[i], pushes))});
+    }
+  }
+
+  void WriteConstraints() {
+    for (const Constraint& constraint : model_.constraints) {
+      const bool one_sided = constraint.kind == ConstraintKind::kInequality;
+      derivation_.constraints.push_back(
+          {constraint.name, constraint.kind, Written(constraint.force),
+           Joined(Written(Tidy(constraint.function)), one_sided ? " >= " : " = ",
+                  one_sided ? " \\ge " : " = ", {"0", "0"})});
+    }
+  }
+
+  void WriteParts(Expr energy) {
+    Expr kinetic = model_.kinetic, potential = model_.potential;
+    if (!model_.unsplit.is_zero()) {
+      potential = g_.Neg(AtRest(model_, g_, {model_.lagrangian})[0]);
+      kinetic = g_.Add(model_.lagrangian, potential);
+      if (!Vanishes(g_.Sub(energy, g_.Add(kinetic, potential)))) return;
+    }
+    derivation_.kinetic = Written(Tidy(kinetic));
+    derivation_.potential = Written(Tidy(potential));
+  }
+
+  void JudgeEnergy(Expr lagrangian) {
+    const Expr power = g_.Dot(EachCoordinate(model_, &Coordinate::force), rates_);
+    const Expr ageing = Gradient(g_, lagrangian, {model_.time})[0];
+    const auto judge = [&](Conservation verdict, std::string reason) {
+      derivation_.energy_conservation = verdict;
+      derivation_.energy_reason = std::move(reason);
+    };
+    if (!Vanishes(g_.Sub(power, ageing))) {
+      return judge(Conservation::kNotConserved,
+                   Vanishes(ageing) ? "the forces do work" : "L depends on t");
+    }
+    std::vector<std::string> lossy;
+    for (size_t k = 0; k < constraints_.size(); ++k) {
+      const Constraint& constraint = model_.constraints[k];
+      if (!Vanishes(constraints_[k].offset)) {
+        return judge(Conservation::kNotConserved,
+                     absl::StrCat("the constraint ", Quoted(constraint.name), " moves"));
+      }
+      if (constraint.kind == ConstraintKind::kInequality &&
+          g_.NumberOf(constraint.restitution) != 1.0) {
+        lossy.push_back(constraint.name);
+      }
+    }
+    if (lossy.empty())
+      return judge(Conservation::kConserved, "L does not depend on t, and nothing does work");
+    judge(Conservation::kBetweenImpacts,
+          absl::StrCat("an impact on ", QuotedList(lossy), " can take energy"));
+  }
+
   const Model& model_;
   Graph g_;
+  const std::vector<Expr> rates_;
+  std::vector<ConstraintEquations> constraints_;
   Effort effort_{kTidyingEffort};
   Derivation derivation_;
 };

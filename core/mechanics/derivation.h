@@ -3,6 +3,7 @@
 #ifndef ATWOOD_CORE_MECHANICS_DERIVATION_H_
 #define ATWOOD_CORE_MECHANICS_DERIVATION_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,16 +14,35 @@ namespace atwood {
 
 struct EquationOfMotion {
   std::string coordinate;
-  Printed equation;
+  Printed equation;  // With the constraints' multipliers on the right.
+  Printed momentum_symbol, momentum;
+  Printed force_symbol, force;  // Q.
+  bool momentum_conserved = false;
 };
 
+struct WrittenConstraint {
+  std::string name;
+  ConstraintKind kind;
+  Printed multiplier;
+  Printed relation;  // "f = 0" or "f >= 0".
+};
+
+enum class Conservation { kConserved, kBetweenImpacts, kNotConserved };
+
 struct Derivation {
+  // Unset if the file gives only a Lagrangian, and that is not a quadratic form less a potential.
+  std::optional<Printed> kinetic, potential;
   Printed lagrangian;
   std::vector<EquationOfMotion> equations;
+  std::vector<WrittenConstraint> constraints;
+  Printed energy;
+  Conservation energy_conservation = Conservation::kConserved;
+  std::string energy_reason;  // Why it is or is not conserved, as a phrase.
   std::vector<std::string> notices;
 };
 
-// The work is bounded: a formula too long to read is left as "…", with a notice.
+// "Conserved" means for all values of the parameters. The work is bounded: a formula too long to
+// read is left as "…", with a notice.
 Derivation Derive(const Model& model);
 
 }  // namespace atwood

@@ -20,32 +20,58 @@ constexpr double kResidualAtRoundOff = 1e-12;
 Dynamics::Dynamics(const Program& program, const Start& start)
     : program_(program),
       machine_(program.tape),
-      one_pass_(program.equations.quadratic && start.definite),
+      one_pass_(program.has_one_pass && start.definite),
       initial_state_(start.positions),
       guess_(start.rates),
-      column_(program.coordinates),
+      column_(program.right_side.size),
       newton_step_(program.coordinates),
       kept_state_(size()),
-      jittered_(std::max({size(), program.watched.results.size, program.conserved.results.size})) {
+      jittered_(std::max({size(), program.watched.results.size, program.conserved.results.size,
+                          program.gaps.results.size})),
+      spread_(size()) {
   const int n = program.coordinates;
-  if (!start.definite) pivoted_.emplace(n);
+  if (!start.definite) pivoted_.emplace(program.right_side.size);
   machine_.Broadcast(program.parameters, start.parameters);
   machine_.Run(program.tape.setup);
   machine_.Broadcast(program.state.Part(0, n), start.positions);
-  machine_.Broadcast(program.derivative.Part(0, n), start.rates);
+  machine_.Broadcast(program.rates, start.rates);
+  machine_.Broadcast(program.acting, start.acting);
   machine_.Run(program.find_momenta);
-  for (const Lanes& momentum : machine_[program.right_side]) initial_state_.push_back(momentum[0]);
+  for (const Lanes& lanes : program.constrained() ? rates() : machine_[program.right_side])
+    initial_state_.push_back(lanes[0]);
   initial_state_.resize(size());
 }
 
-absl::Span<const Lanes> Dynamics::Observe(const Probe& probe) {
-  if ((probe.roles & (kRate | kAcceleration)) != 0) Differentiate();
-  if ((probe.roles & kAcceleration) != 0) {
-    machine_.Run(program_.find_mass_matrix);
-    machine_.Run(program_.find_inertial_forces);
-    Solve();
-    std::ranges::copy(machine_[program_.solution], machine_[program_.accelerations].begin());
+void Dynamics::FindAccelerations() {
+  const int n = program_.coordinates;
+  machine_.Run(program_.find_matrices);
+  machine_.Run(program_.find_inertial_forces);
+  Solve();
+  const absl::Span<const Lanes> solution = machine_[program_.solution];
+  std::ranges::copy(solution.first(n), machine_[program_.accelerations].begin());
+  std::ranges::copy(solution.subspan(n), machine_[program_.multipliers].begin());
+}
+
+void Dynamics::DifferentiateInPieces() {
+  if (!program_.constrained()) {
+    FindRates();
+    return machine_.Run(program_.find_forces);
   }
+  std::ranges::copy(rates(), derivative().begin());
+  FindAccelerations();
+  if (size() == 2 * program_.coordinates) return;
+  machine_.Run(program_.find_forces);
+  machine_.Run(program_.find_reactions);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    derivative().back()[lane] =
+        machine_[program_.forces].back()[lane] + machine_[program_.reactions].back()[lane];
+  }
+}
+
+absl::Span<const Lanes> Dynamics::Observe(const Probe& probe) {
+  if ((probe.roles & (kAcceleration | (program_.constrained() ? kAuxiliary : kRate))) != 0)
+    Differentiate();
+  if ((probe.roles & kAcceleration) != 0 && !program_.constrained()) FindAccelerations();
   machine_.Run(probe.routine);
   return machine_[probe.results];
 }
@@ -77,12 +103,15 @@ void Dynamics::MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluat
   }
 }
 
-void Dynamics::MeasureNoise(absl::Span<double> noise, absl::Span<const double> spread) {
+void Dynamics::MeasureNoise(double h, absl::Span<double> noise) {
   const auto differentiate = [&] {
     Differentiate();
     return derivative();
   };
-  MeasureNoise(differentiate, noise, spread);
+  MeasureNoise(differentiate, noise);
+  const int n = program_.coordinates;
+  for (int i = n; i < 2 * n; ++i) spread_[i] = h * noise[i];
+  MeasureNoise(differentiate, noise, spread_);
 }
 
 void Dynamics::RenewGuess() {
@@ -96,7 +125,7 @@ void Dynamics::RenewGuess() {
 // Lagrangian, or makes the residual grow, is halved.
 void Dynamics::FindRates() {
   const int n = program_.coordinates;
-  const absl::Span<Lanes> rates = derivative().first(n);
+  const absl::Span<Lanes> rates = machine_[program_.rates];
   const absl::Span<const Lanes> momenta = state().subspan(n, n);
   const absl::Span<Lanes> residual = machine_[program_.right_side];
   const absl::Span<const Lanes> solution = machine_[program_.solution];
@@ -108,7 +137,7 @@ void Dynamics::FindRates() {
 
   for (int iteration = 0; iteration < kMaxNewtonIterations; ++iteration) {
     machine_.Run(program_.find_momenta);
-    machine_.Run(program_.find_mass_matrix);
+    machine_.Run(program_.find_matrices);
     machine_.Charge(int64_t{4} * kLanes * n);
     Lanes mismatch = Lanes::All(0), size = Lanes::All(0);
     for (int i = 0; i < n; ++i) {
@@ -141,21 +170,30 @@ void Dynamics::FindRates() {
   }
 }
 
-void Dynamics::Solve() {
-  if (!pivoted_) return machine_.Run(program_.solve);
+void Dynamics::Solve(Width width) {
+  if (!pivoted_) return machine_.Run(program_.solve, width);
   const int n = program_.coordinates;
-  machine_.Charge(int64_t{kLanes} * (30 + n * n * n / 8));
-  for (int lane = 0; lane < kLanes; ++lane) {
-    for (int i = 0; i < n; ++i) {
-      column_[i] = machine_[program_.right_side][i][lane];
-      for (int j = 0; j < n; ++j) {
-        pivoted_->matrix()(i, j) =
-            machine_[program_.mass_matrix][SymmetricMatrix::IndexOf(i, j)][lane];
+  const int size = program_.right_side.size;
+  Matrix& matrix = pivoted_->matrix();
+  machine_.Charge(int64_t{kLanes} * (30 + size * size * size / 8));
+  for (int lane = 0; lane < static_cast<int>(width); ++lane) {
+    for (int i = 0; i < size; ++i) {
+      const bool idle = i >= n && acting()[i - n][lane] == 0;
+      column_[i] = idle ? 0 : machine_[program_.right_side][i][lane];
+      for (int j = 0; j <= i; ++j) {
+        if (i < n) {
+          matrix(i, j) = machine_[program_.mass_matrix][SymmetricMatrix::IndexOf(i, j)][lane];
+        } else if (idle || j >= n) {
+          matrix(i, j) = idle && i == j ? 1 : 0;
+        } else {
+          matrix(i, j) = -machine_[program_.jacobian][(i - n) * n + j][lane];
+        }
+        matrix(j, i) = matrix(i, j);
       }
     }
     pivoted_->Factor();
     pivoted_->Solve(absl::MakeSpan(column_));
-    for (int i = 0; i < n; ++i) machine_[program_.solution][i][lane] = column_[i];
+    for (int i = 0; i < size; ++i) machine_[program_.solution][i][lane] = column_[i];
   }
 }
 

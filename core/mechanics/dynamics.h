@@ -31,13 +31,16 @@ class Dynamics {
   absl::Span<Lanes> state() { return machine_[program_.state]; }
   absl::Span<Lanes> derivative() { return machine_[program_.derivative]; }
 
+  absl::Span<Lanes> rates() { return machine_[program_.rates]; }
+  // Whether each constraint acts, as 1 or 0. It lasts until it is changed.
+  absl::Span<Lanes> acting() { return machine_[program_.acting]; }
+
   void Differentiate(Width width = Width::kFull) {
     if (one_pass_) return machine_.Run(program_.differentiate, width);
-    FindRates();
-    machine_.Run(program_.find_forces);
+    DifferentiateInPieces();
   }
 
-  // If the probe uses the rates, they are left at the head of derivative().
+  // If the probe uses the rates, they are left in rates().
   absl::Span<const Lanes> Observe(const Probe& probe);
 
   // The size of the round-off in each value that `evaluate` gives at the present states, which are
@@ -45,18 +48,23 @@ class Dynamics {
   // uncertain each component of the state is, beyond its own rounding.
   void MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate, absl::Span<double> noise,
                     absl::Span<const double> spread = {});
-  // The same for the derivative.
-  void MeasureNoise(absl::Span<double> noise, absl::Span<const double> spread = {});
+  // The same for the derivative during a step of size `h`, within which round-off in the forces
+  // unsettles the momenta, and they in turn the rates.
+  void MeasureNoise(double h, absl::Span<double> noise);
 
-  // A Lagrangian that is not quadratic in the rates gives them by Newton's method, from a guess
-  // that changes only here: it becomes the rates of the state in the first lane.
-  bool needs_guess() const { return !program_.equations.quadratic; }
+  // Solves the linear system in the program's registers.
+  void Solve(Width width = Width::kFull);
+
+  // Without constraints, a Lagrangian that is not quadratic in the rates gives them by Newton's
+  // method, from a guess that changes only here: it becomes the rates of the state in the first
+  // lane.
+  bool needs_guess() const { return !program_.has_one_pass; }
   void RenewGuess();
 
  private:
   void FindRates();
-  // Solves the linear system in the registers.
-  void Solve();
+  void FindAccelerations();
+  void DifferentiateInPieces();
 
   const Program& program_;
   Machine machine_;
@@ -68,6 +76,7 @@ class Dynamics {
   std::vector<Lanes> newton_step_;
   std::vector<Lanes> kept_state_;
   std::vector<Lanes> jittered_;
+  std::vector<double> spread_;
 };
 
 }  // namespace atwood

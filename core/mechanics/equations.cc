@@ -73,11 +73,29 @@ Equations DeriveEquations(const Model& model, Graph& graph, bool simplify) {
     equations.momentum_rates.push_back(graph.Add(derivatives.gradient[i], q.force));
     equations.power = graph.Add(equations.power, graph.Mul(q.force, q.rate));
   }
+  for (const Constraint& constraint : model.constraints) {
+    equations.constraints.push_back(DeriveConstraint(model, graph, constraint));
+  }
   // A corner such as |q'| leaves no trace in the mass matrix.
   const auto uses_rates = [&](Expr e) { return graph.Uses(e, kRate); };
   equations.quadratic =
       std::ranges::none_of(equations.mass_matrix.entries, uses_rates) &&
       std::ranges::none_of(SwitchingFunctions(graph, equations.momenta), uses_rates);
+  return equations;
+}
+
+ConstraintEquations DeriveConstraint(const Model& model, Graph& graph,
+                                     const Constraint& constraint) {
+  const Expr f = constraint.function;
+  const bool on_rates = constraint.kind == ConstraintKind::kVelocity;
+  ConstraintEquations equations;
+  equations.gap = on_rates ? Expr{} : f;
+  equations.gradient = Gradient(
+      graph, f, EachCoordinate(model, on_rates ? &Coordinate::rate : &Coordinate::position));
+  equations.offset = on_rates ? AtRest(model, graph, {f})[0] : Gradient(graph, f, {model.time})[0];
+  equations.gap_rate = graph.Add(
+      graph.Dot(equations.gradient, EachCoordinate(model, &Coordinate::rate)), equations.offset);
+  equations.curvature = DerivativeAlong(graph, equations.gap_rate, Coasting(model, graph));
   return equations;
 }
 

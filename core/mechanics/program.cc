@@ -1,5 +1,6 @@
 #include "core/mechanics/program.h"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <utility>
@@ -34,14 +35,27 @@ class Compiler {
         n_(program.coordinates),
         builder_(program.graph),
         rates_(EachCoordinate(model, &Coordinate::rate)),
+        m_(static_cast<int>(model.constraints.size())),
+        multipliers_(Each(model.constraints, &Constraint::force)),
         forces_(equations_.momentum_rates) {
-    if (!equations_.power.is_zero()) forces_.push_back(equations_.power);
+    program.contact_count = static_cast<int>(
+        std::ranges::count(model.constraints, ConstraintKind::kInequality, &Constraint::kind));
+    const bool constraints_move =
+        std::ranges::any_of(equations_.constraints,
+                            [](const auto& constraint) { return !constraint.offset.is_zero(); });
+    if (!equations_.power.is_zero() || constraints_move || program.contact_count > 0) {
+      forces_.push_back(equations_.power);
+    }
   }
 
   bool Compile() && {
     LayOutRegisters();
     CompilePieces();
-    if (equations_.quadratic) CompileOnePass();
+    program_.has_one_pass = m_ > 0 || equations_.quadratic;
+    if (program_.has_one_pass) {
+      program_.differentiate = builder_.Compile(
+          m_ > 0 ? ConstrainedDerivative() : CanonicalDerivative(), program_.derivative);
+    }
     CompileProbes();
     std::optional<Tape> tape = std::move(builder_).Finish();
     if (!tape || g_.exhausted()) return false;
@@ -64,57 +78,128 @@ class Compiler {
   }
 
   void LayOutRegisters() {
-    const int state_size = n_ + static_cast<int>(forces_.size());
+    const int size = n_ + static_cast<int>(forces_.size());
     program_.time = builder_.Bind({model_.time});
-    program_.state = builder_.Allocate(state_size);
+    program_.state = builder_.Allocate(size);
+    program_.derivative = builder_.Allocate(size);
+    program_.multipliers = builder_.Bind(multipliers_);
+    if (m_ > 0) {
+      program_.rates = program_.state.Part(n_, n_);
+      program_.accelerations = program_.derivative.Part(n_, n_);
+      program_.forces = builder_.Allocate(size - n_);
+      program_.reactions = builder_.Allocate(size - n_);
+    } else {
+      momenta_ = SymbolsFor(program_.state.Part(n_, n_));
+      program_.rates = program_.derivative.Part(0, n_);
+      program_.accelerations = builder_.Allocate(n_);
+      program_.forces = program_.derivative.Part(n_, size - n_);
+    }
     builder_.Bind(EachCoordinate(model_, &Coordinate::position), program_.state);
-    momenta_ = SymbolsFor(program_.state.Part(n_, n_));
-    program_.derivative = builder_.Allocate(state_size);
-    builder_.Bind(rates_, program_.derivative);
+    builder_.Bind(rates_, program_.rates);
+    builder_.Bind(EachCoordinate(model_, &Coordinate::acceleration), program_.accelerations);
     program_.parameters = builder_.Bind(model_.parameter_symbols);
-    program_.accelerations = builder_.Bind(EachCoordinate(model_, &Coordinate::acceleration));
+    program_.acting = builder_.Allocate(m_);
+    acting_ = SymbolsFor(program_.acting);
     program_.mass_matrix = builder_.Allocate(SymmetricMatrix::IndexOf(n_, 0));
-    program_.right_side = builder_.Allocate(n_);
-    program_.solution = builder_.Allocate(n_);
+    program_.jacobian = builder_.Allocate(m_ * n_);
+    program_.right_side = builder_.Allocate(n_ + m_);
+    program_.solution = builder_.Allocate(n_ + m_);
+  }
+
+  std::vector<Formulas> Gradients() const {
+    std::vector<Formulas> gradients;
+    gradients.reserve(m_);
+    for (const ConstraintEquations& constraint : equations_.constraints)
+      gradients.push_back(constraint.gradient);
+    return gradients;
+  }
+
+  // Gᵀλ and, if the state has W, -b·λ.
+  Formulas Reactions(absl::Span<const Expr> multipliers) {
+    Formulas reactions(forces_.size());
+    for (int k = 0; k < m_; ++k) {
+      const ConstraintEquations& constraint = equations_.constraints[k];
+      for (int i = 0; i < reactions.size(); ++i) {
+        const Expr entry = i < n_ ? constraint.gradient[i] : g_.Neg(constraint.offset);
+        reactions[i] =
+            g_.Add(reactions[i], g_.Mul(g_.Make(Op::kGate, acting_[k], entry), multipliers[k]));
+      }
+    }
+    return reactions;
   }
 
   void CompilePieces() {
     program_.find_momenta = builder_.Compile(equations_.momenta, program_.right_side);
-    program_.find_mass_matrix =
-        builder_.Compile(equations_.mass_matrix.entries, program_.mass_matrix);
-    program_.find_forces =
-        builder_.Compile(forces_, program_.derivative.Part(n_, program_.derivative.size - n_));
+    program_.find_forces = builder_.Compile(forces_, program_.forces);
+    if (m_ > 0)
+      program_.find_reactions = builder_.Compile(Reactions(multipliers_), program_.reactions);
     const Formulas coasting = DerivativeAlong(g_, equations_.momenta, Coasting(model_, g_));
-    program_.find_inertial_forces =
-        builder_.Compile(Difference(equations_.momentum_rates, coasting), program_.right_side);
+    inertial_forces_ = Joined(Difference(equations_.momentum_rates, coasting),
+                              Each(equations_.constraints, &ConstraintEquations::curvature));
+    program_.find_inertial_forces = builder_.Compile(inertial_forces_, program_.right_side);
 
-    SymmetricMatrix stored = equations_.mass_matrix;
-    const Formulas registers = SymbolsFor(program_.mass_matrix);
-    for (size_t i = 0; i < registers.size(); ++i) {
-      if (!g_.IsConstant(stored.entries[i])) stored.entries[i] = registers[i];
-    }
+    SymmetricMatrix masses = equations_.mass_matrix;
+    std::vector<Formulas> gradients = Gradients();
+    Formulas entries = masses.entries;
+    for (const Formulas& gradient : gradients) entries = Joined(std::move(entries), gradient);
+    const Block matrices{program_.mass_matrix.first, static_cast<int>(entries.size())};
+    program_.find_matrices = builder_.Compile(entries, matrices);
+
+    // The solver reads the entries that vary from their registers.
+    const Formulas registers = SymbolsFor(matrices);
+    auto next = registers.begin();
+    const auto store = [&](Formulas& formulas) {
+      for (Expr& formula : formulas) {
+        if (!g_.IsConstant(formula)) formula = *next;
+        ++next;
+      }
+    };
+    store(masses.entries);
+    std::ranges::for_each(gradients, store);
     program_.solve = builder_.Compile(
-        UnrolledLdlt(g_, stored).Solve(SymbolsFor(program_.right_side)), program_.solution);
+        SolveWithConstraints(g_, masses, gradients, acting_, SymbolsFor(program_.right_side)),
+        program_.solution);
   }
 
-  void CompileOnePass() {
+  Formulas CanonicalDerivative() {
     const Formulas rates = UnrolledLdlt(g_, equations_.mass_matrix)
                                .Solve(Difference(momenta_, AtRest(model_, g_, equations_.momenta)));
     absl::flat_hash_map<Expr, Expr> solved;
     for (int i = 0; i < n_; ++i) solved[rates_[i]] = rates[i];
-    program_.differentiate = builder_.Compile(
-        Joined(rates, g_.Substitute(forces_, std::move(solved))), program_.derivative);
+    return Joined(rates, g_.Substitute(forces_, std::move(solved)));
+  }
+
+  // With the multipliers after it.
+  Formulas ConstrainedDerivative() {
+    const Formulas solution =
+        SolveWithConstraints(g_, equations_.mass_matrix, Gradients(), acting_, inertial_forces_);
+    const absl::Span<const Expr> multipliers = absl::MakeConstSpan(solution).subspan(n_);
+    Formulas derivative = Joined(rates_, absl::MakeConstSpan(solution).first(n_));
+    if (forces_.size() > n_) derivative.push_back(g_.Add(forces_[n_], Reactions(multipliers)[n_]));
+    return Joined(derivative, multipliers);
   }
 
   Probe ProbeOf(Formulas formulas) {
-    // p·q' - L is stationary in q', so with the state's own p the error in the rates drops out.
-    const Expr energy = g_.Sub(g_.Dot(momenta_, rates_), model_.lagrangian);
-    if (g_.Uses(model_.energy, kRate))
+    if (m_ == 0 && g_.Uses(model_.energy, kRate)) {
+      // p·q' - L is stationary in q', so with the state's own p the error in the rates drops out.
+      const Expr energy = g_.Sub(g_.Dot(momenta_, rates_), model_.lagrangian);
       formulas = g_.Substitute(formulas, {{model_.energy, energy}});
+    }
     Probe probe{.results = builder_.Allocate(static_cast<int>(formulas.size()))};
     probe.routine = builder_.Compile(formulas, probe.results);
     for (const Expr formula : formulas) probe.roles |= g_[formula].roles;
     return probe;
+  }
+
+  Formulas ContactFunctions() {
+    Formulas functions;
+    for (int k = 0; k < m_; ++k) {
+      if (model_.constraints[k].kind != ConstraintKind::kInequality) continue;
+      const Expr open = g_.Sub(g_.Number(1), acting_[k]);
+      functions.push_back(
+          g_.Neg(g_.Add(multipliers_[k], g_.Make(Op::kGate, open, equations_.constraints[k].gap))));
+    }
+    return functions;
   }
 
   void CompileGains(const Formulas& watched) {
@@ -141,14 +226,23 @@ class Compiler {
   void CompileProbes() {
     const Formulas invariants = Each(model_.invariants, &NamedFormula::formula);
     const Formulas outputs = Each(model_.outputs, &NamedFormula::formula);
-    program_.columns = ProbeOf(Joined(Joined({model_.energy}, outputs), invariants));
+    program_.columns =
+        ProbeOf(Joined(Joined(Joined({model_.energy}, multipliers_), outputs), invariants));
     program_.conserved = ProbeOf(Joined({model_.energy}, invariants));
-    const Formulas conditions =
-        Joined(Each(model_.stops, &Stop::excess), Each(model_.events, &Crossing::difference));
-    const Formulas switches = SwitchingFunctions(g_, Joined(forces_, equations_.momenta));
+    program_.gaps = ProbeOf(Joined(Each(equations_.constraints, &ConstraintEquations::gap),
+                                   Each(equations_.constraints, &ConstraintEquations::gap_rate)));
+    const Formulas conditions = Joined(
+        Joined(Each(model_.stops, &Stop::excess), Each(model_.events, &Crossing::difference)),
+        ContactFunctions());
+    const Formulas motion = Joined(Joined(forces_, equations_.momenta),
+                                   Each(equations_.constraints, &ConstraintEquations::gap_rate));
+    const Formulas switches = SwitchingFunctions(g_, motion);
+    const Formulas edges = FeatureEdges(g_, motion);
     program_.switch_count = static_cast<int>(switches.size());
-    program_.watched = ProbeOf(Joined(conditions, switches));
-    CompileGains(Joined(conditions, switches));
+    program_.edge_count = static_cast<int>(edges.size());
+    const Formulas watched = Joined(Joined(conditions, switches), edges);
+    program_.watched = ProbeOf(watched);
+    CompileGains(watched);
     Expr twice_kinetic;
     for (int i = 0; i < n_; ++i) {
       Formulas row(n_);
@@ -165,8 +259,12 @@ class Compiler {
   const int n_;
   TapeBuilder builder_;
   const Formulas rates_;
+  const int m_;
+  const Formulas multipliers_;
+  Formulas acting_;
+  Formulas inertial_forces_;
   Formulas momenta_;  // Symbols for those of the state.
-  Formulas forces_;   // The derivative of the state, after the rates.
+  Formulas forces_;   // dp/dt and, if the state has W, dW/dt.
 };
 
 }  // namespace

@@ -21,37 +21,52 @@ struct Probe {
   int roles = 0;  // That they use, and that must therefore be computed first.
 };
 
+// Without constraints the state is (q, p), in which the Gauss methods are symplectic. With them it
+// is (q, q'), so that one linear system gives the accelerations and the forces together, even where
+// the mass matrix alone is singular. W follows, unless no work can ever be done.
 struct Program {
+  bool constrained() const { return multipliers.size > 0; }
+
   Graph graph;  // The model's, grown.
   Equations equations;
   Tape tape;
   int coordinates = 0;
-  int switch_count = 0;  // Of the functions whose zeros are corners or jumps of the equations.
+  int contact_count = 0;  // Of the inequalities.
+  int switch_count = 0;   // Of the functions whose zeros are corners or jumps of the equations.
+  int edge_count = 0;     // Of those whose zeros are the edges of their brief features.
 
   Block parameters, time;
-  Block state;       // q, p, and W unless no work is ever done.
-  Block derivative;  // Of the state. It starts with the rates, which is where routines read them.
-  Block accelerations;
-  // One linear system, M solution = right_side.
-  Block mass_matrix, right_side, solution;
+  Block state, derivative;
+  Block multipliers;           // λ, straight after the derivative.
+  Block acting;                // 1 or 0 for each constraint.
+  Block rates, accelerations;  // Parts of the state or of the derivative, where they are in either.
+  Block forces;                // dp/dt and dW/dt without the constraints' shares.
+  Block reactions;             // The constraints' shares.
+  // One linear system, as in SolveWithConstraints. The jacobian is G, row by row.
+  Block mass_matrix, jacobian, right_side, solution;
 
-  // State → derivative in one pass, if L is quadratic in the rates and M is definite.
+  // State → derivative and multipliers in one pass, if M is definite and there is one.
+  bool has_one_pass = false;
   Routine differentiate;
   // The pieces from which any other case is put together. All but the last read t, q and q'.
   Routine find_momenta;          // → right_side
-  Routine find_mass_matrix;      // → mass_matrix
-  Routine find_forces;           // → derivative, after the rates
-  Routine find_inertial_forces;  // M q'' → right_side
+  Routine find_matrices;         // → mass_matrix, jacobian
+  Routine find_forces;           // → forces
+  Routine find_reactions;        // multipliers → reactions
+  Routine find_inertial_forces;  // → right_side, for the accelerations and multipliers
   Routine solve;                 // For a definite M.
 
-  Probe columns;    // The energy, the outputs, the invariants.
+  Probe columns;    // The energy, the constraint forces, the outputs, the invariants.
   Probe conserved;  // The energy, the invariants.
-  Probe watched;    // The stops, the events, the switching functions of the equations.
+  Probe gaps;       // The gap of each constraint, then the rate of each gap.
+  Probe kinetic;    // q'·M q'/2.
+  // The stops, the events, the inequalities (-λ if closed, -f if open), the switching functions,
+  // the edges.
+  Probe watched;
   // Where every watched function is linear in the coordinates and uses nothing else that varies:
   // the coordinates used, and for each function the sum of the sizes of its coefficients.
   std::vector<int> watched_coordinates;
   Probe watched_gains;
-  Probe kinetic;  // q'·M q'/2.
 };
 
 absl::StatusOr<std::unique_ptr<const Program>> CompileProgram(const Model& model);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "core/mechanics/constrained_start.h"
 #include "core/mechanics/linear_algebra.h"
 #include "core/mechanics/program.h"
 
@@ -51,6 +52,25 @@ absl::Status SingularMassMatrix(const System& system, const std::vector<double>&
                        : "check for a mass or length of zero, or start away from this position");
 }
 
+// Of what can be integrated, but is probably not what was meant.
+void AddWarnings(const Model& model, const Matrix& mass_matrix, std::vector<std::string>& notices) {
+  for (int i = 0; i < mass_matrix.rows; ++i) {
+    if (mass_matrix(i, i) >= 0) continue;
+    notices.push_back(absl::StrCat("the inertia of ", Quoted(model.coordinates[i].name),
+                                   " is negative; check the masses, and that L is T - V"));
+    break;
+  }
+  const auto jumps = [&](Expr e) {
+    return model.graph[e].op == Op::kSign && model.graph.Uses(e, kPosition);
+  };
+  if (std::ranges::any_of(model.graph.Beneath({model.lagrangian}), jumps)) {
+    notices.emplace_back(
+        "the Lagrangian uses `sign` of a position, and a jump in it exerts no force; for a wall "
+        "use "
+        "an inequality, and for a step use `tanh`");
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
@@ -82,8 +102,14 @@ absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
     }
   }
   const Inertia inertia = InertiaOf(mass_matrix);
-  if (!inertia.null_vector.empty()) return SingularMassMatrix(system, inertia.null_vector);
   start.definite = inertia.definite;
+  AddWarnings(model, mass_matrix, start.notices);
+  if (program.constrained()) {
+    ATWOOD_RETURN_IF_ERROR(SettleOnConstraints(system, symbols, mass_matrix, start));
+    start.energy = Evaluate(program.graph, model.energy, SymbolValues(system, start));
+  } else if (!inertia.null_vector.empty()) {
+    return SingularMassMatrix(system, inertia.null_vector);
+  }
   return start;
 }
 

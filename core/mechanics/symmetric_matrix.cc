@@ -40,4 +40,32 @@ std::vector<Expr> UnrolledLdlt::Solve(std::vector<Expr> right_side) const {
   return right_side;
 }
 
+std::vector<Expr> SolveWithConstraints(Graph& graph, const SymmetricMatrix& mass_matrix,
+                                       std::vector<std::vector<Expr>> gradients,
+                                       const std::vector<Expr>& acting,
+                                       const std::vector<Expr>& right_side) {
+  const int n = mass_matrix.size;
+  const int m = static_cast<int>(gradients.size());
+  const UnrolledLdlt masses(graph, mass_matrix);
+  std::vector<Expr> solution = masses.Solve({right_side.begin(), right_side.begin() + n});
+  std::vector<std::vector<Expr>> responses;
+  std::vector<Expr> shortfalls;
+  SymmetricMatrix schur(m);
+  for (int k = 0; k < m; ++k) {
+    for (Expr& entry : gradients[k]) entry = graph.Make(Op::kGate, acting[k], entry);
+    responses.push_back(masses.Solve(gradients[k]));
+    for (int l = 0; l <= k; ++l) schur(k, l) = graph.Dot(gradients[l], responses[k]);
+    schur(k, k) = graph.Add(schur(k, k), graph.Sub(graph.Number(1), acting[k]));
+    shortfalls.push_back(graph.Neg(graph.Add(graph.Make(Op::kGate, acting[k], right_side[n + k]),
+                                             graph.Dot(gradients[k], solution))));
+  }
+  const std::vector<Expr> multipliers = UnrolledLdlt(graph, schur).Solve(shortfalls);
+  for (int k = 0; k < m; ++k) {
+    for (int i = 0; i < n; ++i)
+      solution[i] = graph.Add(solution[i], graph.Mul(responses[k][i], multipliers[k]));
+  }
+  solution.insert(solution.end(), multipliers.begin(), multipliers.end());
+  return solution;
+}
+
 }  // namespace atwood

@@ -41,6 +41,18 @@ class UnrolledLdlt {
   SymmetricMatrix factors_;  // L below the diagonal and D on it.
 };
 
+// The linear system of constrained motion, in which constraint k acts only if acting[k] is not 0:
+//
+//   M x - Gᵀ y = r,   G x = -c
+//
+// `right_side` is r and then c, and the result is x and then y. It goes through the Schur
+// complement G M⁻¹ Gᵀ, so M must be definite and the rows of G that act independent. With no rows
+// it is M x = r.
+std::vector<Expr> SolveWithConstraints(Graph& graph, const SymmetricMatrix& mass_matrix,
+                                       std::vector<std::vector<Expr>> gradients,
+                                       const std::vector<Expr>& acting,
+                                       const std::vector<Expr>& right_side);
+
 }  // namespace atwood
 
 #endif  // ATWOOD_CORE_MECHANICS_SYMMETRIC_MATRIX_H_

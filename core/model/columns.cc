@@ -25,6 +25,20 @@ std::vector<std::optional<Dimension>> SymbolDimensions(const Model& model, const
     of(model.coordinates[i].rate) = position->Times(kTimeDimension, -1);
     of(model.coordinates[i].acceleration) = position->Times(kTimeDimension, -2);
   }
+  // λ f is an energy, or a power for a constraint on velocities.
+  const std::optional<Dimension> energy =
+      InferDimensions(model.graph, {model.lagrangian}, dimensions)[0];
+  std::vector<Expr> functions;
+  functions.reserve(model.constraints.size());
+  for (const Constraint& constraint : model.constraints) functions.push_back(constraint.function);
+  const auto function_dimensions = InferDimensions(model.graph, functions, dimensions);
+  for (size_t k = 0; k < functions.size(); ++k) {
+    const std::optional<Dimension>& function = function_dimensions[k];
+    if (!energy || !function) continue;
+    const bool on_rates = model.constraints[k].kind == ConstraintKind::kVelocity;
+    of(model.constraints[k].force) =
+        energy->Times(*function, -1).Times(kTimeDimension, on_rates ? -1 : 0);
+  }
   return dimensions;
 }
 
@@ -47,6 +61,9 @@ std::vector<Column> ColumnsOf(const Model& model, const Values& values) {
   }
   add("energy", ColumnKind::kEnergy, model.lagrangian);
   add("energy_drift", ColumnKind::kEnergyDrift, {});
+  for (const Constraint& constraint : model.constraints) {
+    add(constraint.name, ColumnKind::kConstraintForce, constraint.force);
+  }
   for (const NamedFormula& output : model.outputs) {
     add(output.name, ColumnKind::kOutput, output.formula);
   }

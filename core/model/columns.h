@@ -11,7 +11,16 @@
 
 namespace atwood {
 
-enum class ColumnKind { kTime, kCoordinate, kRate, kEnergy, kEnergyDrift, kOutput, kInvariant };
+enum class ColumnKind {
+  kTime,
+  kCoordinate,
+  kRate,
+  kEnergy,
+  kEnergyDrift,
+  kConstraintForce,
+  kOutput,
+  kInvariant
+};
 
 struct Column {
   std::string name;

@@ -8,6 +8,7 @@
 #include "core/formula/derivative.h"
 #include "core/formula/lexer.h"
 #include "core/formula/parser.h"
+#include "core/model/constraint_reader.h"
 #include "core/model/dependencies.h"
 #include "core/model/names.h"
 #include "core/model/values.h"
@@ -32,8 +33,9 @@ class ModelReader {
   absl::Status Read() {
     for (const auto stage :
          {&ModelReader::ReadOutline, &ModelReader::ReadParameters, &ModelReader::ReadCoordinates,
-          &ModelReader::DeclareColumns, &ModelReader::ReadDefinitions, &ModelReader::ReadParticles,
-          &ModelReader::ReadLagrangian, &ModelReader::ReadForces, &ModelReader::ReadColumns,
+          &ModelReader::DeclareConstraints, &ModelReader::DeclareColumns,
+          &ModelReader::ReadDefinitions, &ModelReader::ReadParticles, &ModelReader::ReadLagrangian,
+          &ModelReader::ReadForces, &ModelReader::ReadConstraints, &ModelReader::ReadColumns,
           &ModelReader::ReadStops, &ModelReader::ReadEvents, &ModelReader::ReadStart,
           &ModelReader::ReadPresets}) {
       const absl::Status status = (this->*stage)();
@@ -103,10 +105,11 @@ class ModelReader {
                                                           : "a model must hold `key: value` pairs",
                       "it needs at least `coordinates`, `lagrangian` and `initial`");
     }
-    ATWOOD_RETURN_IF_ERROR(CheckKeys(
-        root_, {"title", "description", "parameters", "coordinates", "define", "lagrangian",
-                "kinetic", "potential", "particles", "gravity", "forces", "dissipation", "initial",
-                "duration", "stop", "events", "outputs", "invariants", "presets"}));
+    ATWOOD_RETURN_IF_ERROR(
+        CheckKeys(root_, {"title",      "description", "parameters",  "coordinates", "define",
+                          "lagrangian", "kinetic",     "potential",   "particles",   "gravity",
+                          "forces",     "dissipation", "constraints", "initial",     "duration",
+                          "stop",       "events",      "outputs",     "invariants",  "presets"}));
     for (const auto& [key, field] :
          {std::pair("title", &model_.title), std::pair("description", &model_.description)}) {
       if (const YamlNode* node = root_.Find(key)) {
@@ -156,6 +159,20 @@ class ModelReader {
       scope_.SetRate(q.position, q.rate);
       scope_.SetRate(q.rate, q.acceleration);
       coordinate_names_.push_back(name);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status DeclareConstraints() {
+    ATWOOD_ASSIGN_OR_RETURN(constraint_nodes_, Section("constraints", "rod: l = sqrt(x^2 + y^2)"));
+    for (const YamlNode& node : constraint_nodes_) {
+      if (model_.constraints.size() == kMaxConstraints) {
+        return BadInput(node.key.PlaceAt(),
+                        absl::StrCat("a model may have at most ", kMaxConstraints, " constraints"));
+      }
+      ATWOOD_ASSIGN_OR_RETURN(const std::string name, names_.Declare(node.key, "a constraint"));
+      model_.constraints.push_back({name, node.key, g_.Symbol(name, kAuxiliary)});
+      scope_.Define(name, model_.constraints.back().force);
     }
     return absl::OkStatus();
   }
@@ -314,6 +331,14 @@ class ModelReader {
     return absl::OkStatus();
   }
 
+  absl::Status ReadConstraints() {
+    for (size_t k = 0; k < constraint_nodes_.size(); ++k) {
+      ATWOOD_RETURN_IF_ERROR(
+          ReadConstraint(constraint_nodes_[k], scope_, g_, model_.constraints[k]));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ReadColumns() {
     scope_.Define("energy", model_.energy);
     ATWOOD_ASSIGN_OR_RETURN(const std::vector<NamedFormula> columns, ReadTogether(columns_));
@@ -405,6 +430,7 @@ class ModelReader {
   std::vector<WrittenValue> definitions_;
   std::vector<WrittenValue> columns_;  // The outputs, then the invariants.
   size_t output_count_ = 0;
+  Items constraint_nodes_;
 };
 
 }  // namespace

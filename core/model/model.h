@@ -18,6 +18,7 @@ namespace atwood {
 
 inline constexpr int kMaxModelBytes = 256 * 1024;
 inline constexpr int kMaxCoordinates = 64;
+inline constexpr int kMaxConstraints = 128;
 // In any one section of a file.
 inline constexpr int kMaxEntries = 1024;
 
@@ -46,6 +47,19 @@ struct Coordinate {
   Expr rate;          // The symbol q'.
   Expr acceleration;  // The symbol q''.
   Expr force;         // Q: applied forces and dissipation together.
+};
+
+enum class ConstraintKind { kPosition, kVelocity, kInequality };
+
+// Says that `function` is zero or, for an inequality, not negative.
+struct Constraint {
+  std::string name;
+  SourceText key;
+  Expr force;  // The symbol λ.
+  ConstraintKind kind = ConstraintKind::kPosition;
+  Expr left, right;  // As written.
+  Expr function;
+  Expr restitution;  // A formula of the parameters.
 };
 
 // Ends the run when `excess` turns positive, or reaches zero if `inclusive`.
@@ -88,6 +102,8 @@ struct Model {
   Expr potential;
   Expr unsplit;
   Expr energy;  // q'·∂L/∂q' - L.
+
+  std::vector<Constraint> constraints;
 
   std::vector<WrittenValue> initial;  // Named "q" or "q'".
   std::optional<WrittenValue> duration;

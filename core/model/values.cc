@@ -25,7 +25,7 @@ struct Reading {
 };
 
 std::string UnitName(const Dimension& dimension, bool has_angle) {
-  const std::string text = UnitText(dimension);
+  std::string text = UnitText(dimension);
   if (!has_angle) return text;
   absl::string_view rest = text;
   return text.empty() || absl::ConsumePrefix(&rest, "1/")

@@ -17,6 +17,8 @@ v1::ColumnKind ToEnum(ColumnKind kind) {
       return v1::COLUMN_KIND_ENERGY;
     case ColumnKind::kEnergyDrift:
       return v1::COLUMN_KIND_ENERGY_DRIFT;
+    case ColumnKind::kConstraintForce:
+      return v1::COLUMN_KIND_CONSTRAINT_FORCE;
     case ColumnKind::kOutput:
       return v1::COLUMN_KIND_OUTPUT;
     case ColumnKind::kInvariant:
@@ -61,6 +63,10 @@ v1::EventKind ToEnum(EventKind kind) {
   switch (kind) {
     case EventKind::kCrossing:
       return v1::EVENT_KIND_CROSSING;
+    case EventKind::kRelease:
+      return v1::EVENT_KIND_RELEASE;
+    case EventKind::kImpact:
+      return v1::EVENT_KIND_IMPACT;
   }
   return v1::EVENT_KIND_UNSPECIFIED;
 }
@@ -91,6 +97,30 @@ v1::Outcome ToEnum(Outcome outcome) {
   return v1::OUTCOME_UNSPECIFIED;
 }
 
+v1::ConstraintKind ToEnum(ConstraintKind kind) {
+  switch (kind) {
+    case ConstraintKind::kPosition:
+      return v1::CONSTRAINT_KIND_POSITION;
+    case ConstraintKind::kVelocity:
+      return v1::CONSTRAINT_KIND_VELOCITY;
+    case ConstraintKind::kInequality:
+      return v1::CONSTRAINT_KIND_INEQUALITY;
+  }
+  return v1::CONSTRAINT_KIND_UNSPECIFIED;
+}
+
+v1::Conservation ToEnum(Conservation conservation) {
+  switch (conservation) {
+    case Conservation::kConserved:
+      return v1::CONSERVATION_CONSERVED;
+    case Conservation::kBetweenImpacts:
+      return v1::CONSERVATION_BETWEEN_IMPACTS;
+    case Conservation::kNotConserved:
+      return v1::CONSERVATION_NOT_CONSERVED;
+  }
+  return v1::CONSERVATION_UNSPECIFIED;
+}
+
 v1::Formula ToMessage(const Printed& printed) {
   v1::Formula message;
   message.set_text(printed.text);
@@ -104,6 +134,7 @@ v1::Event ToMessage(const Event& event) {
   message.set_kind(ToEnum(event.kind));
   message.set_time(event.time);
   message.set_direction(ToEnum(event.direction));
+  if (event.kind == EventKind::kImpact) message.set_impulse(event.impulse);
   return message;
 }
 
@@ -152,7 +183,24 @@ v1::Derivation ToMessage(const Derivation& derivation) {
     v1::EquationOfMotion& added = *message.add_equations();
     added.set_coordinate(equation.coordinate);
     *added.mutable_equation() = ToMessage(equation.equation);
+    *added.mutable_momentum_symbol() = ToMessage(equation.momentum_symbol);
+    *added.mutable_momentum() = ToMessage(equation.momentum);
+    *added.mutable_force_symbol() = ToMessage(equation.force_symbol);
+    *added.mutable_force() = ToMessage(equation.force);
+    added.set_momentum_conserved(equation.momentum_conserved);
   }
+  if (derivation.kinetic) *message.mutable_kinetic() = ToMessage(*derivation.kinetic);
+  if (derivation.potential) *message.mutable_potential() = ToMessage(*derivation.potential);
+  for (const WrittenConstraint& constraint : derivation.constraints) {
+    v1::Constraint& added = *message.add_constraints();
+    added.set_name(constraint.name);
+    added.set_kind(ToEnum(constraint.kind));
+    *added.mutable_multiplier() = ToMessage(constraint.multiplier);
+    *added.mutable_relation() = ToMessage(constraint.relation);
+  }
+  *message.mutable_energy() = ToMessage(derivation.energy);
+  message.set_energy_conservation(ToEnum(derivation.energy_conservation));
+  message.set_energy_reason(derivation.energy_reason);
   for (const std::string& notice : derivation.notices) message.add_notices(notice);
   return message;
 }
@@ -194,6 +242,12 @@ v1::Summary ToMessage(const Summary& summary) {
     added.set_count(count.count);
   }
   for (const Event& event : summary.first_events) *message.add_first_events() = ToMessage(event);
+  for (const Violation& violation : summary.violations) {
+    v1::Violation& added = *message.add_violations();
+    added.set_name(violation.constraint);
+    added.set_maximum(violation.maximum);
+  }
+  if (summary.impact_loss) message.set_impact_loss(*summary.impact_loss);
   for (const std::string& notice : summary.notices) message.add_notices(notice);
   return message;
 }
@@ -207,6 +261,9 @@ void WriteBatch(const Batch& batch, double time_reached, v1::Batch& message) {
     v1::Event& event = *message.add_events();
     event = ToMessage(batch.events[i]);
     event.mutable_values()->Add(values.begin(), values.end());
+    if (batch.events[i].kind == EventKind::kCrossing) continue;
+    const absl::Span<const double> before = batch.event_values_before.row(i);
+    event.mutable_values_before()->Add(before.begin(), before.end());
   }
   message.set_time_reached(time_reached);
 }

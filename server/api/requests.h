@@ -13,7 +13,7 @@
 namespace atwood::server {
 
 // Enough to set everything that the largest model has.
-inline constexpr int kMaxSettings = 2048;
+inline constexpr int kMaxSettings = 1024;
 // For all names and values together, which are parsed as a model's text is.
 inline constexpr int kMaxSettingsBytes = kMaxModelBytes;
 

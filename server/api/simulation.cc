@@ -29,6 +29,12 @@ int BatchCapacity(const Model& model, size_t columns) {
   for (const Crossing& event : model.events) {
     extra_bytes = std::max(extra_bytes, event.name.size() + kEventOverheadBytes);
   }
+  for (const Constraint& constraint : model.constraints) {
+    if (constraint.kind != ConstraintKind::kInequality) continue;
+    // The columns before the event, and its impulse.
+    const size_t more = sizeof(double) * (columns + 2);
+    extra_bytes = std::max(extra_bytes, constraint.name.size() + kEventOverheadBytes + more);
+  }
   return std::max(1, static_cast<int>(kBatchBytes / (sizeof(double) * columns + extra_bytes)));
 }
 

@@ -5,7 +5,7 @@
 #include "tests/core/harness.h"
 
 int main() {
-  constexpr double kEndTime = 1e4;
+  static constexpr double kEndTime = 1e4;
   constexpr int kRounds = 5;
   // From the model's text, with its stops watched and both integrals measured at every step.
   const auto ours = [] {

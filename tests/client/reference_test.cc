@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "gtest/gtest.h"
@@ -23,11 +22,6 @@ using Json = nlohmann::json;
 constexpr char kReference[] = ATWOOD_SOURCE_DIR "/tests/data/reference/";
 constexpr char kPublished[] = ATWOOD_SOURCE_DIR "/tests/data/published/";
 constexpr double kInstantTolerance = 1e-10;  // Seconds.
-
-// The data also has models with constraints, which the product does not read.
-bool IsSupported(const std::string& model_file) {
-  return !absl::StrContains(ReadFile(model_file), "\nconstraints:");
-}
 
 struct Case {
   std::string name;
@@ -48,7 +42,6 @@ std::vector<Case> ReferenceCases() {
   std::vector<Case> cases;
   for (size_t i = 1; i < lines.size(); ++i) {
     const std::vector<std::string> fields = absl::StrSplit(lines[i], '\t');
-    if (!IsSupported(kReference + fields[0] + ".yaml")) continue;
     cases.push_back({.name = fields[0], .every = fields[1], .tolerance = std::stod(fields[2])});
   }
   return cases;
@@ -59,7 +52,6 @@ std::vector<Case> PublishedCases() {
   for (const std::string& line : Lines(ReadFile(std::string(kPublished) + "expected.jsonl"))) {
     const Json problem = Json::parse(line);
     const std::string name = problem.at("name");
-    if (!IsSupported(kPublished + name + ".yaml")) continue;
     cases.push_back({.name = name,
                      .tolerance = problem.at("tolerance"),
                      .final_values = problem.at("final"),
@@ -125,7 +117,8 @@ INSTANTIATE_TEST_SUITE_P(Problems, Published, testing::ValuesIn(PublishedCases()
 
 // Checks the times of the stop or event called `name`, in the catalogue's model and in the file.
 void ExpectInstants(const std::string& model, const std::string& name,
-                    const std::vector<double>& want, const std::string& preset = "") {
+                    const std::vector<double>& want, const std::string& preset = "",
+                    const std::string& kind = "crossing") {
   for (const std::string& source : {model, kReference + model + ".yaml"}) {
     SCOPED_TRACE(source);
     std::vector<std::string> arguments = {"run", source, "--format", "jsonl"};
@@ -134,7 +127,9 @@ void ExpectInstants(const std::string& model, const std::string& name,
     for (const std::string& line : Lines(Atwood(arguments).out)) {
       const Json record = Json::parse(line);
       const std::string type = record.at("type");
-      if (type == "event" && record.at("name") == name) got.push_back(record.at("t"));
+      if (type == "event" && record.at("name") == name && record.at("kind") == kind) {
+        got.push_back(record.at("t"));
+      }
       if (type == "summary" && record.at("stop") == name) got.push_back(record.at("end_time"));
     }
     ASSERT_EQ(got.size(), want.size());
@@ -160,6 +155,34 @@ TEST(Instants, Events) {
   ExpectInstants("pendulum", "bottom",
                  {1.22338106852637, 3.67014320557911, 6.11690534263186, 8.56366747968460});
   ExpectInstants("kepler", "apoapsis", {3.14159265358979, 9.42477796076938, 15.7079632679490});
+}
+
+TEST(Instants, ReleasesAndImpacts) {
+  ExpectInstants("slack-string", "string", {0.506905354754254, 1.97732974653907, 3.21832540591028},
+                 "", "release");
+  ExpectInstants("slack-string", "string", {1.22286560259386, 2.39205023614813, 3.58203124502544},
+                 "", "impact");
+  ExpectInstants("bead-off-sphere", "surface", {0.731294865970823}, "", "release");
+  ExpectInstants("bead-off-sphere", "ground", {1.14918682347408});
+  ExpectInstants("bouncing-ball", "floor",
+                 {0.451523640985731, 1.17396146656290, 1.75191172702464, 2.21427193539402,
+                  2.58416010208954, 2.88007063544594},
+                 "", "impact");
+}
+
+TEST(Impacts, AreStreamedWithTheStateBeforeAndAfter) {
+  const Ended run =
+      Atwood({"run", "bouncing-ball", "--until", "0.5", "--every", "1", "--format", "jsonl"});
+  const std::vector<std::string> lines = Lines(run.out);
+  ASSERT_EQ(lines.size(), 5);
+  const Json impact = Json::parse(lines[2]), summary = Json::parse(lines[4]);
+  const double speed = std::sqrt(2 * 9.81);
+  EXPECT_NEAR(impact.at("values_before").at("y'"), -speed, 1e-14);
+  EXPECT_NEAR(impact.at("values").at("y'"), 0.8 * speed, 1e-14);
+  EXPECT_NEAR(impact.at("impulse"), 0.2 * 1.8 * speed, 1e-14);
+  EXPECT_NEAR(summary.at("impact_loss"), 0.36 * 0.2 * 9.81, 1e-14);
+  EXPECT_EQ(summary.at("violations").at(0).at("name"), "floor");
+  EXPECT_NE(run.err.find("largest violation"), std::string::npos);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ find_package(hwy REQUIRED)
 atwood_test(core
   SOURCES formula/algebra_test.cc formula/notation_test.cc kernel/tape_test.cc
           model/model_test.cc model/values_test.cc mechanics/system_test.cc
+          mechanics/constraint_test.cc mechanics/contact_test.cc mechanics/derivation_test.cc
           integrate/event_test.cc integrate/method_test.cc integrate/run_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 # A program of its own, since it replaces the allocator.

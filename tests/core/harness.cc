@@ -72,10 +72,12 @@ Trajectory Finish(Run run, int64_t slice, int capacity) {
   while (!trajectory.run.finished()) {
     batch.Clear();
     trajectory.run.Advance(slice, batch);
+    if (trajectory.events.size() > 1'000'000) throw std::runtime_error("the events do not end");
     if (batch.size() > capacity) throw std::runtime_error("the batch overflowed");
     keep(batch.frames, trajectory.frames);
     keep(batch.invariant_drifts, trajectory.invariant_drifts);
     keep(batch.event_values, trajectory.event_values);
+    keep(batch.event_values_before, trajectory.event_values_before);
     trajectory.events.insert(trajectory.events.end(), batch.events.begin(), batch.events.end());
   }
   trajectory.summary = trajectory.run.summary();

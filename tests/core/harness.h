@@ -43,6 +43,7 @@ struct Trajectory {
   std::vector<std::vector<double>> invariant_drifts;
   std::vector<Event> events;
   std::vector<std::vector<double>> event_values;
+  std::vector<std::vector<double>> event_values_before;
   Summary summary;
 };
 

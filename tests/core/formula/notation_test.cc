@@ -98,6 +98,10 @@ TEST_F(Notation, ErrorsGiveTheCauseAndTheFix) {
       {"|r|", "write abs(x)"},
       {"1e999", "out of range"},
       {"cos theta^2", "could belong to"},
+      {"cos m*r", "could belong to"},
+      {"cos theta/2", "could belong to"},
+      {"5 cm", "takes no units"},
+      {"9.81 m/s^2", "takes no units"},
       {std::string(101, '(') + "r" + std::string(101, ')'), "nested more than 100 deep"},
       {std::string(100'000, '-') + "r", "nested more than 100 deep"},
   };

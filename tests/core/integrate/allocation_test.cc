@@ -35,6 +35,9 @@ namespace {
 TEST(Run, AllocatesNothingWhileItSteps) {
   const std::string models[] = {
       "kepler",
+      "slack-string",
+      "bouncing-ball",
+      "chaplygin-sleigh",
       "damped-driven-pendulum",
       "coordinates: [x]\nlagrangian: -sqrt(1 - x'^2) - abs(x)\ninitial: {x: 1}\nevents: {e: x'' = "
       "0.3}",

@@ -105,6 +105,30 @@ TEST_P(EachStepper, AStopThatHoldsAtTheStartEndsTheRunThere) {
   EXPECT_EQ(Drift("stop: {it: x < 0}").summary.outcome, Outcome::kCompleted);
 }
 
+TEST_P(EachStepper, AnEventAtTheInstantOfAnInclusiveStopIsReported) {
+  EXPECT_EQ(Drift("events: {it: t = 5}\nstop: {end: t >= 5}").events.size(), 1);
+}
+
+TEST_P(EachStepper, ANarrowPeakIsFound) {
+  EXPECT_LT(Distance(Times("1/((x - 5.33)^2 + 1e-6) = 5e5"), {5.329, 5.331}), 1e-13);
+}
+
+TEST(Events, AStopWhereFrictionSticksIsReached) {
+  const Summary summary =
+      Simulate(std::string(kDrifting) + "forces: {x: -0.6*sign(x')}\nstop: {rest: x' <= 0}")
+          .summary;
+  EXPECT_EQ(summary.stop, "rest");
+  EXPECT_NEAR(summary.end_time, 10.0 / 3, 1e-13);
+}
+
+TEST(Events, OneThatJumpsAtACornerLeavesTheMotionExact) {
+  const Trajectory run = Simulate(
+      "coordinates: [x]\nlagrangian: x'^2 - abs(x)\ninitial: {x: 1}\nevents: {it: x'' = "
+      "0}\nduration: 11");
+  EXPECT_LT(Distance(run.TimesOf("it"), {2, 6, 10}), 1e-12);
+  EXPECT_LT(run.summary.drifts[0].maximum, 1e-14);
+}
+
 TEST(Events, MayUseAccelerations) {
   const Trajectory run = Simulate(R"(
 coordinates: [x]

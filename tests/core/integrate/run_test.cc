@@ -25,13 +25,17 @@ std::string OneCoordinate(const std::string& lagrangian, const std::string& more
 // Chaos, events, a stop, Newton's method for the rates, and corners.
 std::vector<std::string> VariedModels() {
   return {
-      "double-pendulum", "kepler", "swinging-atwood-runaway",
+      "double-pendulum",
+      "kepler",
+      "swinging-atwood-runaway",
+      "slack-string",
+      "rolling-disk",
       OneCoordinate("-sqrt(1 - x'^2) - x^2", "initial: {x: 1}\nevents: {e: x = 0}\nduration: 9"),
       OneCoordinate("x'^2 - abs(x)", "initial: {x: 1}\nevents: {e: x' = 0}\nduration: 9")};
 }
 
 std::vector<RunOptions> VariedMethods() {
-  return {{}, {Method::kGlrk4, {}, 0.003}, {Method::kVerlet, {}, 0.003}, {Method::kRk4, {}, 0.003}};
+  return {{}, {Method::kGlrk4, {}, 0.003}, {Method::kGauss, 1, 0.003}, {Method::kRk4, {}, 0.003}};
 }
 
 TEST(Run, SlicingChangesNoBit) {

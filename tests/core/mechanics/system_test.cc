@@ -3,16 +3,17 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "absl/strings/str_cat.h"
-#include "core/mechanics/derivation.h"
 #include "tests/core/harness.h"
 
 namespace atwood {
 namespace {
 
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 struct Solved {
@@ -98,6 +99,29 @@ forces: {x: sqrt(t) + t^9}
 initial: {x: 0}
 outputs: {error: x - 4*t^2.5/15 - t^11/110}
 duration: 1)"},
+    {"force_that_is_switched_on", R"(
+coordinates: [x]
+lagrangian: x'^2/2
+forces: {x: "max(0, t - 3)^1.5"}
+initial: {x: 0}
+outputs:
+  error: x - 4*max(0, t - 3)^3.5/35
+duration: 5)"},
+    {"brief_kick_from_rest", R"(
+coordinates: [x]
+lagrangian: x'^2/2
+forces: {x: exp(-((t - 20.1)/0.003)^2)}
+initial: {x: 0}
+outputs: {error: x' - 0.003*sqrt(pi)*(1 + sign(t - 20.1))/2}
+duration: 100)"},
+    {"speed_as_a_root_from_rest", R"(
+coordinates: [x, y]
+define: {v: sqrt(x'^2 + y'^2)}
+lagrangian: v^2/2 - 4*y
+dissipation: v^3/3
+initial: {x: 0, y: 1}
+outputs: {error: y' + 2*tanh(2*t)}
+duration: 3)"},
     {"planet_in_si_units", R"(
 parameters: {GM: 1.327e20, m: 6e24, a: 1.5e11, w: sqrt(GM/a^3)}
 coordinates: [x, y]
@@ -178,15 +202,37 @@ TEST(System, ASingularMassMatrixIsRefusedWithItsCoordinates) {
               HasSubstr("m.yaml:5:11: `odd` is not a finite"));
 }
 
-TEST(Derivation, GivesTheTextbookEquations) {
-  const Derivation derivation = Derive(OrFail(CompileModel("swinging-atwood"))->model());
-  EXPECT_EQ(derivation.lagrangian.text,
-            "(M + m)*r'^2/2 + m*r^2*theta'^2/2 - M*g*r + m*g*r*cos(theta)");
-  ASSERT_EQ(derivation.equations.size(), 2);
-  EXPECT_EQ(derivation.equations[0].equation.text,
-            "(M + m)*r'' - m*r*theta'^2 - m*g*cos(theta) + M*g = 0");
-  EXPECT_EQ(derivation.equations[1].equation.latex,
-            "m r^{2} \\ddot{\\theta} + 2 m r \\dot{r} \\dot{\\theta} + m g r \\sin \\theta = 0");
+TEST(System, ANarrowWallIsNotSteppedOver) {
+  const Trajectory run = Simulate(R"(
+coordinates: [x]
+lagrangian: x'^2/2 - x^2/2 - 50*exp(-((x - 0.3)/0.01)^2) - 90*(1 - tanh((x + 0.8)/0.003))
+initial: {x: -0.7, x': 2}
+duration: 50)");
+  EXPECT_LT(std::ranges::max(run.Column("x")), 0.3);
+  EXPECT_GT(std::ranges::min(run.Column("x")), -0.8);
+  EXPECT_LT(run.summary.drifts[0].maximum, 1e-12);
+}
+
+TEST(System, ABodyAtRestCanBeStruckThroughASoftContact) {
+  const Trajectory run = Simulate(R"(
+coordinates: [x, y]
+lagrangian: (x'^2 + 3*y'^2)/2 - 1000*max(0, x - y)^2.5
+initial: {x: -1, y: 0, x': 1}
+duration: 5)");
+  EXPECT_NEAR(run.Last("x'"), -0.5, 1e-13);
+  EXPECT_NEAR(run.Last("y'"), 0.5, 1e-13);
+}
+
+TEST(System, LikelySlipsGetANotice) {
+  const auto notices = [](const std::string& lagrangian) {
+    return OrFail(StartRun("coordinates: [x]\ninitial: {x: 1}\nduration: 1\nlagrangian: " +
+                           lagrangian))
+        .plan()
+        .notices;
+  };
+  EXPECT_THAT(notices("x'^2 - sign(x)"), ElementsAre(HasSubstr("a jump in it exerts no force")));
+  EXPECT_THAT(notices("x^2 - x'^2"), ElementsAre(HasSubstr("is negative")));
+  EXPECT_THAT(notices("x'^2 - abs(x)"), ElementsAre());
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ TEST(Columns, HaveTheUnitsThatFollowFromTheValues) {
 }
 
 TEST(Catalog, EveryModelIsDescribedAndEveryPresetRunsAccurately) {
-  ASSERT_GE(Catalog().size(), 19);
+  ASSERT_GE(Catalog().size(), 27);
   for (const CatalogFile& file : Catalog()) {
     const auto system = OrFail(CompileModel(std::string(file.name)));
     const Model& model = system->model();

@@ -1,0 +1,29 @@
+title: Swinging Atwood machine with a string that can go slack
+description: >-
+  The bob is at r and theta, the counterweight hangs h below its pulley, and the string only keeps
+  r + h from exceeding L. The counterweight is tossed upwards, so both fly freely until the string
+  snaps taut. A taut string has the tension m M (r theta'^2 + g (1 + cos theta))/(M + m), which is
+  never negative, so it goes slack again only by rebounding, as in the preset springy. The preset
+  taut is the motion of swinging-atwood.
+parameters:
+  M: 1.5 kg
+  m: 1 kg
+  L: 10 m
+  g: 9.81 m/s^2
+  e: 0
+coordinates: [r, theta, h]
+particles:
+  bob:           {mass: m, position: [r*sin(theta), -r*cos(theta)]}
+  counterweight: {mass: M, position: [-1, -h]}
+gravity: [0, -g]
+potential: M*g*L
+constraints:
+  string: {holds: L >= r + h, restitution: e}
+initial: {r: 2 m, theta: 90 deg, h: L - 2, h': -3 m/s}
+duration: 6 s
+stop:
+  bob_at_pulley: r < 0.05
+  counterweight_at_pulley: h < 0.05
+presets:
+  taut: {M: 3 kg, r: 1 m, h: L - 1, h': 0 m/s, duration: 10 s}
+  springy: {e: 0.8}
