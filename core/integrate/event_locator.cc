@@ -87,6 +87,7 @@ std::optional<int> EventLocator::Begin(const Step& step) {
 }
 
 void EventLocator::Resume(const State& state) {
+  resumed_ = true;
   roots_.clear();
   state.LoadInto(dynamics_);
   TakeStartValues();
@@ -194,7 +195,7 @@ void EventLocator::Scan() {
     function.last_variation = function.fit.Variation();
   }
   window_ *= wary_ ? 4 : 1.5;
-  wary_ = false;
+  wary_ = resumed_ = false;
   scanned_ = end;
 }
 
@@ -266,10 +267,12 @@ bool EventLocator::Resolved(int index) const {
 
 void EventLocator::FindRoots(int index, double begin, double end) {
   Function& function = functions_[index];
-  // The start is looked at too, since an impact can make a function jump. A contact or an edge,
-  // though, can be left a rounding on the side that it is leaving.
+  // After a cut the start is looked at too, since an impact can make a function jump. A contact or
+  // an edge, though, can be left a rounding on the side that it is leaving.
   absl::InlinedVector<double, kLanes + 2> points;
-  if (function.watch != Watch::kContact && function.watch != Watch::kEdge) points.push_back(0);
+  if (resumed_ && function.watch != Watch::kContact && function.watch != Watch::kEdge) {
+    points.push_back(0);
+  }
   if (function.shape == Shape::kUnclear) {
     for (const double point : function.fit.TurningPoints()) points.push_back(point);
   }
@@ -292,8 +295,13 @@ void EventLocator::FindRoots(int index, double begin, double end) {
 }
 
 Root EventLocator::Locate(int index, Bracket bracket, int sign) {
-  // The function was within its round-off of zero at the start of the bracket.
-  if (sign * bracket.before.value >= 0) return {index, bracket.before.at, sign, true};
+  if (sign * bracket.before.value >= 0) {
+    // The function was within its round-off at the start of the bracket: at zero, or else at a
+    // pole.
+    const bool from_pole = std::abs(bracket.before.value) > std::abs(bracket.after.value);
+    return {index, bracket.before.at, sign,
+            functions_[index].watch != Watch::kCrossing || !from_pole};
+  }
   if (std::isnan(bracket.before.value)) return {index, bracket.after.at, sign, true};
   const Watch watch = functions_[index].watch;
   const Bracket found = Narrow(bracket, 2 * kEpsilon * step_->size, [&](double offset) {

@@ -115,6 +115,7 @@ class EventLocator {
   const Step* step_ = nullptr;
   double scanned_ = 0;
   double window_;
+  bool resumed_ = false;  // These two last for one window.
   bool wary_ = false;
   // Where the functions are all linear in the coordinates, none can change sign while those stay
   // within `radius_` of `anchor_`, and such a step needs no search at all.

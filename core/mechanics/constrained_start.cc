@@ -134,9 +134,8 @@ class Settler {
   absl::Status OffConstraint(int k, int level, double value) {
     const bool differentiated = level == 1 && set_[k].kind != ConstraintKind::kVelocity;
     const std::string mismatch =
-        absl::StrFormat(differentiated ? "its two sides move apart at the rate %.3g"
-                                       : "its two sides differ by %.3g",
-                        std::abs(value));
+        absl::StrFormat("its two sides %s %.3g",
+                        differentiated ? "move apart at the rate" : "differ by", std::abs(value));
     if (!IsInequality(k)) {
       const std::vector<std::string> others = Parallel(k);
       if (!others.empty()) {
