@@ -52,7 +52,7 @@ std::string AsText(const v1::DescribeModelResponse& model) {
     constraints.push_back({constraint.name() + ":", constraint.relation().text()});
   }
   const std::string momentum_verdict =
-      conserved.empty() ? "No momentum is conserved."
+      conserved.empty() ? "None of these momenta is conserved by itself."
                         : absl::StrCat(absl::StrJoin(conserved, ", "),
                                        conserved.size() > 1 ? " are" : " is", " conserved.");
   const std::string text =

@@ -180,6 +180,13 @@ class Expander {
   Polynomial Wrapped(Polynomial sum) {
     if (sum.size() > 1) Reduce(sum);
     if (sum.size() < 2) return sum;
+    // 2 a - 2 b is 2 (a - b), whose 2 may then cancel.
+    const double size = std::abs(sum.begin()->second);
+    const auto has_size = [&](const auto& term) { return std::abs(term.second) == size; };
+    if (size != 1 && std::ranges::all_of(sum, has_size)) {
+      for (auto& [monomial, coefficient] : sum) coefficient /= size;
+      return Scaled(Wrapped(std::move(sum)), size);
+    }
     if (const auto known = wrapped_.find(Scaled(sum, -1)); known != wrapped_.end()) {
       return Scaled(Atom(known->second), -1);
     }

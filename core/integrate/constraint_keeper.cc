@@ -15,6 +15,7 @@ constexpr double kFlatDip = 1e-3;
 // Rebounds shorter than this share of a step, that go on and on, are taken to be fed by round-off.
 constexpr double kChatterShare = 1e-5;
 constexpr int kMaxChatter = 1000;
+constexpr int kEndlessChatter = 20 * kMaxChatter;
 constexpr int kSearchSteps = 24;
 
 // A rebound shorter than this is not followed. Its height is some 1e-18 of the motion's in a step.
@@ -28,7 +29,7 @@ ConstraintKeeper::ConstraintKeeper(const Model& model, const Start& start, Dynam
     : dynamics_(dynamics),
       constraints_(model, dynamics),
       contacts_(constraints_, dynamics, start.restitutions),
-      redundant_(constraints_.FirstRedundant()),
+      started_redundant_(constraints_.FirstRedundant().has_value()),
       violations_(model.constraints.size()),
       sketched_(dynamics.size()),
       flat_(start.flat),
@@ -96,7 +97,6 @@ std::optional<std::string> ConstraintKeeper::Resolve(Step& step, double full_siz
   chatter_ = since <= kChatterShare * full_size ? chatter_ + 1 : 0;
   const double flight = std::max(ShortestFlight(state.time, full_size),
                                  chatter_ > kMaxChatter ? kChatterShare * full_size : 0);
-  changes_at_once_ = same_instant ? changes_at_once_ + 1 : 0;
   last_change_ = state.time;
   overdue_ = false;
   for (int c = 0; c < contacts_.all().size(); ++c) {
@@ -108,7 +108,7 @@ std::optional<std::string> ConstraintKeeper::Resolve(Step& step, double full_siz
   }
 
   const double before = EnergyAt(state);
-  const double instant = TimeSlack(state.time + full_size);
+  const double instant = chatter_ > kMaxChatter ? flight : TimeSlack(state.time + full_size);
   if (!contacts_.Resolve(state.time, absl::MakeSpan(state.y), {instant, flight}, true)) {
     std::vector<std::string> names;
     for (const Contact& contact : contacts_.all())
@@ -120,7 +120,11 @@ std::optional<std::string> ConstraintKeeper::Resolve(Step& step, double full_siz
   // Bounces that pile up take the rates far below the round-off that they carried.
   const size_t n = dynamics_.program().coordinates;
   std::fill_n(state.carry.begin(), 2 * n, 0);
-  if (std::ranges::any_of(contacts_.all(), &Contact::struck)) {
+  const bool struck = std::ranges::any_of(contacts_.all(), &Contact::struck);
+  // A light body between heavy ones can be struck any number of times in next to no time.
+  const bool real = struck && chatter_ < kEndlessChatter;
+  changes_at_once_ = same_instant && !real ? changes_at_once_ + 1 : 0;
+  if (struck) {
     const double gained = EnergyAt(state) - before;
     state.SetComponent(static_cast<int>(2 * n), state, gained);
     impact_loss_ -= gained;
@@ -133,13 +137,14 @@ void ConstraintKeeper::Summarise(Summary& summary) const {
     summary.violations.push_back({constraints_[k].name, violations_[k]});
   }
   if (dynamics_.program().contact_count > 0) summary.impact_loss = impact_loss_;
-  if (redundant_) {
-    summary.notices.push_back(absl::StrCat("the constraint ",
-                                           Quoted(constraints_[*redundant_].name),
+  // One that was redundant at the start only was at a flat position.
+  const std::optional<int> redundant = constraints_.FirstRedundant();
+  if (redundant) {
+    summary.notices.push_back(absl::StrCat("the constraint ", Quoted(constraints_[*redundant].name),
                                            " is redundant, so the forces are not unique: one that "
                                            "is redundant shows 0, and the others carry its share"));
   }
-  if (flat_) {
+  if (flat_ || (started_redundant_ && !redundant)) {
     summary.notices.emplace_back(
         "the motion passes a flat position, where the constraints are dependent and the forces are "
         "not unique");

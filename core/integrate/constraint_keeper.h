@@ -29,9 +29,10 @@ class ConstraintKeeper {
   // why the run cannot go on, if it cannot.
   std::optional<std::string> Review(const Step& step, Stepper* stepper);
 
-  // Whether a change of contact at `time` should cut the step. It should not when changes keep
-  // coming at one instant, as they can when a method's error outweighs a grazing motion. The step
-  // is then finished first, and `overdue` says that the contacts must be resolved at its end.
+  // Whether a change of contact at `time` should cut the step. It should not when changes that
+  // achieve nothing keep coming at one instant, as they can when a method's error outweighs a
+  // grazing motion. The step is then finished first, and `overdue` says that the contacts must be
+  // resolved at its end.
   bool Admits(double time, double step_size);
   bool overdue() const { return overdue_; }
 
@@ -50,7 +51,7 @@ class ConstraintKeeper {
   Dynamics& dynamics_;
   ConstraintSet constraints_;
   Contacts contacts_;
-  const std::optional<int> redundant_;
+  const bool started_redundant_;
   std::vector<double> violations_;
   std::vector<double> sketched_;
   double impact_loss_ = 0;

@@ -54,8 +54,9 @@ class Settler {
     std::copy_n(y_.begin() + n_, n_, start_.rates.begin());
     for (int k = 0; k < set_.size(); ++k) start_.acting[k] = set_.acts(k) ? 1 : 0;
     if (!moved_onto_.empty()) {
-      start_.notices.push_back(absl::StrCat("the start was slightly off ", QuotedList(moved_onto_),
-                                            ", as rounded numbers are, and was moved onto it"));
+      start_.notices.push_back(
+          absl::StrCat("the start was slightly off ", QuotedList(moved_onto_),
+                       absl::StrFormat(", by up to %.2g, and was moved onto it", largest_move_)));
     }
     return absl::OkStatus();
   }
@@ -124,6 +125,7 @@ class Settler {
       // An inequality may start with an impact.
       if (IsInequality(k) && level == 1 && !mismatch.Within(kTypingError)) break;
       if (!mismatch.Within(kTypingError)) return OffConstraint(k, level, mismatch.value);
+      largest_move_ = std::max(largest_move_, std::abs(mismatch.value));
       moves = moves || !mismatch.Within(kRoundOffShare);
       if (IsInequality(k)) pressed_[level].push_back(k);
     }
@@ -307,6 +309,7 @@ class Settler {
   std::vector<double> y_;
   std::vector<int> pressed_[2];  // The inequalities with no gap, and those that also rest.
   std::vector<std::string> moved_onto_;
+  double largest_move_ = 0;
 };
 
 }  // namespace

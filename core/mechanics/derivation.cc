@@ -147,7 +147,7 @@ class Deriver {
     if (lossy.empty())
       return judge(Conservation::kConserved, "L does not depend on t, and nothing does work");
     judge(Conservation::kBetweenImpacts,
-          absl::StrCat("an impact on ", QuotedList(lossy), " can take energy"));
+          absl::StrCat("impacts on ", QuotedList(lossy), " can take energy"));
   }
 
   const Model& model_;

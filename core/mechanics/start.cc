@@ -60,6 +60,19 @@ void AddWarnings(const Model& model, const Matrix& mass_matrix, std::vector<std:
                                    " is negative; check the masses, and that L is T - V"));
     break;
   }
+  const auto is_corner = [&](Expr e) {
+    const Op op = model.graph[e].op;
+    return (op == Op::kAbs || op == Op::kSign || op == Op::kMin || op == Op::kMax) &&
+           model.graph.Uses(e, kPosition);
+  };
+  for (const Constraint& constraint : model.constraints) {
+    if (std::ranges::none_of(model.graph.Beneath({constraint.function}), is_corner)) continue;
+    notices.push_back(absl::StrCat(
+        "the constraint ", Quoted(constraint.name),
+        " may have a corner, and motion that slides over one comes out wrong, which shows as "
+        "energy drift; round it off, or write an inside corner as two inequalities"));
+    break;
+  }
   const auto jumps = [&](Expr e) {
     return model.graph[e].op == Op::kSign && model.graph.Uses(e, kPosition);
   };
@@ -107,6 +120,11 @@ absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
   if (program.constrained()) {
     ATWOOD_RETURN_IF_ERROR(SettleOnConstraints(system, symbols, mass_matrix, start));
     start.energy = Evaluate(program.graph, model.energy, SymbolValues(system, start));
+    // Projection spreads the round-off of the largest coordinate over all of them.
+    double extent = 0;
+    for (const double position : start.positions) extent = std::max(extent, std::abs(position));
+    for (const Estimate& force : forces)
+      start.energy.round_off += kEpsilon * extent * std::abs(force.value);
   } else if (!inertia.null_vector.empty()) {
     return SingularMassMatrix(system, inertia.null_vector);
   }

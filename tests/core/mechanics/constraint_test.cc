@@ -222,6 +222,17 @@ TEST(Constraints, AStartThatIsOffByRoundingIsMovedOnWithANotice) {
   EXPECT_TRUE(OrFail(StartRun("pendulum-cartesian")).plan().notices.empty());
 }
 
+TEST(Constraints, AnEnergyThatIsZeroButForTheProjectionIsSeenAsZero) {
+  const Drift drift = Simulate(Bob("wire: y = cos(x)", "x: 90 deg, y: 0")).summary.drifts[0];
+  EXPECT_EQ(drift.basis, DriftBasis::kEnergyScale);
+  EXPECT_LT(drift.maximum, 1e-13);
+}
+
+TEST(Constraints, ACornerGetsANotice) {
+  EXPECT_THAT(OrFail(StartRun(Bob("vee: y >= abs(x)", "x: 0, y: 1"))).plan().notices,
+              Contains(HasSubstr("`vee` may have a corner")));
+}
+
 TEST(Constraints, BadOnesAreRefusedByName) {
   const std::string rod = "rod: 1 = sqrt(x^2 + y^2)";
   const std::pair<std::string, const char*> cases[] = {

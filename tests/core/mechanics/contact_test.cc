@@ -134,6 +134,25 @@ TEST_P(Contact, MoreContactsThanAreNeededCarryTheLoadAndSaySo) {
   EXPECT_THAT(run.summary.notices, testing::Contains(testing::HasSubstr("not unique")));
 }
 
+TEST_P(Contact, ALightBodyIsNotCrushedThroughTheFloorByAHeavyOne) {
+  for (const char* mass : {"30", "1000"}) {
+    for (const char* e : {"0.5", "0.8"}) {
+      const Summary summary = Simulate(R"(
+parameters: {M: 1, e: 0}
+coordinates: [a, b]
+lagrangian: (a'^2 + M*b'^2)/2 - 9.81*(a + M*b)
+constraints: {floor: {holds: a >= 0, restitution: e}, touch: {holds: b >= a + 1, restitution: e}}
+initial: {a: 0.5, b: 2}
+duration: 3)",
+                                       GetParam(), {{"M", mass}, {"e", e}})
+                                  .summary;
+      EXPECT_EQ(summary.outcome, Outcome::kCompleted);
+      for (const Violation& violation : summary.violations)
+        EXPECT_LT(violation.maximum, 1e-12) << mass << " " << e;
+    }
+  }
+}
+
 TEST(SlackAtwood, IsTheSwingingMachineWhileTautAndFliesFreelyWhileSlack) {
   const Trajectory taut = Simulate("swinging-atwood-slack", {.end_time = 10},
                                    {{"M", "3"}, {"r", "1"}, {"h", "9"}, {"h'", "0"}});
