@@ -197,6 +197,11 @@ absl::Status SyntaxError(const SourceFile& file, const YAML::Exception& error) {
   } else if (error.msg == YAML::ErrorMsg::BLOCK_ENTRY) {
     fix = "leave out the space after a leading minus sign, or put quotes round the formula";
   }
+  if (absl::StartsWith(absl::string_view(file.text).substr(
+                           std::min<size_t>(std::max(error.mark.pos, 0), file.text.size())),
+                       "```")) {
+    fix = "remove the ``` lines that Markdown puts round code";
+  }
   // The library's message may end in a byte of the user's text.
   std::string cause = "this is not valid YAML: ";
   for (const char c : error.msg.substr(0, 100)) cause += absl::ascii_isprint(c) ? c : '?';

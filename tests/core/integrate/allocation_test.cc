@@ -32,16 +32,24 @@ void* aligned_alloc(size_t alignment, size_t size) noexcept {
 namespace atwood {
 namespace {
 
+constexpr char kRelativistic[] = R"(
+coordinates: [x]
+lagrangian: -sqrt(1 - x'^2) - abs(x)
+initial: {x: 1}
+events: {e: x'' = 0.3}
+)";
+
+constexpr char kIndefinite[] = R"(
+coordinates: [x, y]
+lagrangian: x'*y' - x*y
+initial: {x: 1, y: 1}
+events: {e: x = 0.999}
+)";
+
 TEST(Run, AllocatesNothingWhileItSteps) {
   const std::string models[] = {
-      "kepler",
-      "slack-string",
-      "bouncing-ball",
-      "chaplygin-sleigh",
-      "damped-driven-pendulum",
-      "coordinates: [x]\nlagrangian: -sqrt(1 - x'^2) - abs(x)\ninitial: {x: 1}\nevents: {e: x'' = "
-      "0.3}",
-      "coordinates: [x, y]\nlagrangian: x'*y' - x*y\ninitial: {x: 1, y: 1}\nevents: {e: x = 0.999}",
+      "kepler",      "slack-string", "bouncing-ball", "chaplygin-sleigh", "damped-driven-pendulum",
+      kRelativistic, kIndefinite,
   };
   for (const std::string& model : models) {
     for (const Method method : {Method::kAuto, Method::kGlrk4, Method::kRk4}) {

@@ -109,6 +109,7 @@ TEST(ModelFile, AFaultIsToldItsPlaceCauseAndFix) {
       {Edited("1.3 kg", "1,3 kg"), "write decimals with a point"},
       {Edited("[theta]", "theta"), "`coordinates` must be a list"},
       {Edited("70 cm", "70 cn"), "m.yaml:1:31: unknown unit `cn`"},
+      {"```yaml\n" + With("```\n"), "remove the ``` lines"},
       {"", "the model is empty"},
       {",", "m.yaml:1:1"},
       {"just words", "must hold `key: value` pairs"},
