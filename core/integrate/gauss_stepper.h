@@ -37,8 +37,8 @@ class GaussStepper : public Stepper {
   void Fit(Step& step, double h);
   // Makes the step just tried the one that is kept.
   void Accept(const Step& step);
-  // A measurement of the noise is trusted for a few tens of steps.
-  bool noise_is_stale() const { return accepted_ % 32 == 0; }
+  // A measurement of the noise is trusted for a hundred steps or so.
+  bool noise_is_stale() const { return accepted_ % 128 == 0; }
 
   Dynamics& dynamics_;
   Collocation collocation_;

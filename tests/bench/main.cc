@@ -6,7 +6,7 @@
 
 int main() {
   static constexpr double kEndTime = 1e4;
-  constexpr int kRounds = 5;
+  constexpr int kRounds = 11;
   // From the model's text, with its stops watched and both integrals measured at every step.
   const auto ours = [] {
     return atwood::Simulate("swinging-atwood", {.end_time = kEndTime}).summary.drifts[0].maximum;
