@@ -93,6 +93,12 @@ void EventLocator::Resume(const State& state) {
   TakeStartValues();
 }
 
+void EventLocator::Jump(const Step& step) {
+  step_ = &step;
+  scanned_ = 0;
+  Resume(step.start);
+}
+
 void EventLocator::Rebound(const State& state, double slack, double window) {
   Resume(state);
   for (Function& function : functions_) {

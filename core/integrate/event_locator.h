@@ -52,6 +52,9 @@ class EventLocator {
   // Goes on from a state other than the end of the last step, keeping the signs.
   void Resume(const State& state);
 
+  // The same from `step`, which has no length and is now the open one.
+  void Jump(const Step& step);
+
   // The same after the contacts have changed, at `state`. Events that fired within `slack` of
   // that count as touches. The next window is examined with care, and is at most `window` long.
   void Rebound(const State& state, double slack, double window);

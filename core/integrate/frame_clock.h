@@ -30,10 +30,9 @@ class FrameClock {
   double next() const { return next_; }
   bool next_is_last() const { return next_ == end_time_; }
 
-  void Tick() {
-    next_ = static_cast<double>(++count_) * numerator_ / denominator_;
-    if (next_ >= end_time_ - TimeSlack(end_time_)) next_ = end_time_;
-  }
+  void Tick() { Set(static_cast<double>(++count_) * numerator_ / denominator_); }
+  // Moves the next frame to `time`.
+  void Set(double time) { next_ = time >= end_time_ - TimeSlack(end_time_) ? end_time_ : time; }
 
  private:
   double numerator_;

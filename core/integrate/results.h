@@ -84,7 +84,9 @@ struct Drift {
   double maximum = 0;  // Over the ends of all steps and over all frames.
 };
 
-enum class Outcome { kCompleted, kStopped, kSingularity, kNotConverged };
+// The last is for one of many runs that were asked for together; a run by itself is refused
+// instead.
+enum class Outcome { kCompleted, kStopped, kSingularity, kNotConverged, kBadStart };
 
 struct EventCount {
   absl::string_view name;

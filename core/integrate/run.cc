@@ -100,12 +100,39 @@ class Run::Engine {
     return batch;
   }
 
-  void Advance(int64_t work, Batch& batch) {
+  int64_t Advance(int64_t work, Batch& batch) {
     const int64_t done_before = dynamics_.machine().work();
     while (!finished_ && !batch.full()) {
       DoNextPiece(batch);
       if (dynamics_.machine().work() - done_before >= work) break;
     }
+    return dynamics_.machine().work() - done_before;
+  }
+
+  void SetNextFrame(double time) { clock_.Set(time); }
+  double StepEnd() const { return step_.start.TimeAfter(cut_ ? cut_->offset : step_.size); }
+
+  // From the last frame, whose state is still in `scratch_`.
+  void Displace(absl::Span<const double> phase) {
+    State& state = step_.start = scratch_;
+    state.time_carry = 0;
+    std::ranges::fill(state.carry, 0);
+    dynamics_.StateOf(state.time, phase, absl::MakeSpan(state.y));
+    if (keeper_) keeper_->constraints().Project(state.time, absl::MakeSpan(state.y));
+    step_.end = state;
+    step_.size = 0;
+    stop_ = cut_ = std::nullopt;
+    closing_ = false;
+    stepper_->Restart();
+    locator_.Jump(step_);
+  }
+
+  bool WriteFailure(Table& table) {
+    if (summary_.outcome == Outcome::kCompleted || summary_.outcome == Outcome::kStopped)
+      return false;
+    const State& last = summary_.end_time == step_.start.time ? step_.start : step_.end;
+    if (last.time != summary_.end_time || recorder_.WriteRow(last, table)) table.Clear();
+    return true;
   }
 
   Summary summary() const {
@@ -407,7 +434,11 @@ Run::~Run() = default;
 const Plan& Run::plan() const { return engine_->plan(); }
 const std::vector<Column>& Run::columns() const { return engine_->columns(); }
 Batch Run::NewBatch(int capacity) const { return engine_->NewBatch(capacity); }
-void Run::Advance(int64_t work, Batch& batch) { engine_->Advance(work, batch); }
+int64_t Run::Advance(int64_t work, Batch& batch) { return engine_->Advance(work, batch); }
+void Run::SetNextFrame(double time) { engine_->SetNextFrame(time); }
+double Run::StepEnd() const { return engine_->StepEnd(); }
+void Run::Displace(absl::Span<const double> phase) { engine_->Displace(phase); }
+bool Run::WriteFailure(Table& table) { return engine_->WriteFailure(table); }
 bool Run::finished() const { return engine_->finished(); }
 double Run::time() const { return engine_->time(); }
 Summary Run::summary() const { return engine_->summary(); }

@@ -41,7 +41,8 @@ class Run {
 
   // Appends to `batch` until it is full, about `work` is spent or the run has finished. Every call
   // on a batch with room makes progress. Allocates nothing, except to word the reason for ending.
-  void Advance(int64_t work, Batch& batch);
+  // Returns the work spent.
+  int64_t Advance(int64_t work, Batch& batch);
 
   // True once the last frame has been put in a batch.
   bool finished() const;
@@ -51,8 +52,15 @@ class Run {
   Summary summary() const;
 
  private:
+  friend class Follower;
   class Engine;
   explicit Run(std::unique_ptr<Engine> engine);
+
+  void SetNextFrame(double time);
+  double StepEnd() const;
+  void Displace(absl::Span<const double> phase);
+  // If the run has failed, returns true and leaves in `table` its last row, or none.
+  bool WriteFailure(Table& table);
 
   std::unique_ptr<Engine> engine_;
 };

@@ -21,7 +21,7 @@ Dynamics::Dynamics(const Program& program, const Start& start)
     : program_(program),
       machine_(program.tape),
       one_pass_(program.has_one_pass && start.definite),
-      initial_state_(start.positions),
+      initial_state_(size()),
       guess_(start.rates),
       column_(program.right_side.size),
       newton_step_(program.coordinates),
@@ -29,17 +29,26 @@ Dynamics::Dynamics(const Program& program, const Start& start)
       jittered_(std::max({size(), program.watched.results.size, program.conserved.results.size,
                           program.gaps.results.size})),
       spread_(size()) {
-  const int n = program.coordinates;
   if (!start.definite) pivoted_.emplace(program.right_side.size);
   machine_.Broadcast(program.parameters, start.parameters);
   machine_.Run(program.tape.setup);
-  machine_.Broadcast(program.state.Part(0, n), start.positions);
-  machine_.Broadcast(program.rates, start.rates);
   machine_.Broadcast(program.acting, start.acting);
-  machine_.Run(program.find_momenta);
-  for (const Lanes& lanes : program.constrained() ? rates() : machine_[program.right_side])
-    initial_state_.push_back(lanes[0]);
-  initial_state_.resize(size());
+  std::vector<double> phase = start.positions;
+  phase.insert(phase.end(), start.rates.begin(), start.rates.end());
+  StateOf(0, phase, absl::MakeSpan(initial_state_));
+}
+
+void Dynamics::StateOf(double time, absl::Span<const double> phase, absl::Span<double> y) {
+  const int n = program_.coordinates;
+  this->time() = Lanes::All(time);
+  machine_.Broadcast(program_.state.Part(0, n), phase.first(n));
+  machine_.Broadcast(program_.rates, phase.subspan(n));
+  machine_.Run(program_.find_momenta);
+  std::ranges::copy(phase, y.begin());
+  std::ranges::copy(phase.subspan(n), guess_.begin());
+  for (int i = 0; i < n && !program_.constrained(); ++i) {
+    y[n + i] = machine_[program_.right_side][i][0];
+  }
 }
 
 void Dynamics::FindAccelerations() {

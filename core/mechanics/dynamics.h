@@ -40,6 +40,9 @@ class Dynamics {
     DifferentiateInPieces();
   }
 
+  // Writes all of a state but the work done, given the coordinates and then their rates.
+  void StateOf(double time, absl::Span<const double> phase, absl::Span<double> y);
+
   // If the probe uses the rates, they are left in rates().
   absl::Span<const Lanes> Observe(const Probe& probe);
 

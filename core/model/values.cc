@@ -37,6 +37,10 @@ std::string Described(const Dimension& dimension) {
   return dimension == Dimension{} ? "a pure number or an angle" : "in " + UnitText(dimension);
 }
 
+WrittenValue AsWritten(const std::string& name, const std::string& value) {
+  return {PlainName(name).value_or(name), {}, {value}};
+}
+
 // A fault in a setting has no place, so its message names the setting instead.
 absl::Status NamingSetting(const absl::Status& status, const WrittenValue& written) {
   std::optional<Diagnostic> diagnostic = DiagnosticOf(status);
@@ -46,8 +50,27 @@ absl::Status NamingSetting(const absl::Status& status, const WrittenValue& writt
   return ToStatus(*diagnostic);
 }
 
-// The values of a model in one list: the parameters, the coordinates, their rates, the duration.
-class Resolver {
+absl::Status CheckAmount(size_t count, size_t bytes) {
+  if (count <= kMaxEntries && bytes <= kMaxModelBytes) return absl::OkStatus();
+  return BadInput({}, absl::StrCat("too much is set: the limits are ", kMaxEntries,
+                                   " settings and ", kMaxModelBytes / 1024, " KiB of text"));
+}
+
+absl::StatusOr<const Preset*> FindPreset(const Model& model, absl::string_view name) {
+  std::vector<std::string> known;
+  for (const Preset& preset : model.presets) {
+    if (preset.name == name) return &preset;
+    known.push_back(preset.name);
+  }
+  std::string fix = DidYouMean(name, known);
+  if (fix.empty())
+    fix = known.empty() ? "the model has none" : "the model has " + QuotedList(known);
+  return BadInput({}, "unknown preset " + Quoted(name), fix);
+}
+
+}  // namespace
+
+class ValueRules::Resolver {
  public:
   explicit Resolver(const Model& model)
       : written_(model.parameters), parameter_count_(static_cast<int>(model.parameters.size())) {
@@ -98,7 +121,7 @@ class Resolver {
       if (first) LearnDimension(i, readings[i]);
       ATWOOD_RETURN_IF_ERROR(CheckDimension(i, written_[i], readings[i]));
       const double value = Evaluate(graph_, readings[i].formula, numbers).value;
-      ATWOOD_RETURN_IF_ERROR(CheckRange(i, value));
+      ATWOOD_RETURN_IF_ERROR(CheckRange(i, written_[i], value));
       if (i < parameter_count_) numbers[i] = value;
       Quantity& quantity = quantities_[i];
       quantity.name = written_[i].name;
@@ -106,11 +129,40 @@ class Resolver {
       quantity.text = written_[i].value.text;
       quantity.dimension = dimensions_[i];
     }
+    formulas_.clear();
+    for (const int i : order) {
+      if (graph_[readings[i].formula].roles != 0) formulas_.emplace_back(i, readings[i].formula);
+    }
     return absl::OkStatus();
   }
 
-  // The index of the value that `replacement` is for, if it is fit to replace it.
-  absl::StatusOr<int> Check(const WrittenValue& replacement) {
+  absl::StatusOr<Values> With(absl::Span<const int> indices,
+                              absl::Span<const double> replacements) const {
+    std::vector<double> numbers = Numbers();
+    for (size_t k = 0; k < indices.size(); ++k) numbers[indices[k]] = replacements[k];
+    for (const auto& [i, formula] : formulas_) {
+      if (std::ranges::count(indices, i) > 0) continue;
+      numbers[i] = Evaluate(graph_, formula, numbers).value;
+      ATWOOD_RETURN_IF_ERROR(CheckRange(i, written_[i], numbers[i]));
+    }
+    Values changed = values();
+    auto next = numbers.begin();
+    for (Quantity& parameter : changed.parameters) parameter.value = *next++;
+    for (Quantity& initial : changed.initial) initial.value = *next++;
+    if (changed.duration) changed.duration = *next;
+    return changed;
+  }
+
+  // What `replacement` would come to, with every other value as it is.
+  absl::StatusOr<double> Try(const WrittenValue& replacement) {
+    ATWOOD_ASSIGN_OR_RETURN(const int index, Check(replacement));
+    ATWOOD_ASSIGN_OR_RETURN(const Reading reading, Read(replacement));
+    const double value = Evaluate(graph_, reading.formula, Numbers()).value;
+    ATWOOD_RETURN_IF_ERROR(CheckRange(index, replacement, value));
+    return value;
+  }
+
+  absl::StatusOr<int> IndexOf(const WrittenValue& replacement) const {
     const std::string name = Respell(replacement.name, names_).value_or(replacement.name);
     const int index = static_cast<int>(std::ranges::find(names_, name) - names_.begin());
     if (index == names_.size()) {
@@ -119,6 +171,12 @@ class Resolver {
                       Quoted(replacement.name) + " is not a parameter, a coordinate or a rate",
                       fix.empty() ? "the model has " + QuotedList(names_) : fix);
     }
+    return index;
+  }
+
+  // The index of the value that `replacement` is for, if it is fit to replace it.
+  absl::StatusOr<int> Check(const WrittenValue& replacement) {
+    ATWOOD_ASSIGN_OR_RETURN(const int index, IndexOf(replacement));
     ATWOOD_ASSIGN_OR_RETURN(const Reading reading, Read(replacement));
     ATWOOD_RETURN_IF_ERROR(CheckDimension(index, replacement, reading));
     return index;
@@ -140,6 +198,12 @@ class Resolver {
 
  private:
   bool IsDuration(int index) const { return index + 1 == written_.size(); }
+
+  std::vector<double> Numbers() const {
+    std::vector<double> numbers(quantities_.size());
+    std::ranges::transform(quantities_, numbers.begin(), &Quantity::value);
+    return numbers;
+  }
 
   void Forbid(const std::string& name) {
     scope_.Forbid(name, "a value may use only parameters, and " + Quoted(name) + " is not one");
@@ -231,9 +295,8 @@ class Resolver {
         "give a unit of the same dimension, or a bare number in SI units");
   }
 
-  absl::Status CheckRange(int index, double value) const {
+  absl::Status CheckRange(int index, const WrittenValue& written, double value) const {
     if (std::isfinite(value) && (!IsDuration(index) || value >= 0)) return absl::OkStatus();
-    const WrittenValue& written = written_[index];
     return BadInput(written.value.PlaceAt(),
                     absl::StrCat(Quoted(written.name), " must be ",
                                  std::isfinite(value) ? "zero or more" : "a finite number",
@@ -250,47 +313,63 @@ class Resolver {
   Scope scope_;
   std::vector<std::optional<Dimension>> dimensions_;
   std::vector<Quantity> quantities_;
+  // The values that use parameters, each after those that it uses.
+  std::vector<std::pair<int, Expr>> formulas_;
 };
 
-absl::StatusOr<const Preset*> FindPreset(const Model& model, absl::string_view name) {
-  std::vector<std::string> known;
-  for (const Preset& preset : model.presets) {
-    if (preset.name == name) return &preset;
-    known.push_back(preset.name);
-  }
-  std::string fix = DidYouMean(name, known);
-  if (fix.empty())
-    fix = known.empty() ? "the model has none" : "the model has " + QuotedList(known);
-  return BadInput({}, "unknown preset " + Quoted(name), fix);
-}
+ValueRules::ValueRules(std::shared_ptr<const Resolver> resolver)
+    : resolver_(std::move(resolver)), values_(resolver_->values()) {}
 
-}  // namespace
-
-absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view preset,
-                                     absl::Span<const Setting> settings) {
+absl::StatusOr<ValueRules> ValueRules::Make(const Model& model, absl::string_view preset,
+                                            absl::Span<const Setting> settings) {
   size_t bytes = 0;
   for (const Setting& setting : settings) bytes += setting.name.size() + setting.value.size();
-  if (settings.size() > kMaxEntries || bytes > kMaxModelBytes) {
-    return BadInput({}, absl::StrCat("too much is set: the limits are ", kMaxEntries,
-                                     " settings and ", kMaxModelBytes / 1024, " KiB of text"));
-  }
-  Resolver resolver(model);
-  ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
-  if (preset.empty() && settings.empty()) return resolver.values();
+  ATWOOD_RETURN_IF_ERROR(CheckAmount(settings.size(), bytes));
+  auto resolver = std::make_shared<Resolver>(model);
+  ATWOOD_RETURN_IF_ERROR(resolver->Resolve());
+  if (preset.empty() && settings.empty()) return ValueRules(std::move(resolver));
   if (!preset.empty()) {
     ATWOOD_ASSIGN_OR_RETURN(const Preset* chosen, FindPreset(model, preset));
     for (const WrittenValue& value : chosen->values)
-      ATWOOD_RETURN_IF_ERROR(resolver.Replace(value));
+      ATWOOD_RETURN_IF_ERROR(resolver->Replace(value));
   }
   for (const auto& [name, value] : settings) {
-    ATWOOD_RETURN_IF_ERROR(resolver.Replace({PlainName(name).value_or(name), {}, {value}}));
+    ATWOOD_RETURN_IF_ERROR(resolver->Replace(AsWritten(name, value)));
   }
-  ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
-  return resolver.values();
+  ATWOOD_RETURN_IF_ERROR(resolver->Resolve());
+  return ValueRules(std::move(resolver));
+}
+
+absl::StatusOr<int> ValueRules::IndexOf(const std::string& name) const {
+  return resolver_->IndexOf(AsWritten(name, ""));
+}
+
+absl::StatusOr<std::vector<double>> ValueRules::Read(const std::string& name,
+                                                     absl::Span<const std::string> texts) const {
+  size_t bytes = 0;
+  for (const std::string& text : texts) bytes += name.size() + text.size();
+  ATWOOD_RETURN_IF_ERROR(CheckAmount(texts.size(), bytes));
+  Resolver scratch = *resolver_;  // Reading grows its graph.
+  std::vector<double> numbers;
+  for (const std::string& text : texts) {
+    ATWOOD_ASSIGN_OR_RETURN(numbers.emplace_back(), scratch.Try(AsWritten(name, text)));
+  }
+  return numbers;
+}
+
+absl::StatusOr<Values> ValueRules::With(absl::Span<const int> indices,
+                                        absl::Span<const double> numbers) const {
+  return resolver_->With(indices, numbers);
+}
+
+absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view preset,
+                                     absl::Span<const Setting> settings) {
+  ATWOOD_ASSIGN_OR_RETURN(const ValueRules rules, ValueRules::Make(model, preset, settings));
+  return rules.values();
 }
 
 absl::Status CheckValues(const Model& model) {
-  Resolver resolver(model);
+  ValueRules::Resolver resolver(model);
   ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
   for (const Preset& preset : model.presets) {
     std::set<int> replaced;

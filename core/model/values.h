@@ -3,6 +3,7 @@
 #ifndef ATWOOD_CORE_MODEL_VALUES_H_
 #define ATWOOD_CORE_MODEL_VALUES_H_
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,35 @@ struct Values {
 // a Diagnostic.
 absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view preset = "",
                                      absl::Span<const Setting> settings = {});
+
+// A model's values with a preset and settings laid over them, read once so that they can be worked
+// out many times with some of them changed. Immutable, and cheap to copy. Values are counted in one
+// list: the parameters, the coordinates, their rates, the duration.
+class ValueRules {
+ public:
+  // As ResolveValues.
+  static absl::StatusOr<ValueRules> Make(const Model& model, absl::string_view preset,
+                                         absl::Span<const Setting> settings);
+
+  const Values& values() const { return values_; }
+  // Refuses a name that no Setting could have.
+  absl::StatusOr<int> IndexOf(const std::string& name) const;
+  // What each of `texts` comes to as a value for `name`, whose dimension it must have.
+  absl::StatusOr<std::vector<double>> Read(const std::string& name,
+                                           absl::Span<const std::string> texts) const;
+  // The values with those at `indices` replaced by `numbers`. Formulas follow them, and must stay
+  // finite. The texts are left as they were written.
+  absl::StatusOr<Values> With(absl::Span<const int> indices,
+                              absl::Span<const double> numbers) const;
+
+ private:
+  class Resolver;
+  friend absl::Status CheckValues(const Model& model);
+  explicit ValueRules(std::shared_ptr<const Resolver> resolver);
+
+  std::shared_ptr<const Resolver> resolver_;
+  Values values_;
+};
 
 // Checks the model's own values, and the names, syntax and dimensions in each of its presets.
 absl::Status CheckValues(const Model& model);

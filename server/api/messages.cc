@@ -93,6 +93,8 @@ v1::Outcome ToEnum(Outcome outcome) {
       return v1::OUTCOME_SINGULARITY;
     case Outcome::kNotConverged:
       return v1::OUTCOME_NOT_CONVERGED;
+    case Outcome::kBadStart:
+      return v1::OUTCOME_BAD_START;
   }
   return v1::OUTCOME_UNSPECIFIED;
 }

@@ -1,0 +1,50 @@
+// A run's global error, estimated as it goes, and the time up to which its frames are good.
+
+#ifndef ATWOOD_CORE_ANALYSIS_TRUST_H_
+#define ATWOOD_CORE_ANALYSIS_TRUST_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/integrate/run.h"
+
+namespace atwood {
+
+// The error is the largest absolute one, in SI units, of any coordinate or rate. Not thread-safe.
+class TrustMonitor {
+ public:
+  // For the Run that has the same first three arguments. Refuses a tolerance that is not a finite
+  // number above zero.
+  static absl::StatusOr<TrustMonitor> Start(std::shared_ptr<const System> system,
+                                            const Values& values, const RunOptions& options,
+                                            double tolerance);
+
+  TrustMonitor(TrustMonitor&& other) noexcept;
+  TrustMonitor& operator=(TrustMonitor&& other) noexcept;
+  ~TrustMonitor();
+
+  // Catches up with `run`, whose latest frames are `frames`: spends about `work`, and appends to
+  // `errors` a finite estimate for each frame from number errors.size() on. Returns true once it
+  // has caught up, and until then the run must not be advanced. The caller clears `frames` and
+  // `errors` together, and no frame may be left out.
+  bool CatchUp(const Run& run, const Table& frames, int64_t work, std::vector<double>& errors);
+
+  // The time up to which the motion is good to the tolerance, as far as it has been followed.
+  double trusted_until() const;
+  // Whether the estimate has passed the tolerance, which makes that time final.
+  bool exceeded() const;
+  // The largest estimate so far.
+  double error() const;
+
+ private:
+  class Shadows;
+  explicit TrustMonitor(std::unique_ptr<Shadows> shadows);
+
+  std::unique_ptr<Shadows> shadows_;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_ANALYSIS_TRUST_H_

@@ -1,0 +1,60 @@
+// A run that is read at instants of the caller's choosing, and that can be pushed off its course.
+
+#ifndef ATWOOD_CORE_INTEGRATE_FOLLOWER_H_
+#define ATWOOD_CORE_INTEGRATE_FOLLOWER_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "core/integrate/run.h"
+
+namespace atwood {
+
+// Until it is displaced it has the very trajectory of a Run with the same arguments. Events are
+// counted and not delivered. Not thread-safe.
+class Follower {
+ public:
+  enum class Progress {
+    kOnTheWay,  // The work is spent.
+    kThere,
+    kEnded,  // At the end time or before it; the summary says why.
+  };
+
+  // As Run::Start. The follower is then at t = 0.
+  static absl::StatusOr<Follower> Start(std::shared_ptr<const System> system, const Values& values,
+                                        const RunOptions& options);
+
+  // Goes towards `time`, and takes what that costs from `work`, which may end below zero. `time`
+  // must not be less than in the call before. From the end time on, it means the end of the run.
+  // Every call makes progress, whatever `work` is.
+  Progress AdvanceTo(double time, int64_t& work);
+
+  // Every column at the last instant reached: t, the coordinates, their rates and so on. After
+  // kEnded that is the end of the run, and it is empty if a column is not finite there.
+  absl::Span<const double> row() const { return row_; }
+  // After kThere, the end of the step in which that instant lies, or of the one that it ends.
+  double step_end() const { return run_.StepEnd(); }
+
+  // After kThere, goes on from `phase` instead: the coordinates and then their rates, which are put
+  // on the constraints that act. AdvanceTo the same time then shows the result. Drift loses its
+  // meaning.
+  void Displace(absl::Span<const double> phase) { run_.Displace(phase); }
+
+  // For its plan, columns, time and summary.
+  const Run& run() const { return run_; }
+
+ private:
+  explicit Follower(Run run);
+
+  Run run_;
+  Batch batch_;
+  std::vector<double> row_;
+  bool ended_ = false;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_INTEGRATE_FOLLOWER_H_
