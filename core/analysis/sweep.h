@@ -71,7 +71,7 @@ class Sweep {
 
   const std::shared_ptr<const System> system_;
   const Grid grid_;
-  const RunOptions options_;
+  RunOptions options_;
   const bool lyapunov_;
   std::vector<Column> columns_;
   std::vector<std::string> drift_names_;

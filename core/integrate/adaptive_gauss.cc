@@ -5,23 +5,13 @@
 #include <cmath>
 #include <limits>
 
-#include "core/formula/evaluate.h"
+#include "core/integrate/step_control.h"
 
 namespace atwood {
 namespace {
 
-// The fraction that is aimed at when the tolerance is round-off, and how far a step may exceed it.
-constexpr double kAimAtRoundOff = 2e-6;
-constexpr double kMaxRoughness = 6;
-// Beyond this the coefficients do not fall fast enough to say anything about the error.
-constexpr double kLoosestAim = 2e-3;
-// Noise in the stage values reaches the last coefficients magnified by up to about this.
-constexpr double kNoiseGain = 8;
 // A step that needs more iterations is cheaper as two.
 constexpr int kMaxIterations = 40;
-// A force that acts only briefly can be seen only if some stage falls on it. However smooth the
-// motion, a step is therefore at most this share of the duration, or of the time so far.
-constexpr double kLongestShare = 1.0 / 32;
 constexpr double kFirstShare = 1e-3;
 // The last stage is 2% of a step before its end.
 constexpr double kOvershoot = 1.01;
@@ -37,15 +27,10 @@ double RoughLog2(double x) {
   return static_cast<double>(std::bit_cast<int64_t>(std::abs(x))) * 0x1p-52 - 1022.95;
 }
 
-double AimFor(std::optional<double> tolerance) {
-  const double looseness = std::max(1.0, tolerance.value_or(kEpsilon) / kEpsilon);
-  return std::min(kAimAtRoundOff * std::cbrt(looseness), kLoosestAim);
-}
-
 }  // namespace
 
 AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics, ConstraintSet* constraints)
-    : GaussStepper(dynamics, kLanes, std::max(kEpsilon, plan.tolerance.value_or(0) / 16),
+    : GaussStepper(dynamics, kLanes, IterationToleranceFor(plan.tolerance),
                    kMaxIterations),
       constraints_(constraints),
       aim_(AimFor(plan.tolerance)),

@@ -4,14 +4,12 @@
 #include <cmath>
 #include <limits>
 
-#include "core/formula/evaluate.h"
+#include "core/integrate/step_control.h"
 
 namespace atwood {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-// A change that has stopped falling is round-off if no stage value moves by more than about this.
-constexpr double kRoundOffBand = 16 * kEpsilon;
 // The change may rise this often on its way down, as it does while motion spreads along a chain.
 constexpr int kMaxRises = 24;
 // Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at
@@ -20,11 +18,6 @@ constexpr double kCredibleGrowth = 1e4;
 // Stages that run away can also fall back, where the forces fade with distance, and against the
 // scales of the runaway any change then looks small. The slopes may have fallen by at most this.
 constexpr double kMaxCollapse = 100;
-// A component that starts from rest can be smaller than its fellows by any factor. Below this
-// factor its own relative accuracy is given up.
-constexpr double kNegligibleShare = 1e-12;
-// Keeps the inverse of a scale, and a change divided by it, finite.
-constexpr double kSmallestScale = 1e-200;
 
 Lanes WeightsFor(const GaussTableau& tableau, double h) {
   Lanes weights;
@@ -36,7 +29,7 @@ Lanes WeightsFor(const GaussTableau& tableau, double h) {
 
 Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int max_iterations)
     : dynamics_(dynamics),
-      tableau_(stages),
+      tableau_(GaussTableauFor(stages)),
       width_(stages <= kLanes / 2 ? Width::kHalf : Width::kFull),
       simd_(SimdFor(width_, stages)),
       coordinates_(dynamics.program().coordinates),

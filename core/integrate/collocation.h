@@ -60,7 +60,7 @@ class Collocation {
   StepResult Iterate(const State& from, double h, Magnitudes& magnitudes);
 
   Dynamics& dynamics_;
-  const GaussTableau tableau_;
+  const GaussTableau& tableau_;
   const Width width_;
   const Simd& simd_;
   const int coordinates_;

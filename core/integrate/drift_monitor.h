@@ -21,6 +21,9 @@ class DriftMonitor {
 
   // The energy, then each invariant.
   const std::vector<Drift>& drifts() const { return drifts_; }
+  // Takes over `drifts`, which were measured further elsewhere.
+  void Adopt(const std::vector<Drift>& drifts) { drifts_ = drifts; }
+  bool scale_grows() const { return scale_grows_; }
 
   // The drift of quantity `index`, which has `value` at the state in `lane`. It counts towards the
   // maximum.

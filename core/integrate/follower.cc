@@ -1,6 +1,5 @@
 #include "core/integrate/follower.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace atwood {
@@ -22,7 +21,7 @@ Follower::Progress Follower::AdvanceTo(double time, int64_t& work) {
   do {
     batch_.Clear();
     work -= run_.Advance(work, batch_);
-  } while (work > 0 && batch_.frames.rows() == 0 && !run_.finished());
+  } while (work > 0 && batch_.frames.rows() == 0 && !run_.finished() && !run_.Paused());
 
   ended_ = run_.finished();
   const bool cut_short = ended_ && run_.WriteFailure(batch_.frames);
@@ -34,6 +33,12 @@ Follower::Progress Follower::AdvanceTo(double time, int64_t& work) {
   return ended_                      ? Progress::kEnded
          : batch_.frames.rows() == 0 ? Progress::kOnTheWay
                                      : Progress::kThere;
+}
+
+Follower::Progress Follower::AdvanceToStep(int64_t steps, int64_t& work) {
+  run_.PauseAt(steps);
+  const Progress progress = AdvanceTo(run_.plan().end_time, work);
+  return progress == Progress::kOnTheWay && run_.Paused() ? Progress::kThere : progress;
 }
 
 }  // namespace atwood

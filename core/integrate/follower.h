@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "core/integrate/handover.h"
 #include "core/integrate/run.h"
 
 namespace atwood {
@@ -42,6 +43,14 @@ class Follower {
   // on the constraints that act. AdvanceTo the same time then shows the result. Drift loses its
   // meaning.
   void Displace(absl::Span<const double> phase) { run_.Displace(phase); }
+
+  // Goes towards the end of the run, but is kThere as soon as it is between two steps and has taken
+  // `steps` in all. It cannot be mixed with AdvanceTo, and the row is only that of the end.
+  Progress AdvanceToStep(int64_t steps, int64_t& work);
+  // After that, an Ensemble can take it further, unless its mass matrix needs pivoting.
+  bool can_lend() const { return run_.CanLend(); }
+  Handover Lend() { return run_.Lend(); }
+  void TakeBack(const Handover& handover) { run_.TakeBack(handover); }
 
   // For its plan, columns, time and summary.
   const Run& run() const { return run_; }

@@ -64,4 +64,11 @@ GaussTableau::GaussTableau(int stage_count) : stages(stage_count) {
   for (Lanes& column : mu) std::fill(column.begin() + stages, column.end(), column[stages - 1]);
 }
 
+const GaussTableau& GaussTableauFor(int stages) {
+  static const GaussTableau kTableaus[kLanes] = {GaussTableau(1), GaussTableau(2), GaussTableau(3),
+                                                 GaussTableau(4), GaussTableau(5), GaussTableau(6),
+                                                 GaussTableau(7), GaussTableau(8)};
+  return kTableaus[stages - 1];
+}
+
 }  // namespace atwood

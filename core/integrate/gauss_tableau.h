@@ -24,6 +24,9 @@ struct GaussTableau {
   LaneMatrix to_legendre{};
 };
 
+// Worked out once. The result lasts for ever.
+const GaussTableau& GaussTableauFor(int stages);
+
 // Legendre's polynomial P_k(2x - 1), and its integral from 0 to x.
 long double ShiftedLegendre(int k, long double x);
 long double IntegratedLegendre(int k, long double x);

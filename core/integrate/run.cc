@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "core/integrate/event_locator.h"
 #include "core/integrate/event_log.h"
 #include "core/integrate/frame_clock.h"
+#include "core/integrate/handover.h"
 #include "core/integrate/recorder.h"
 #include "core/integrate/stepper.h"
 #include "core/mechanics/start.h"
@@ -102,7 +104,7 @@ class Run::Engine {
 
   int64_t Advance(int64_t work, Batch& batch) {
     const int64_t done_before = dynamics_.machine().work();
-    while (!finished_ && !batch.full()) {
+    while (!finished_ && !batch.full() && !paused()) {
       DoNextPiece(batch);
       if (dynamics_.machine().work() - done_before >= work) break;
     }
@@ -119,12 +121,24 @@ class Run::Engine {
     std::ranges::fill(state.carry, 0);
     dynamics_.StateOf(state.time, phase, absl::MakeSpan(state.y));
     if (keeper_) keeper_->constraints().Project(state.time, absl::MakeSpan(state.y));
-    step_.end = state;
-    step_.size = 0;
-    stop_ = cut_ = std::nullopt;
-    closing_ = false;
-    stepper_->Restart();
-    locator_.Jump(step_);
+    Reopen();
+  }
+
+  void PauseAt(int64_t steps) { pause_at_ = steps; }
+  bool paused() const { return !in_step_ && summary_.steps >= pause_at_; }
+  bool can_lend() const { return dynamics_.one_pass(); }
+
+  Handover Lend() {
+    monitor_.Flush();
+    return {step_.start, monitor_.drifts(), summary_.steps, step_.end, monitor_.scale_grows(), &plan_,
+            dynamics_.machine()[{0, system_->program().tape.register_count}]};
+  }
+
+  void TakeBack(const Handover& handover) {
+    step_.start = handover.state;
+    summary_.steps = handover.steps;
+    monitor_.Adopt(handover.drifts);
+    Reopen();
   }
 
   bool WriteFailure(Table& table) {
@@ -151,6 +165,17 @@ class Run::Engine {
   }
 
  private:
+  // Goes on from the start of `step_`, which has been moved, with a step of no length.
+  void Reopen() {
+    step_.end = step_.start;
+    step_.size = 0;
+    in_step_ = true;
+    closing_ = false;
+    stop_ = cut_ = std::nullopt;
+    stepper_->Restart();
+    locator_.Jump(step_);
+  }
+
   void DoNextPiece(Batch& batch) {
     if (log_.waiting()) return log_.DeliverOne(batch);
     if (!in_step_) return AttemptStep();
@@ -409,6 +434,7 @@ class Run::Engine {
   bool closing_ = false;
   bool finished_ = false;
   int crawling_steps_ = 0;
+  int64_t pause_at_ = std::numeric_limits<int64_t>::max();
 };
 
 absl::StatusOr<Run> Run::Start(std::shared_ptr<const System> system, const Values& values,
@@ -438,6 +464,11 @@ int64_t Run::Advance(int64_t work, Batch& batch) { return engine_->Advance(work,
 void Run::SetNextFrame(double time) { engine_->SetNextFrame(time); }
 double Run::StepEnd() const { return engine_->StepEnd(); }
 void Run::Displace(absl::Span<const double> phase) { engine_->Displace(phase); }
+void Run::PauseAt(int64_t steps) { engine_->PauseAt(steps); }
+bool Run::Paused() const { return engine_->paused(); }
+bool Run::CanLend() const { return engine_->can_lend(); }
+Handover Run::Lend() { return engine_->Lend(); }
+void Run::TakeBack(const Handover& handover) { engine_->TakeBack(handover); }
 bool Run::WriteFailure(Table& table) { return engine_->WriteFailure(table); }
 bool Run::finished() const { return engine_->finished(); }
 double Run::time() const { return engine_->time(); }

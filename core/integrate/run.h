@@ -16,6 +16,8 @@
 
 namespace atwood {
 
+struct Handover;
+
 // Work is counted in tape operations. This much takes about a millisecond.
 inline constexpr int64_t kWorkPerMillisecond = 300'000;
 
@@ -59,6 +61,11 @@ class Run {
   void SetNextFrame(double time);
   double StepEnd() const;
   void Displace(absl::Span<const double> phase);
+  void PauseAt(int64_t steps);
+  bool Paused() const;
+  bool CanLend() const;
+  Handover Lend();
+  void TakeBack(const Handover& handover);
   // If the run has failed, returns true and leaves in `table` its last row, or none.
   bool WriteFailure(Table& table);
 

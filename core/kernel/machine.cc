@@ -33,7 +33,8 @@ void Machine::RunWithJitter(const Routine& routine) {
   work_ += kSlowdown * routine.cost;
   for (const Instruction& instruction : routine.code) {
     if (instruction.code == Code::kEnd) break;
-    const Instruction alone[] = {instruction, {}};
+    Instruction alone[] = {instruction, {}};
+    alone[0].loads = alone[0].stores = true;
     full_.execute(alone, registers_.data());
     Jitter(registers_[instruction.out / sizeof(Lanes)]);
     if (instruction.code == Code::kSinCos) Jitter(registers_[instruction.c / sizeof(Lanes)]);

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "core/kernel/elementary.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernel/simd.cc"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 
 #include <hwy/highway.h>
 
-#include "core/kernel/sincos-inl.h"
+#include "core/kernel/interpreter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace atwood::HWY_NAMESPACE {
@@ -32,60 +30,7 @@ struct Kernels {
   }
 
   static void Execute(const Instruction* code, Lanes* registers) {
-    char* const base = reinterpret_cast<char*>(registers);
-    const auto at = [base](uint32_t offset) { return reinterpret_cast<double*>(base + offset); };
-    const Instruction* next = code;
-    // Operands that an operation does not use are register 0, and their loads are optimised away.
-    const auto apply = [&](auto operation) HWY_ATTR {
-      double* const out = at(next->out);
-      const double *a = at(next->a), *b = at(next->b), *c = at(next->c);
-#pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v)
-        Store(operation(Load(a, v), Load(b, v), Load(c, v)), out, v);
-    };
-    // Each operation ends in a jump of its own, which the processor predicts far better than the
-    // one jump of a switch. The labels are in the order of Code.
-    static constexpr const void* kOperations[] = {
-        &&copy, &&neg,     &&add,     &&sub,         &&mul,         &&neg_mul,
-        &&div,  &&mul_add, &&mul_sub, &&neg_mul_add, &&neg_mul_sub, &&sqrt,
-        &&abs,  &&gate,    &&sin_cos, &&call,        &&end};
-    // clang-format off
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a statement.
-#define ATWOOD_NEXT goto* kOperations[static_cast<int>((++next)->code)]
-#define ATWOOD_APPLY(result)                                                          \
-  apply([](Vector a, [[maybe_unused]] Vector b, [[maybe_unused]] Vector c) HWY_ATTR { \
-    return (result);                                                                  \
-  });                                                                                 \
-  ATWOOD_NEXT
-    goto* kOperations[static_cast<int>(next->code)];
-    copy:        ATWOOD_APPLY(a);
-    neg:         ATWOOD_APPLY(hn::Neg(a));
-    add:         ATWOOD_APPLY(hn::Add(a, b));
-    sub:         ATWOOD_APPLY(hn::Sub(a, b));
-    mul:         ATWOOD_APPLY(hn::Mul(a, b));
-    neg_mul:     ATWOOD_APPLY(hn::Neg(hn::Mul(a, b)));
-    div:         ATWOOD_APPLY(hn::Div(a, b));
-    mul_add:     ATWOOD_APPLY(hn::MulAdd(a, b, c));
-    mul_sub:     ATWOOD_APPLY(hn::MulSub(a, b, c));
-    neg_mul_add: ATWOOD_APPLY(hn::NegMulAdd(a, b, c));
-    neg_mul_sub: ATWOOD_APPLY(hn::NegMulSub(a, b, c));
-    sqrt:        ATWOOD_APPLY(hn::Sqrt(a));
-    abs:         ATWOOD_APPLY(hn::Abs(a));
-    gate:        ATWOOD_APPLY(hn::IfThenZeroElse(hn::Eq(a, hn::Zero(kTag)), b));
-    sin_cos:
-#pragma GCC unroll 8
-      for (int i = 0; i < kWidth; i += kStride) {
-        SinCos(kTag, at(next->a) + i, at(next->out) + i, at(next->c) + i);
-      }
-      ATWOOD_NEXT;
-    call:
-      ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
-      ATWOOD_NEXT;
-    end:
-      return;
-#undef ATWOOD_APPLY
-#undef ATWOOD_NEXT
-    // clang-format on
+    Interpret<kWidth>(code, registers);
   }
 
   // Calls use(i, v, sum) with first(i) + Σ_j matrix[j] in[i][j], for vector v of each of the

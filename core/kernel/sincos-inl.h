@@ -32,11 +32,9 @@ HWY_NOINLINE inline void SinCosOfLarge(const double* angles, double* sines, doub
   }
 }
 
-// One vector of each. Neither result may share memory with `angles`.
 template <class D>
-HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines) {
+HWY_INLINE void SinCosOfReducible(D d, hn::Vec<D> x, double* sines, double* cosines) {
   const auto of = [d](double value) HWY_ATTR { return hn::Set(d, value); };
-  const auto x = hn::Load(d, angles);
   // Adding 1.5 × 2⁵² rounds to an integer, and leaves the quadrant in the lowest bits.
   const auto shifted = hn::MulAdd(x, of(0.63661977236758134308), of(0x1.8p52));
   const auto k = hn::Sub(shifted, of(0x1.8p52));
@@ -72,8 +70,21 @@ HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines
   hn::Store(hn::Xor(hn::IfThenElse(swapped, cos_r, sin_r), sign_from(quadrant)), d, sines);
   hn::Store(hn::Xor(hn::IfThenElse(swapped, sin_r, cos_r), sign_from(hn::Add(quadrant, one))), d,
             cosines);
-  if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Gt(hn::Abs(x), of(kLargestReducible))))) {
-    SinCosOfLarge(angles, sines, cosines, hn::Lanes(d));
+}
+
+// kVectors of each. Neither result may share memory with `angles`.
+template <int kVectors, class D>
+HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines) {
+  constexpr size_t kStride = hn::MaxLanes(D());
+  auto total = hn::Zero(d);
+#pragma GCC unroll 2
+  for (size_t i = 0; i < kVectors * kStride; i += kStride) {
+    const auto x = hn::Load(d, angles + i);
+    total = hn::Add(total, hn::Abs(x));
+    SinCosOfReducible(d, x, sines + i, cosines + i);
+  }
+  if (HWY_UNLIKELY(!hn::AllTrue(d, hn::Le(total, hn::Set(d, kLargestReducible))))) {
+    SinCosOfLarge(angles, sines, cosines, kVectors * kStride);
   }
 }
 

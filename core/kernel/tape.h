@@ -12,18 +12,25 @@
 
 namespace atwood {
 
+// The interpreter's tests depend on the order of the first five.
 enum class Code : uint8_t {
-  kCopy,       // a
-  kNeg,        // -a
-  kAdd,        // a + b
-  kSub,        // a - b
-  kMul,        // a b
-  kNegMul,     // -a b
-  kDiv,        // a / b
-  kMulAdd,     // a b + c
-  kMulSub,     // a b - c
-  kNegMulAdd,  // -a b + c
-  kNegMulSub,  // -a b - c
+  kMul,            // a b
+  kMulAdd,         // a b + c
+  kNegMulAdd,      // -a b + c
+  kAddProduct,     // a + b c
+  kSubProduct,     // a - b c
+  kAdd,            // a + b
+  kSub,            // a - b
+  kSubFrom,        // b - a
+  kDiv,            // a / b
+  kDivInto,        // b / a
+  kNegMul,         // -a b
+  kMulSub,         // a b - c
+  kNegMulSub,      // -a b - c
+  kProductSub,     // b c - a
+  kNegProductSub,  // -b c - a
+  kCopy,           // a
+  kNeg,            // -a
   kSqrt,
   kAbs,
   kGate,
@@ -37,6 +44,9 @@ struct Instruction {
   Code code = Code::kEnd;
   Op function = Op::kNumber;
   uint32_t out = 0, a = 0, b = 0, c = 0;
+  // Whether a must be read from its register, as it is not the result of the instruction before;
+  // and whether the result must be written to its own. Setting either in a whole routine is safe.
+  bool loads = true, stores = true;
 };
 
 // Consecutive registers, by index.
@@ -48,7 +58,7 @@ struct Block {
 };
 
 struct Routine {
-  std::vector<Instruction> code = {{}};  // Ends with kEnd.
+  std::vector<Instruction> code = std::vector<Instruction>(1);  // Ends with kEnd.
   int64_t cost = 0;                      // Roughly, in multiplications.
 };
 

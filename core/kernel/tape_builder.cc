@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
+#include "core/kernel/chaining.h"
 
 namespace atwood {
 namespace {
@@ -54,14 +55,19 @@ class TapeBuilder::Emitter {
       if (value.form && value.target < 0) value.target = targets[i];
     }
     routine_.code.clear();
-    for (const Expr e : nodes) {
-      if (const Value& value = values_[e]; value.form && value.place < 0) Compute(e, *value.form);
+    for (const Expr first : nodes) {
+      for (std::optional<Expr> e = first; e && IsReady(*e); e = ReadyReaderOf(*e)) {
+        Compute(*e, *values_[*e].form);
+      }
     }
     for (size_t i = 0; i < formulas.size(); ++i) {
       const int place = PlaceOf(formulas[i]);
       if (place != targets[i]) Append({Code::kCopy, {}, OffsetOf(targets[i]), OffsetOf(place)});
     }
     Append({});
+    absl::flat_hash_set<uint32_t> results;
+    for (const int target : targets) results.insert(OffsetOf(target));
+    Chain(absl::MakeSpan(routine_.code), std::move(results));
     return std::move(routine_);
   }
 
@@ -72,7 +78,24 @@ class TapeBuilder::Emitter {
     int target = -1;
     int place = -1;
     std::optional<Form> form;  // Unset for a leaf, and for a node fused into its user.
+    absl::InlinedVector<Expr, 2> readers;  // The latest first.
   };
+
+  bool IsReady(Expr e) {
+    const Value& value = values_[e];
+    return value.form && value.place < 0 &&
+           std::ranges::all_of(value.form->operands, [&](Expr operand) {
+             return IsLeaf(operand) || values_[operand].place >= 0;
+           });
+  }
+
+  // An instruction that comes straight after one of its operands need not load it.
+  std::optional<Expr> ReadyReaderOf(Expr e) {
+    const auto& readers = values_[e].readers;
+    const auto found =
+        std::find_if(readers.rbegin(), readers.rend(), [&](Expr r) { return IsReady(r); });
+    return found == readers.rend() ? std::nullopt : std::optional(*found);
+  }
 
   bool IsLeaf(Expr e) const { return Arity(g_[e].op) == 0 || (!is_setup_ && g_.IsConstant(e)); }
   bool Fuses(Expr e) { return !IsLeaf(e) && values_[e].users == 1; }
@@ -92,7 +115,10 @@ class TapeBuilder::Emitter {
     for (auto e = nodes.rbegin(); e != nodes.rend(); ++e) {
       if (values_[*e].reads == 0 || IsLeaf(*e)) continue;
       const Form form = FormOf(*e);
-      for (const Expr operand : form.operands) ++values_[operand].reads;
+      for (const Expr operand : form.operands) {
+        ++values_[operand].reads;
+        values_[operand].readers.push_back(*e);
+      }
       values_[*e].form = form;
       const Node node = g_[*e];
       if (form.code == Code::kSinCos) circular_[node.a][node.op == Op::kCos ? 1 : 0] = *e;

@@ -35,6 +35,8 @@ class Dynamics {
   // Whether each constraint acts, as 1 or 0. It lasts until it is changed.
   absl::Span<Lanes> acting() { return machine_[program_.acting]; }
 
+  // Whether Differentiate is the one routine of that name.
+  bool one_pass() const { return one_pass_; }
   void Differentiate(Width width = Width::kFull) {
     if (one_pass_) return machine_.Run(program_.differentiate, width);
     DifferentiateInPieces();

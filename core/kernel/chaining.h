@@ -1,0 +1,20 @@
+// Lets each instruction take its operand straight from the one before it.
+
+#ifndef ATWOOD_CORE_KERNEL_CHAINING_H_
+#define ATWOOD_CORE_KERNEL_CHAINING_H_
+
+#include <cstdint>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/types/span.h"
+#include "core/kernel/tape.h"
+
+namespace atwood {
+
+// Reorders operands, and clears `loads` and `stores` where it can. No value changes by a bit.
+// `results` are the offsets of the registers that are read after the routine.
+void Chain(absl::Span<Instruction> code, absl::flat_hash_set<uint32_t> results);
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_KERNEL_CHAINING_H_
