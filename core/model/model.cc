@@ -45,6 +45,21 @@ class ModelReader {
     return CheckValues(model_);
   }
 
+  // After Read, the left side minus the right of an equation that is not in the file.
+  absl::StatusOr<Expr> ReadSurface(const SourceText& source) {
+    const absl::StatusOr<Relation> relation = ParseRelation(source, {"a surface"}, scope_, g_);
+    if (g_.exhausted()) return BadInput({}, "it is too large");
+    ATWOOD_RETURN_IF_ERROR(relation.status());
+    if (relation->kind != Relation::Kind::kEqual) {
+      return BadInput({}, "it must be an equation, not an inequality",
+                      "write `left = right`, and give a direction to count one way only");
+    }
+    const Expr difference = relation->Margin(g_);
+    if (!g_.IsConstant(difference)) return difference;
+    return BadInput({}, "nothing in it changes, so it is never crossed",
+                    "use a coordinate, a rate or `t`");
+  }
+
  private:
   absl::StatusOr<Items> Section(absl::string_view key, absl::string_view example) const {
     const YamlNode* node = root_.Find(key);
@@ -460,6 +475,28 @@ absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_n
   model.text = std::string(text);
   ATWOOD_RETURN_IF_ERROR(ModelReader(root, model).Read());
   return model;
+}
+
+absl::StatusOr<Model> WithSurface(const Model& model, absl::string_view surface,
+                                  Direction direction) {
+  if (surface.size() > kMaxModelBytes) {
+    return BadInput({}, absl::StrCat("the section's surface is too long: the limit is ",
+                                     kMaxModelBytes / 1024, " KiB of text"));
+  }
+  // A model does not keep the scope in which its formulas were read.
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(model.text, model.file_name));
+  Model copy{.file_name = model.file_name, .text = model.text};
+  ModelReader reader(root, copy);
+  ATWOOD_RETURN_IF_ERROR(reader.Read());
+  const absl::StatusOr<Expr> difference = reader.ReadSurface({std::string(surface)});
+  if (const std::optional<Diagnostic> fault = DiagnosticOf(difference.status())) {
+    return BadInput({},
+                    absl::StrCat("in the section's surface ", Quoted(surface), ": ", fault->cause),
+                    fault->fix);
+  }
+  ATWOOD_RETURN_IF_ERROR(difference.status());
+  copy.events = {{"surface", {}, *difference, direction}};
+  return copy;
 }
 
 }  // namespace atwood

@@ -123,6 +123,11 @@ absl::Status TooLarge(const Model& model);
 // Reads YAML or JSON. A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
 absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name);
 
+// `model` read again, with `surface` as its only event. That is an equation which may use whatever
+// the model's own events may. A fault in it has no place, and says that it is in the section.
+absl::StatusOr<Model> WithSurface(const Model& model, absl::string_view surface,
+                                  Direction direction);
+
 }  // namespace atwood
 
 #endif  // ATWOOD_CORE_MODEL_MODEL_H_
