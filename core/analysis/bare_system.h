@@ -4,26 +4,30 @@
 #define ATWOOD_CORE_ANALYSIS_BARE_SYSTEM_H_
 
 #include <memory>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "core/mechanics/system.h"
 
 namespace atwood {
 
-// The same equations without stops, events, outputs and invariants, so that nothing but the motion
-// itself can end a run or cost time. It is compiled anew if there are any to leave out.
-inline absl::StatusOr<std::shared_ptr<const System>> BareSystem(
-    std::shared_ptr<const System> system) {
-  const Model& full = system->model();
-  if (full.stops.empty() && full.events.empty() && full.outputs.empty() && full.invariants.empty())
-    return system;
-  Model model = full;
+// Without its stops, events, outputs and invariants, so that nothing but the motion itself can end
+// a run or cost time.
+inline Model BareModel(Model model) {
   model.stops.clear();
   model.events.clear();
   model.outputs.clear();
   model.invariants.clear();
-  return System::Compile(std::move(model));
+  return model;
+}
+
+// Compiles the bare model, unless there is nothing to leave out.
+inline absl::StatusOr<std::shared_ptr<const System>> BareSystem(
+    std::shared_ptr<const System> system) {
+  const Model& model = system->model();
+  const bool bare = model.stops.empty() && model.events.empty() && model.outputs.empty() &&
+                    model.invariants.empty();
+  if (bare) return system;
+  return System::Compile(BareModel(model));
 }
 
 }  // namespace atwood
