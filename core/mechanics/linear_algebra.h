@@ -1,5 +1,5 @@
-// The dense linear algebra that needs pivoting or rank. This is all of Eigen that the core uses,
-// and keeping it behind plain types keeps Eigen out of every other file.
+// The dense linear algebra that needs pivoting or rank. With spectrum.h, this is all of Eigen that
+// the core uses, and keeping it behind plain types keeps Eigen out of every other file.
 
 #ifndef ATWOOD_CORE_MECHANICS_LINEAR_ALGEBRA_H_
 #define ATWOOD_CORE_MECHANICS_LINEAR_ALGEBRA_H_

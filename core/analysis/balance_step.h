@@ -1,0 +1,55 @@
+// One step of the walk in balance_walk.h: where it goes, and whether it may be trusted.
+
+#ifndef ATWOOD_CORE_ANALYSIS_BALANCE_STEP_H_
+#define ATWOOD_CORE_ANALYSIS_BALANCE_STEP_H_
+
+#include <optional>
+#include <vector>
+
+#include "core/analysis/balance_walk.h"
+#include "core/analysis/statics.h"
+
+namespace atwood {
+
+// Newton's step along the freedoms for `force`. Of many, it is the shortest, so that it does not
+// wander along a continuum of equilibria. `unmet` is as in Elimination::Solve.
+EstimateMatrix NewtonStep(const Pose& pose, const EstimateMatrix& force,
+                          EstimateMatrix* unmet = nullptr);
+
+class BalanceStep {
+ public:
+  // At most `radius` long, and ends where it would first close an inequality. `statics` and `from`
+  // must outlive it.
+  BalanceStep(Statics& statics, const Pose& from, Route route, double radius);
+
+  const EstimateMatrix& displacement() const { return displacement_; }
+  // Whether it is Newton's step, uncut.
+  bool whole() const { return whole_; }
+  // The length of Newton's step, and the force along the freedoms that it cannot meet.
+  double newton_length() const { return newton_length_; }
+  const EstimateMatrix& unmet() const { return unmet_; }
+
+  // How long the step was, given that it led to `to`, as a multiple of the longest to be trusted.
+  double Strain(const Pose& to) const;
+  // The open inequalities that it has run into at `to`.
+  std::vector<int> Contacts(const Pose& to) const;
+
+ private:
+  void Cut(double share);
+  void StopAtContact();
+  bool Penetrates(const Pose& to, int k) const;
+
+  Statics& statics_;
+  const Pose& from_;
+  std::vector<int> open_;       // The inequalities that do not act.
+  std::optional<int> contact_;  // The one at which the step ends.
+  EstimateMatrix shifted_;      // K + μ
+  EstimateMatrix step_;         // Along the freedoms.
+  EstimateMatrix displacement_, unmet_;
+  double newton_length_ = 0;
+  bool whole_ = true;
+};
+
+}  // namespace atwood
+
+#endif  // ATWOOD_CORE_ANALYSIS_BALANCE_STEP_H_

@@ -1,0 +1,148 @@
+#include "core/analysis/equilibrium.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/analysis/balance_step.h"
+#include "core/analysis/balance_walk.h"
+
+namespace atwood {
+namespace {
+
+// For Newton's route, and half as much for each of the others: about a second in all.
+constexpr int64_t kWork = 160'000'000;
+// Of two equilibria whose distances differ by less than this share, the first found is kept.
+constexpr double kTie = 1e-6;
+// A walk that is this many times further away than a known equilibrium will not end nearer.
+constexpr double kDetour = 2;
+// A coordinate within this many times its doubt of zero is tried there. A root of order m lies m of
+// Newton's steps away.
+constexpr double kDoubts = 16;
+
+absl::Status NoEquilibrium(const Model& model, const WalkResult& walk, const Instant& start) {
+  const Coordinate& q = model.coordinates[walk.coordinate];
+  const std::string force = "there is no equilibrium nearby: the force on " + Quoted(q.name);
+  const bool moves = std::ranges::any_of(start.rates, [](double rate) { return rate != 0; });
+  const char* orbit = moves ? "; for a steady orbit, make its angle a coordinate" : "";
+  switch (walk.end) {
+    case WalkResult::kConstantForce:
+      return BadInput(q.key.PlaceAt(), force + " is constant, and nothing balances it",
+                      "choose parameters that cancel it, or add a spring or a constraint that "
+                      "holds it");
+    case WalkResult::kFadingForce:
+      return BadInput(q.key.PlaceAt(), force + " only fades towards infinity",
+                      "add a force that opposes it; for a circular orbit, use polar coordinates "
+                      "and give the angle a rate");
+    case WalkResult::kOutOfWork:
+      return BadInput(
+          q.key.PlaceAt(),
+          absl::StrCat("no equilibrium was found within the limit on work: the force on ",
+                       Quoted(q.name), " was still unbalanced"),
+          "start nearer to one");
+    default:
+      return BadInput(q.key.PlaceAt(), force + " does not fall to zero",
+                      absl::StrCat("start nearer to one, or choose parameters that let the forces "
+                                   "balance",
+                                   orbit));
+  }
+}
+
+absl::Status NotFiniteAtRest(Linearisation& equations, const Instant& rest) {
+  const EstimateMatrix forces = equations.ValuesAt(equations.formulas().residuals, rest);
+  int i = 0;
+  while (i + 1 < forces.rows && std::isfinite(forces(i).value)) ++i;
+  const Coordinate& q = equations.model().coordinates[forces.finite() ? 0 : i];
+  return BadInput(q.key.PlaceAt(),
+                  absl::StrCat("the force on ", Quoted(q.name),
+                               " or its derivative is not a finite number at rest at the start"),
+                  "look for a division by a speed, or start somewhere else");
+}
+
+// How far the round-off in the forces leaves the position in doubt.
+EstimateMatrix Doubt(const Pose& pose) {
+  EstimateMatrix force(pose.force.rows, 1);
+  for (int i = 0; i < force.rows; ++i) {
+    const double size = std::abs(pose.force(i).value) + pose.force(i).round_off;
+    force(i).value = 2 * size * Irregular(i);
+  }
+  return pose.freedoms * NewtonStep(pose, force);
+}
+
+// Takes the last digits, which the bounds on round-off hide, and puts zeros where they belong.
+Pose Polished(Statics& statics, Pose pose) {
+  const auto take = [&](std::optional<Pose> other) {
+    if (other && other->balanced() && other->stiffness.finite()) pose = *std::move(other);
+  };
+  if (!pose.stiffness.finite()) return pose;
+  take(statics.Move(pose, pose.freedoms * NewtonStep(pose, pose.force.Exact())));
+  const EstimateMatrix doubt = Doubt(pose);
+  Instant tidy = pose.instant;
+  for (int i = 0; i < doubt.rows; ++i) {
+    const double size = std::abs(tidy.positions[i]) * statics.weights()[i];
+    if (size <= kDoubts * std::abs(doubt(i).value)) tidy.positions[i] = 0;
+  }
+  if (tidy.positions != pose.instant.positions) take(statics.Hold(tidy, pose.acting));
+  return pose;
+}
+
+// Opens the inequalities that touch without pushing.
+Pose WithoutIdleContacts(Statics& statics, const Pose& pose) {
+  std::vector<int> closed = pose.acting;
+  const auto idle = [&](int k) { return statics.IsInequality(k) && pose.multipliers(k).lost(); };
+  if (std::erase_if(closed, idle) == 0) return pose;
+  return statics.Hold(pose.instant, closed).value_or(pose);
+}
+
+Instant Blurred(Statics& statics, const Pose& pose) {
+  if (!pose.stiffness.finite()) return pose.instant;
+  Instant blurred = statics.Move(pose, Doubt(pose)).value_or(pose).instant;
+  for (const int k : pose.acting) {
+    blurred.multipliers[k] += Irregular(k) * pose.multipliers(k).round_off;
+  }
+  return blurred;
+}
+
+}  // namespace
+
+absl::StatusOr<Equilibrium> FindEquilibrium(Statics& statics, const Instant& start,
+                                            const std::vector<int>& closed) {
+  constexpr double kAnywhere = std::numeric_limits<double>::infinity();
+  Instant rest = start;
+  for (const int i : OtherIndices(statics.cyclic(), statics.equations().coordinates())) {
+    rest.rates[i] = 0;
+  }
+  const std::optional<Pose> first = statics.Hold(rest, closed);
+  if (!first || !(first->balanced() || first->stiffness.finite())) {
+    return NotFiniteAtRest(statics.equations(), rest);
+  }
+  const auto distance = [&](const WalkResult& walk) {
+    if (walk.end != WalkResult::kBalanced) return kAnywhere;
+    return statics.Displacement(first->instant, walk.pose.instant).Norm();
+  };
+  const auto is_well = [](const WalkResult& walk) {
+    return walk.end == WalkResult::kBalanced && NegativeDirections(walk.pose.stiffness) == 0;
+  };
+
+  WalkResult best = WalkToBalance(statics, *first, Route::kNewton, kAnywhere, kWork);
+  const WalkResult down =
+      WalkToBalance(statics, *first, Route::kDownhill,
+                    is_well(best) ? kDetour * distance(best) : kAnywhere, kWork / 2);
+  if (distance(down) < (1 - kTie) * distance(best)) best = down;
+  WalkResult up =
+      WalkToBalance(statics, *first, Route::kUphill, kDetour * distance(best), kWork / 2);
+  if (distance(up) < (1 - kTie) * distance(best)) best = std::move(up);
+  if (best.end != WalkResult::kBalanced) {
+    return NoEquilibrium(statics.equations().model(), best, start);
+  }
+
+  Equilibrium equilibrium{WithoutIdleContacts(statics, Polished(statics, best.pose))};
+  equilibrium.blurred = Blurred(statics, equilibrium.pose);
+  if (!is_well(best) && is_well(down)) equilibrium.downhill = Polished(statics, down.pose).instant;
+  return equilibrium;
+}
+
+}  // namespace atwood
