@@ -12,7 +12,9 @@ atwood_library(server_metrics
 
 # What each call does, with messages but no gRPC.
 atwood_library(server_api
-  SOURCES api/describe.cc api/messages.cc api/requests.cc api/simulation.cc api/systems.cc
+  SOURCES api/comparison.cc api/describe.cc api/lyapunov_estimation.cc api/messages.cc api/modes.cc
+          api/outcomes.cc api/requests.cc api/section_job.cc api/simulation.cc api/sweep_job.cc
+          api/systems.cc
   PUBLIC atwood::core atwood::proto atwood::server_metrics)
 
 atwood_library(server_rpc

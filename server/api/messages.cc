@@ -83,22 +83,6 @@ v1::Direction ToEnum(Direction direction) {
   return v1::DIRECTION_UNSPECIFIED;
 }
 
-v1::Outcome ToEnum(Outcome outcome) {
-  switch (outcome) {
-    case Outcome::kCompleted:
-      return v1::OUTCOME_COMPLETED;
-    case Outcome::kStopped:
-      return v1::OUTCOME_STOPPED;
-    case Outcome::kSingularity:
-      return v1::OUTCOME_SINGULARITY;
-    case Outcome::kNotConverged:
-      return v1::OUTCOME_NOT_CONVERGED;
-    case Outcome::kBadStart:
-      return v1::OUTCOME_BAD_START;
-  }
-  return v1::OUTCOME_UNSPECIFIED;
-}
-
 v1::ConstraintKind ToEnum(ConstraintKind kind) {
   switch (kind) {
     case ConstraintKind::kPosition:
@@ -140,15 +124,23 @@ v1::Event ToMessage(const Event& event) {
   return message;
 }
 
-void WriteColumns(const Table& table, google::protobuf::RepeatedPtrField<v1::Series>& columns) {
-  for (int column = 0; column < table.width(); ++column) {
-    google::protobuf::RepeatedField<double>& values = *columns.Add()->mutable_values();
-    values.Reserve(table.rows());
-    for (int row = 0; row < table.rows(); ++row) values.AddAlreadyReserved(table.row(row)[column]);
-  }
-}
-
 }  // namespace
+
+v1::Outcome ToEnum(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::kCompleted:
+      return v1::OUTCOME_COMPLETED;
+    case Outcome::kStopped:
+      return v1::OUTCOME_STOPPED;
+    case Outcome::kSingularity:
+      return v1::OUTCOME_SINGULARITY;
+    case Outcome::kNotConverged:
+      return v1::OUTCOME_NOT_CONVERGED;
+    case Outcome::kBadStart:
+      return v1::OUTCOME_BAD_START;
+  }
+  return v1::OUTCOME_UNSPECIFIED;
+}
 
 v1::Column ToMessage(const Column& column) {
   v1::Column message;
@@ -252,6 +244,22 @@ v1::Summary ToMessage(const Summary& summary) {
   if (summary.impact_loss) message.set_impact_loss(*summary.impact_loss);
   for (const std::string& notice : summary.notices) message.add_notices(notice);
   return message;
+}
+
+v1::GridAxis ToMessage(const Axis& axis) {
+  v1::GridAxis message;
+  message.set_name(axis.name);
+  message.set_unit(axis.unit);
+  message.mutable_values()->Add(axis.values.begin(), axis.values.end());
+  return message;
+}
+
+void WriteColumns(const Table& table, google::protobuf::RepeatedPtrField<v1::Series>& columns) {
+  for (int column = 0; column < table.width(); ++column) {
+    google::protobuf::RepeatedField<double>& values = *columns.Add()->mutable_values();
+    values.Reserve(table.rows());
+    for (int row = 0; row < table.rows(); ++row) values.AddAlreadyReserved(table.row(row)[column]);
+  }
 }
 
 void WriteBatch(const Batch& batch, double time_reached, v1::Batch& message) {

@@ -5,6 +5,8 @@
 
 #include "atwood/v1/model.pb.h"
 #include "atwood/v1/run.pb.h"
+#include "atwood/v1/sweep.pb.h"
+#include "core/analysis/grid.h"
 #include "core/integrate/options.h"
 #include "core/integrate/results.h"
 #include "core/mechanics/derivation.h"
@@ -14,6 +16,8 @@
 
 namespace atwood::server {
 
+v1::Outcome ToEnum(Outcome outcome);
+
 v1::Column ToMessage(const Column& column);
 v1::Quantity ToMessage(const Quantity& quantity);
 v1::Preset ToMessage(const Preset& preset);
@@ -22,6 +26,10 @@ v1::Derivation ToMessage(const Derivation& derivation);
 v1::Integrator ToMessage(const Plan& plan);
 v1::Drift ToMessage(const Drift& drift);
 v1::Summary ToMessage(const Summary& summary);
+v1::GridAxis ToMessage(const Axis& axis);
+
+// Appends a series for each column of `table`.
+void WriteColumns(const Table& table, google::protobuf::RepeatedPtrField<v1::Series>& columns);
 
 // Turns rows into columns. `message` is overwritten, and its memory used again.
 void WriteBatch(const Batch& batch, double time_reached, v1::Batch& message);

@@ -33,8 +33,13 @@ absl::StatusOr<Method> MethodOf(v1::Method method) {
 
 }  // namespace
 
-absl::StatusOr<Values> ValuesOf(const Model& model, absl::string_view preset,
-                                const google::protobuf::RepeatedPtrField<v1::Setting>& settings) {
+absl::Status CheckBytes(absl::string_view subject, size_t bytes, size_t limit) {
+  if (bytes <= limit) return absl::OkStatus();
+  return BadInput({}, absl::StrCat(subject, " ", bytes, " bytes, and the limit is ", limit));
+}
+
+absl::StatusOr<std::vector<Setting>> SettingsOf(
+    const google::protobuf::RepeatedPtrField<v1::Setting>& settings) {
   if (settings.size() > kMaxSettings) {
     return BadInput({}, absl::StrCat("the request has ", settings.size(),
                                      " settings, and the limit is ", kMaxSettings));
@@ -45,22 +50,42 @@ absl::StatusOr<Values> ValuesOf(const Model& model, absl::string_view preset,
     written.push_back({.name = setting.name(), .value = setting.value()});
     bytes += setting.name().size() + setting.value().size();
   }
-  if (bytes > kMaxSettingsBytes) {
-    return BadInput({}, absl::StrCat("the settings have ", bytes, " bytes, and the limit is ",
-                                     kMaxSettingsBytes));
-  }
+  ATWOOD_RETURN_IF_ERROR(CheckBytes("the settings have", bytes, kMaxSettingsBytes));
+  return written;
+}
+
+absl::StatusOr<Values> ValuesOf(const Model& model, absl::string_view preset,
+                                const google::protobuf::RepeatedPtrField<v1::Setting>& settings) {
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> written, SettingsOf(settings));
   return ResolveValues(model, preset, written);
 }
 
-absl::StatusOr<RunOptions> OptionsOf(const v1::SimulateRequest& request) {
-  const v1::Integrator& integrator = request.integrator();
+absl::StatusOr<std::vector<AxisRequest>> AxesOf(
+    const google::protobuf::RepeatedPtrField<v1::Axis>& axes) {
+  size_t bytes = 0;
+  for (const v1::Axis& axis : axes) bytes += axis.ByteSizeLong();
+  ATWOOD_RETURN_IF_ERROR(CheckBytes("the grid is too large: its axes have", bytes, kMaxAxesBytes));
+  std::vector<AxisRequest> requests;
+  for (const v1::Axis& axis : axes) {
+    AxisRequest& request = requests.emplace_back();
+    request.name = axis.name();
+    request.list.assign(axis.list().values().begin(), axis.list().values().end());
+    if (!axis.has_range()) continue;
+    const v1::Range& range = axis.range();
+    request.range = {.first = range.first(),
+                     .last = range.last(),
+                     .count = range.count(),
+                     .logarithmic = range.logarithmic()};
+  }
+  return requests;
+}
+
+absl::StatusOr<RunOptions> OptionsOf(const v1::Integrator& integrator) {
   RunOptions options;
   ATWOOD_ASSIGN_OR_RETURN(options.method, MethodOf(integrator.method()));
   if (integrator.has_stages()) options.stages = integrator.stages();
   if (integrator.has_step()) options.step = integrator.step();
   if (integrator.has_tolerance()) options.tolerance = integrator.tolerance();
-  if (request.has_end_time()) options.end_time = request.end_time();
-  if (request.has_frame_interval()) options.frame_interval = request.frame_interval();
   return options;
 }
 

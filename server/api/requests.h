@@ -3,9 +3,13 @@
 #ifndef ATWOOD_SERVER_API_REQUESTS_H_
 #define ATWOOD_SERVER_API_REQUESTS_H_
 
+#include <cstddef>
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "atwood/v1/simulation.pb.h"
+#include "atwood/v1/sweep.pb.h"
+#include "core/analysis/grid.h"
 #include "core/integrate/options.h"
 #include "core/model/model.h"
 #include "core/model/values.h"
@@ -16,12 +20,31 @@ namespace atwood::server {
 inline constexpr int kMaxSettings = 1024;
 // For all names and values together, which are parsed as a model's text is.
 inline constexpr int kMaxSettingsBytes = kMaxModelBytes;
+inline constexpr int kMaxAxesBytes = kMaxModelBytes;
+
+// `subject` begins the message: "the settings have".
+absl::Status CheckBytes(absl::string_view subject, size_t bytes, size_t limit);
+
+absl::StatusOr<std::vector<Setting>> SettingsOf(
+    const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
 
 absl::StatusOr<Values> ValuesOf(const Model& model, absl::string_view preset,
                                 const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
 
+// Checks only their size in bytes. The rest is for Grid::Make to judge.
+absl::StatusOr<std::vector<AxisRequest>> AxesOf(
+    const google::protobuf::RepeatedPtrField<v1::Axis>& axes);
+
 // Checks only that the method is known. The numbers are for Run::Start to judge.
-absl::StatusOr<RunOptions> OptionsOf(const v1::SimulateRequest& request);
+absl::StatusOr<RunOptions> OptionsOf(const v1::Integrator& integrator);
+
+// The same, with the end time of any request that has one.
+template <typename Request>
+absl::StatusOr<RunOptions> OptionsOf(const v1::Integrator& integrator, const Request& request) {
+  absl::StatusOr<RunOptions> options = OptionsOf(integrator);
+  if (options.ok() && request.has_end_time()) options->end_time = request.end_time();
+  return options;
+}
 
 }  // namespace atwood::server
 

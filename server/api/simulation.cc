@@ -1,26 +1,16 @@
 #include "server/api/simulation.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <string>
+#include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/strip.h"
 #include "core/formula/diagnostic.h"
 #include "server/api/messages.h"
+#include "server/api/outcomes.h"
 #include "server/api/requests.h"
 
 namespace atwood::server {
 namespace {
-
-// Long enough that changing runs costs nothing, and short enough that no one notices the wait.
-constexpr int64_t kWorkPerSlice = 2 * kWorkPerMillisecond;
-
-// A stream's cost follows its messages, so a batch is sent when it is full, unless that would keep
-// a viewer waiting. Larger batches than this gain no speed, and every open stream holds one.
-constexpr size_t kBatchBytes = size_t{64} * 1024;
-constexpr absl::Duration kLongestWaitForFrames = absl::Milliseconds(50);
-constexpr absl::Duration kProgressInterval = absl::Milliseconds(250);
 
 // How many frames or events, whichever are larger, fit in kBatchBytes.
 int BatchCapacity(const Model& model, size_t columns) {
@@ -52,62 +42,82 @@ v1::Header HeaderOf(const Model& model, const Values& values, const Run& run) {
   return header;
 }
 
-void CountRun(Metrics& metrics, absl::string_view outcome, const Summary& summary) {
-  metrics.RunEnded(outcome, summary.steps, summary.drifts.front().maximum);
+v1::Trust TrustOf(const TrustMonitor& monitor, double tolerance) {
+  v1::Trust trust;
+  trust.set_tolerance(tolerance);
+  trust.set_trusted_until(monitor.trusted_until());
+  trust.set_exceeded(monitor.exceeded());
+  trust.set_error(monitor.error());
+  return trust;
 }
 
 }  // namespace
 
 Simulation::Simulation(const v1::SimulateRequest& request, Systems& systems, Metrics& metrics)
-    : request_(request), systems_(systems), metrics_(metrics) {}
+    : request_(request), systems_(systems), metrics_(metrics), timer_(metrics) {}
 
 Simulation::~Simulation() {
-  if (run_) CountRun(metrics_, "abandoned", run_->summary());
+  if (run_) CountAbandonedRun(metrics_, run_->summary());
 }
 
-absl::StatusOr<Simulation::Yield> Simulation::Advance() {
+absl::StatusOr<Yield> Simulation::Advance() {
   if (!run_) return Start();
-  return run_->finished() ? Summarize(*run_) : Integrate(*run_, *batch_);
+  return run_->finished() && !trust_lags_ ? Summarize(*run_) : Integrate(*run_, *batch_);
 }
 
-absl::StatusOr<Simulation::Yield> Simulation::Start() {
-  ATWOOD_ASSIGN_OR_RETURN(const RunOptions options, OptionsOf(request_));
+absl::StatusOr<Yield> Simulation::Start() {
+  ATWOOD_ASSIGN_OR_RETURN(RunOptions options, OptionsOf(request_.integrator(), request_));
+  if (request_.has_frame_interval()) options.frame_interval = request_.frame_interval();
   ATWOOD_ASSIGN_OR_RETURN(const auto system, systems_.Get(request_.model()));
   const Model& model = system->model();
   ATWOOD_ASSIGN_OR_RETURN(const Values values,
                           ValuesOf(model, request_.preset(), request_.settings()));
-  ATWOOD_ASSIGN_OR_RETURN(run_, Run::Start(system, values, options));
-  batch_ = run_->NewBatch(BatchCapacity(model, run_->columns().size()));
-  *message_.mutable_header() = HeaderOf(model, values, *run_);
+  ATWOOD_ASSIGN_OR_RETURN(Run run, Run::Start(system, values, options));
+  if (request_.has_trust_tolerance()) {
+    ATWOOD_ASSIGN_OR_RETURN(
+        trust_, TrustMonitor::Start(system, values, options, request_.trust_tolerance()));
+  }
+  batch_ = run.NewBatch(BatchCapacity(model, run.columns().size() + (trust_ ? 1 : 0)));
+  *message_.mutable_header() = HeaderOf(model, values, run);
+  run_ = std::move(run);
   return Yield::kMessage;
 }
 
-Simulation::Yield Simulation::Integrate(Run& run, Batch& batch) {
-  const Stopwatch slice;
-  run.Advance(kWorkPerSlice, batch);
-  const absl::Duration elapsed = slice.elapsed();
-  compute_time_ += elapsed;
-  metrics_.SliceComputed(elapsed);
+Yield Simulation::Integrate(Run& run, Batch& batch) {
+  timer_.Time([&] {
+    if (!trust_lags_) run.Advance(kWorkPerSlice, batch);
+    if (trust_) trust_lags_ = !trust_->CatchUp(run, batch.frames, kWorkPerSlice, errors_);
+  });
+  if (trust_lags_) {
+    // The frames wait for their errors, but the reader should still see that work goes on.
+    return pace_.Due(/*has_results=*/false) ? Send(run.NewBatch(1), {}) : Yield::kNothingYet;
+  }
 
-  // The first batch goes at once, so that a viewer has something to draw.
-  const absl::Duration patience = batch.size() > 0 ? kLongestWaitForFrames : kProgressInterval;
-  const bool due = !since_last_batch_ || since_last_batch_->elapsed() >= patience;
-  if (!due && !batch.full() && !run.finished()) return Yield::kNothingYet;
-
-  WriteBatch(batch, run.time(), *message_.mutable_batch());
-  metrics_.FramesProduced(batch.frames.rows());
+  time_reached_ = run.time();
+  if (!pace_.Due(batch.size() > 0) && !batch.full() && !run.finished()) return Yield::kNothingYet;
+  const Yield yield = Send(batch, errors_);
   batch.Clear();
-  since_last_batch_.emplace();
+  errors_.clear();
+  return yield;
+}
+
+Yield Simulation::Send(const Batch& batch, absl::Span<const double> errors) {
+  v1::Batch& message = *message_.mutable_batch();
+  WriteBatch(batch, time_reached_, message);
+  message.mutable_errors()->Add(errors.begin(), errors.end());
+  if (trust_) *message.mutable_trust() = TrustOf(*trust_, request_.trust_tolerance());
+  metrics_.FramesProduced(batch.frames.rows());
+  pace_.Sent(batch.size() > 0);
   return Yield::kMessage;
 }
 
-Simulation::Yield Simulation::Summarize(const Run& run) {
+Yield Simulation::Summarize(const Run& run) {
   const Summary summary = run.summary();
   v1::Summary& message = *message_.mutable_summary();
   message = ToMessage(summary);
-  message.set_compute_seconds(absl::ToDoubleSeconds(compute_time_));
-  const std::string& outcome = v1::Outcome_Name(message.outcome());
-  CountRun(metrics_, absl::AsciiStrToLower(absl::StripPrefix(outcome, "OUTCOME_")), summary);
+  message.set_compute_seconds(timer_.seconds());
+  if (trust_) *message.mutable_trust() = TrustOf(*trust_, request_.trust_tolerance());
+  CountRun(metrics_, summary);
   run_.reset();
   return Yield::kLastMessage;
 }

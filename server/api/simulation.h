@@ -4,15 +4,18 @@
 #define ATWOOD_SERVER_API_SIMULATION_H_
 
 #include <optional>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
+#include "absl/types/span.h"
 #include "atwood/v1/simulation.pb.h"
+#include "core/analysis/trust.h"
 #include "core/integrate/results.h"
 #include "core/integrate/run.h"
+#include "server/api/pace.h"
 #include "server/api/systems.h"
+#include "server/metrics/compute_timer.h"
 #include "server/metrics/metrics.h"
-#include "server/metrics/stopwatch.h"
 
 namespace atwood::server {
 
@@ -20,8 +23,6 @@ namespace atwood::server {
 // another between calls.
 class Simulation {
  public:
-  enum class Yield { kNothingYet, kMessage, kLastMessage };
-
   // Does no work. All three must outlive this object.
   Simulation(const v1::SimulateRequest& request, Systems& systems, Metrics& metrics);
   Simulation(const Simulation&) = delete;
@@ -38,6 +39,7 @@ class Simulation {
  private:
   absl::StatusOr<Yield> Start();
   Yield Integrate(Run& run, Batch& batch);
+  Yield Send(const Batch& batch, absl::Span<const double> errors);
   Yield Summarize(const Run& run);
 
   const v1::SimulateRequest& request_;
@@ -46,9 +48,15 @@ class Simulation {
 
   std::optional<Run> run_;  // From the header until the summary.
   std::optional<Batch> batch_;
+  double time_reached_ = 0;
+
+  std::optional<TrustMonitor> trust_;
+  std::vector<double> errors_;  // Of the frames in the batch.
+  bool trust_lags_ = false;     // The run then waits for it.
+
   v1::SimulateResponse message_;
-  std::optional<Stopwatch> since_last_batch_;
-  absl::Duration compute_time_;
+  Pace pace_;
+  ComputeTimer timer_;
 };
 
 }  // namespace atwood::server

@@ -92,10 +92,11 @@ void Metrics::FramesProduced(int64_t frames) {
   instruments_->frames.Increment(static_cast<double>(frames));
 }
 
-void Metrics::RunEnded(absl::string_view outcome, int64_t steps, double energy_drift) {
+void Metrics::RunEnded(absl::string_view outcome, int64_t steps,
+                       std::optional<double> energy_drift) {
   instruments_->runs.Add({{"outcome", std::string(outcome)}}).Increment();
   instruments_->steps.Increment(static_cast<double>(steps));
-  instruments_->energy_drift.Observe(energy_drift);
+  if (energy_drift) instruments_->energy_drift.Observe(*energy_drift);
 }
 
 }  // namespace atwood::server

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -29,7 +30,8 @@ class Metrics {
   void ModelCompiled(absl::string_view source);
   void SliceComputed(absl::Duration elapsed);
   void FramesProduced(int64_t frames);
-  void RunEnded(absl::string_view outcome, int64_t steps, double energy_drift);
+  // A run that could not start has no drift.
+  void RunEnded(absl::string_view outcome, int64_t steps, std::optional<double> energy_drift);
 
  private:
   struct Instruments;

@@ -29,6 +29,7 @@ class Call {
         record_(backend.metrics, method, context.peer(), model) {}
 
   void Post(std::function<void()> task) { backend_.workers.Post(std::move(task)); }
+  int workers() const { return backend_.workers.size(); }
 
   // OK for as long as it is worth working on this call.
   absl::Status Interruption() const {

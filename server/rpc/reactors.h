@@ -1,5 +1,6 @@
-// The two shapes of call. A reactor only hands work to the pool and results to gRPC, so that gRPC's
-// threads are always free to serve other calls. Each one deletes itself when its call is done.
+// Calls that use one worker at a time. A reactor only hands work to the pool and results to gRPC,
+// so that gRPC's threads are always free to serve other calls. Each one deletes itself when its
+// call is done.
 
 #ifndef ATWOOD_SERVER_RPC_REACTORS_H_
 #define ATWOOD_SERVER_RPC_REACTORS_H_
@@ -11,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "grpcpp/support/server_callback.h"
+#include "server/api/pace.h"
 #include "server/rpc/call.h"
 
 namespace atwood::server {
@@ -64,8 +66,6 @@ class StreamReactor final : public grpc::ServerWriteReactor<Response> {
   void OnDone() override { delete this; }
 
  private:
-  using Yield = typename Source::Yield;
-
   void Queue() {
     call_.Post([this] { RunSlice(); });
   }

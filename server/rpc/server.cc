@@ -26,7 +26,8 @@ struct Server::Parts {
   Parts(Metrics& metrics, int workers) : backend(metrics, workers) {}
 
   Backend backend;
-  std::unique_ptr<grpc::Service> service = NewSimulationService(backend);
+  std::unique_ptr<grpc::Service> simulation = NewSimulationService(backend);
+  std::unique_ptr<grpc::Service> analysis = NewAnalysisService(backend);
   std::unique_ptr<grpc::Server> server;
 };
 
@@ -44,12 +45,15 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   // By default a second server would silently share the port, and take half of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-  builder.RegisterService(parts->service.get());
+  builder.RegisterService(parts->simulation.get());
+  builder.RegisterService(parts->analysis.get());
   parts->server = builder.BuildAndStart();
   if (parts->server == nullptr) {
     return absl::UnavailableError(absl::StrCat("cannot listen on ", options.address.ToString()));
   }
-  parts->server->GetHealthCheckService()->SetServingStatus("atwood.v1.SimulationService", true);
+  for (const char* service : {"atwood.v1.SimulationService", "atwood.v1.AnalysisService"}) {
+    parts->server->GetHealthCheckService()->SetServingStatus(service, true);
+  }
   return std::unique_ptr<Server>(new Server(std::move(bound), std::move(parts)));
 }
 

@@ -1,4 +1,4 @@
-// atwood.v1.SimulationService, on gRPC's callback API.
+// The services of atwood.v1, on gRPC's callback API.
 
 #ifndef ATWOOD_SERVER_RPC_SERVICE_H_
 #define ATWOOD_SERVER_RPC_SERVICE_H_
@@ -15,6 +15,7 @@ namespace atwood::server {
 
 // `backend` must outlive the service.
 std::unique_ptr<grpc::Service> NewSimulationService(Backend& backend);
+std::unique_ptr<grpc::Service> NewAnalysisService(Backend& backend);
 
 }  // namespace atwood::server
 

@@ -22,6 +22,8 @@ class WorkerPool {
   // Waits for every task, including those that tasks post meanwhile.
   ~WorkerPool();
 
+  int size() const { return static_cast<int>(threads_.size()); }
+
   // Never runs `task` on the calling thread, and never waits for a worker.
   void Post(std::function<void()> task);
 

@@ -1,0 +1,17 @@
+// The call that finds an equilibrium and its modes. It computes, so run it on a worker.
+
+#ifndef ATWOOD_SERVER_API_MODES_H_
+#define ATWOOD_SERVER_API_MODES_H_
+
+#include "absl/status/statusor.h"
+#include "atwood/v1/modes.pb.h"
+#include "server/api/systems.h"
+
+namespace atwood::server {
+
+absl::StatusOr<v1::FindModesResponse> FindModes(Systems& systems,
+                                                const v1::FindModesRequest& request);
+
+}  // namespace atwood::server
+
+#endif  // ATWOOD_SERVER_API_MODES_H_

@@ -1,0 +1,130 @@
+#include "server/api/section_job.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/formula/diagnostic.h"
+#include "server/api/messages.h"
+#include "server/api/pace.h"
+#include "server/api/requests.h"
+
+namespace atwood::server {
+namespace {
+
+absl::StatusOr<std::optional<Direction>> DirectionOf(const v1::TraceSectionRequest& request) {
+  if (request.both_directions()) {
+    if (request.direction() == v1::DIRECTION_UNSPECIFIED) return Direction::kBoth;
+    return BadInput({}, "`direction` and `both_directions` are both set", "leave one of them out");
+  }
+  switch (request.direction()) {
+    case v1::DIRECTION_UNSPECIFIED:
+      return std::nullopt;
+    case v1::DIRECTION_RISING:
+      return Direction::kRising;
+    case v1::DIRECTION_FALLING:
+      return Direction::kFalling;
+    default:
+      return BadInput({}, absl::StrCat("unknown number ", request.direction(), " in `direction`"),
+                      "the client may be newer than this server");
+  }
+}
+
+absl::StatusOr<SectionOptions> SectionOptionsOf(const v1::TraceSectionRequest& request) {
+  for (const auto& [subject, text] : {std::pair{"the surface has", &request.surface()},
+                                      {"the energy has", &request.energy()},
+                                      {"the name of the rate to adjust has", &request.adjust()}}) {
+    ATWOOD_RETURN_IF_ERROR(CheckBytes(subject, text->size(), kMaxSectionTextBytes));
+  }
+  SectionOptions options = {.preset = request.preset(),
+                            .surface = request.surface(),
+                            .energy = request.energy(),
+                            .adjust = request.adjust()};
+  if (request.has_max_crossings()) options.max_crossings = request.max_crossings();
+  if (request.has_starts()) options.starts = request.starts();
+  ATWOOD_ASSIGN_OR_RETURN(options.settings, SettingsOf(request.settings()));
+  ATWOOD_ASSIGN_OR_RETURN(options.direction, DirectionOf(request));
+  ATWOOD_ASSIGN_OR_RETURN(options.axes, AxesOf(request.axes()));
+  ATWOOD_ASSIGN_OR_RETURN(options.run, OptionsOf(request.integrator(), request));
+  return options;
+}
+
+v1::SectionBatch ResultOf(const Crossings& crossings) {
+  v1::SectionBatch result;
+  v1::Crossings& message = *result.add_crossings();
+  message.set_start(crossings.start);
+  WriteColumns(crossings.values, *message.mutable_columns());
+  return result;
+}
+
+v1::SectionBatch ResultOf(const Orbit& orbit) {
+  v1::SectionBatch result;
+  v1::Orbit& message = *result.add_orbits();
+  message.set_start(orbit.start);
+  message.mutable_initial_values()->Add(orbit.initial_values.begin(), orbit.initial_values.end());
+  message.set_outcome(ToEnum(orbit.outcome));
+  message.set_stop(orbit.stop);
+  message.set_reason(orbit.reason);
+  message.set_end_time(orbit.end_time);
+  message.set_crossings(orbit.crossings);
+  message.set_energy_drift(orbit.energy_drift);
+  return result;
+}
+
+}  // namespace
+
+SectionJob::SectionJob(const v1::TraceSectionRequest& request, Systems& systems, Metrics& metrics)
+    : request_(request), systems_(systems), metrics_(metrics), timer_(metrics) {}
+
+absl::StatusOr<int64_t> SectionJob::Start(v1::SectionHeader& header) {
+  ATWOOD_ASSIGN_OR_RETURN(const SectionOptions options, SectionOptionsOf(request_));
+  ATWOOD_ASSIGN_OR_RETURN(const auto system, systems_.Get(request_.model()));
+  ATWOOD_ASSIGN_OR_RETURN(section_, Section::Plan(system, options));
+
+  header.set_title(system->model().title);
+  for (const Column& column : section_->columns()) *header.add_columns() = ToMessage(column);
+  header.set_energy(section_->energy());
+  header.set_starts(section_->starts());
+  for (const Axis& axis : section_->axes()) *header.add_axes() = ToMessage(axis);
+  for (const std::string& notice : section_->notices()) header.add_notices(notice);
+  return header.starts();
+}
+
+bool SectionJob::Advance(Worker& worker, Worker::Take take,
+                         absl::FunctionRef<void(Result)> deliver) {
+  SectionFinds finds;
+  bool has_more = false;
+  timer_.Time([&] { has_more = worker.Advance(kWorkPerSlice, take, finds); });
+  for (const Crossings& crossings : finds.crossings) {
+    metrics_.FramesProduced(crossings.values.rows());
+    deliver(ResultOf(crossings));
+  }
+  for (const Orbit& orbit : finds.orbits) {
+    CountRun(metrics_, orbit.outcome, /*steps=*/0, orbit.energy_drift);
+    deliver(ResultOf(orbit));
+  }
+  return has_more;
+}
+
+void SectionJob::WriteBatch(std::vector<Result> results, v1::SectionBatch& batch) {
+  for (v1::SectionBatch& result : results) {
+    for (v1::Crossings& crossings : *result.mutable_crossings()) {
+      *batch.add_crossings() = std::move(crossings);
+    }
+    for (v1::Orbit& orbit : *result.mutable_orbits()) {
+      sent_.Add(orbit.outcome(), orbit.stop());
+      crossings_ += orbit.crossings();
+      *batch.add_orbits() = std::move(orbit);
+    }
+  }
+  batch.set_finished(static_cast<int>(sent_.total()));
+}
+
+void SectionJob::WriteSummary(v1::SectionSummary& summary) const {
+  summary.set_crossings(crossings_);
+  sent_.Write(*summary.mutable_outcomes());
+  summary.set_compute_seconds(timer_.seconds());
+}
+
+}  // namespace atwood::server
