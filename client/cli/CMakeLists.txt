@@ -3,9 +3,10 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 atwood_library(cli
-  SOURCES console.cc csv_format.cc derive_command.cc encoding.cc jsonl_format.cc methods.cc
-          model_argument.cc models_command.cc private_server.cc report.cc run_command.cc
-          run_request.cc session.cc table_format.cc text.cc
+  SOURCES arguments.cc compare_command.cc console.cc derive_command.cc encoding.cc endings.cc
+          json.cc jsonl_format.cc lyapunov_command.cc methods.cc model_argument.cc models_command.cc
+          modes_command.cc poincare_command.cc private_server.cc progress.cc report.cc
+          run_command.cc session.cc sheet.cc sheet_format.cc sweep_command.cc text.cc
   PUBLIC atwood::client
   PRIVATE absl::str_format nlohmann_json::nlohmann_json Threads::Threads)
 

@@ -7,10 +7,12 @@
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
 #include "client/cli/console.h"
 #include "client/cli/encoding.h"
+#include "client/cli/examples.h"
 #include "client/cli/options.h"
 #include "client/cli/text.h"
 
@@ -18,33 +20,10 @@ namespace atwood::cli {
 namespace {
 
 constexpr int kHelpColumn = 24;
-
-constexpr char kExamples[] = R"(Examples:
-  atwood models                        list the catalogue
-  atwood run swinging-atwood           stream one of its models
-  atwood models pendulum --yaml > my.yaml
-  atwood derive my.yaml                check your own model, and show its equations
-
-`atwood COMMAND --help` says more.)";
-
-constexpr char kRunExamples[] =
-    R"(Times are in seconds, or end in us, ms, s, min or h. Frames go to standard output, and
-the summary to standard error. The exit status is 0 if the run reached its end time or
-a stop, 2 for bad input, and 1 for any other failure.
-
-Examples:
-  atwood run swinging-atwood --set M=4.5 --set "theta=60 deg" --until 1min
-  atwood run pendulum --method rk4 --step 10ms
-  atwood run my.yaml --every 0.01 --format csv > motion.csv)";
-
-constexpr char kModelsExamples[] = R"(Examples:
-  atwood models
-  atwood models swinging-atwood
-  atwood models swinging-atwood --yaml > my.yaml)";
-
-constexpr char kDeriveExamples[] = R"(Examples:
-  atwood derive double-pendulum
-  atwood derive my.yaml --format latex > equations.tex)";
+constexpr char kDefaultTrust[] = "--trust=1e-6";
+constexpr char kToleranceHelp[] =
+    "The relative error of a step of auto, or of the iteration of a\n"
+    "Gauss method (default: round-off)";
 
 template <typename Value>
 CLI::Option* AddOption(CLI::App& command, const char* name, const char* placeholder, Value& value,
@@ -59,44 +38,138 @@ CLI::Option* AddOption(CLI::App& command, const char* name, const char* placehol
   return command.add_option_function<std::string>(name, store, help)->option_text(placeholder);
 }
 
+CLI::Option* AddRepeated(CLI::App& command, const char* name, const char* placeholder,
+                         std::vector<std::string>& values, const char* help) {
+  return AddOption(command, name, placeholder, values, help)
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
 CLI::App& AddCommand(CLI::App& app, const char* name, const char* help, const char* examples,
                      ModelOptions& options) {
   CLI::App& command = *app.add_subcommand(name, help)->footer(examples);
   AddOption(command, "MODEL", " ", options.model,
-            "A catalogue name, a model file, or - for standard input");
+            "A catalogue name, a model file, or - for standard input")
+      ->required();
   AddOption(command, "--preset", "NAME", options.preset, "Start from one of the model's presets");
-  AddOption(command, "--set", "NAME=VALUE", options.settings,
-            "Change a parameter, a coordinate or a rate (r'); may be repeated")
-      ->allow_extra_args(false)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  AddRepeated(command, "--set", "NAME=VALUE", options.settings,
+              "Change a parameter, a coordinate or a rate (r'); may be repeated");
   AddOption(command, "--server", "ADDRESS", options.server,
             "HOST:PORT or unix:PATH (default: start a private server)");
   return command;
 }
 
+void AddFormat(CLI::App& command, std::string& format) {
+  AddOption(command, "--format", "FORMAT", format, "table (the default), csv or jsonl")
+      ->check(CLI::IsMember({"table", "csv", "jsonl"}));
+}
+
+void AddUntil(CLI::App& command, MotionOptions& options,
+              const char* help = "The end time (default: the model's duration)") {
+  AddOption(command, "--until", "T", options.until, help);
+}
+
+void AddIntegrator(CLI::App& command, MotionOptions& options) {
+  AddOption(command, "--method", "NAME", options.method,
+            "auto (the default), or with a fixed step: glrk4, gauss1 to\n"
+            "gauss8, euler, symplectic-euler, verlet, rk4");
+  AddOption(command, "--stages", "N", options.stages, "1 to 8, for --method gauss");
+  AddOption(command, "--step", "H", options.step, "The fixed step, or the longest step of auto");
+  AddOption(command, "--tolerance", "TOL", options.tolerance, kToleranceHelp);
+}
+
 CLI::App& AddRun(CLI::App& app, RunOptions& options) {
   CLI::App& run =
       AddCommand(app, "run", "Integrate a model, and stream its motion", kRunExamples, options);
-  run.get_option("MODEL")->required();
-  AddOption(run, "--until", "T", options.until, "The end time (default: the model's duration)");
+  AddUntil(run, options);
   AddOption(run, "--every", "DT", options.every,
             "The time between frames (default: 100 to 250 frames)");
-  AddOption(run, "--method", "NAME", options.method,
-            "auto (the default), or with a fixed step: glrk4, gauss1 to\n"
-            "gauss8, euler, symplectic-euler, verlet, rk4");
-  AddOption(run, "--stages", "N", options.stages, "1 to 8, for --method gauss");
-  AddOption(run, "--step", "H", options.step, "The fixed step, or the longest step of auto");
-  AddOption(run, "--tolerance", "TOL", options.tolerance,
-            "The relative error of a step of auto, or of the iteration of a\n"
-            "Gauss method (default: round-off)");
-  AddOption(run, "--format", "FORMAT", options.format, "table (the default), csv or jsonl")
-      ->check(CLI::IsMember({"table", "csv", "jsonl"}));
+  AddIntegrator(run, options);
+  AddOption(run, "--trust", "[TOL]", options.trust,
+            "Estimate each frame's error, and say until when it stays within\n"
+            "TOL (default: 1e-6)");
+  AddFormat(run, options.format);
   return run;
+}
+
+CLI::App& AddSweep(CLI::App& app, SweepOptions& options) {
+  CLI::App& sweep =
+      AddCommand(app, "sweep", "Run a model at every point of a grid", kSweepExamples, options);
+  AddRepeated(sweep, "--vary", "NAME=VALUES", options.axes,
+              "A parameter, coordinate or rate, and FIRST:LAST:COUNT,\n"
+              "FIRST:LAST:COUNT:log or V1,V2,...; once or twice")
+      ->required();
+  sweep.add_flag("--lyapunov", options.lyapunov, "Estimate each point's largest Lyapunov exponent");
+  AddUntil(sweep, options);
+  AddIntegrator(sweep, options);
+  AddFormat(sweep, options.format);
+  return sweep;
+}
+
+CLI::App& AddPoincare(CLI::App& app, PoincareOptions& options) {
+  CLI::App& poincare =
+      AddCommand(app, "poincare", "List the states at which the motion crosses a surface",
+                 kPoincareExamples, options);
+  AddOption(poincare, "--section", "SURFACE", options.section,
+            "One of the model's events, or an equation (default: the\n"
+            "model's event, if it has just one)");
+  AddOption(poincare, "--direction", "WAY", options.direction,
+            "rising, falling or both (default: as the event, or rising)")
+      ->check(CLI::IsMember({"rising", "falling", "both"}));
+  AddOption(poincare, "--crossings", "N", options.crossings, "End each start after N crossings");
+  AddOption(poincare, "--energy", "E", options.energy,
+            "The energy of every start (default: that of the model's own)");
+  AddOption(poincare, "--starts", "N", options.starts,
+            "Spread N starts over the states of that energy (default: 1)");
+  AddRepeated(poincare, "--vary", "NAME=VALUES", options.axes,
+              "Or lay the starts on a grid of one or two coordinates or rates,\n"
+              "written as for `atwood sweep`")
+      ->excludes("--starts");
+  AddOption(poincare, "--adjust", "RATE", options.adjust,
+            "The rate that is changed to give each start its energy");
+  AddUntil(poincare, options,
+           "The end time (default: the model's duration, or with\n"
+           "--crossings a thousand times that)");
+  AddIntegrator(poincare, options);
+  AddFormat(poincare, options.format);
+  return poincare;
+}
+
+CLI::App& AddLyapunov(CLI::App& app, LyapunovOptions& options) {
+  CLI::App& lyapunov = AddCommand(app, "lyapunov", "Estimate the largest Lyapunov exponent",
+                                  kLyapunovExamples, options);
+  AddUntil(lyapunov, options);
+  AddOption(lyapunov, "--every", "DT", options.every,
+            "The time between running estimates (default: 100 to 250)");
+  AddIntegrator(lyapunov, options);
+  AddFormat(lyapunov, options.format);
+  return lyapunov;
+}
+
+CLI::App& AddModes(CLI::App& app, ModesOptions& options) {
+  CLI::App& modes = AddCommand(app, "modes", "Find an equilibrium, its stability and normal modes",
+                               kModesExamples, options);
+  AddFormat(modes, options.format);
+  return modes;
+}
+
+CLI::App& AddCompare(CLI::App& app, CompareOptions& options) {
+  CLI::App& compare = AddCommand(app, "compare", "Compare the drift and cost of integrators",
+                                 kCompareExamples, options);
+  AddOption(compare, "--methods,--method", "LIST", options.methods,
+            "Names between commas, each with its own step if written as\n"
+            "glrk4:0.01 (default: several that suit the model)");
+  AddUntil(compare, options);
+  AddOption(compare, "--step", "H", options.step, "For the fixed-step methods that have none");
+  AddOption(compare, "--tolerance", "TOL", options.tolerance, kToleranceHelp);
+  AddFormat(compare, options.format);
+  return compare;
 }
 
 CLI::App& AddModels(CLI::App& app, ModelsOptions& options) {
   CLI::App& models = AddCommand(app, "models", "List the catalogue, or describe a model",
                                 kModelsExamples, options);
+  models.get_option("MODEL")->required(false);
   models.add_flag("--yaml", options.yaml, "Print the model's file, to copy and edit");
   for (const char* name : {"--preset", "--set", "--yaml"}) models.get_option(name)->needs("MODEL");
   models.get_option("--yaml")->excludes("--preset", "--set")->option_text(" ");
@@ -106,7 +179,6 @@ CLI::App& AddModels(CLI::App& app, ModelsOptions& options) {
 CLI::App& AddDerive(CLI::App& app, DeriveOptions& options) {
   CLI::App& derive = AddCommand(app, "derive", "Show a model's Lagrangian and equations of motion",
                                 kDeriveExamples, options);
-  derive.get_option("MODEL")->required();
   AddOption(derive, "--format", "FORMAT", options.format, "text (the default) or latex")
       ->check(CLI::IsMember({"text", "latex"}));
   return derive;
@@ -121,7 +193,23 @@ absl::Status UsageError(const CLI::App& app, const CLI::ParseError& error) {
   const std::string cause =
       unknown.empty() ? "no command was given" : Quoted(unknown[0]) + " is not a command";
   return absl::InvalidArgumentError(
-      absl::StrCat(cause, "; the commands are run, models and derive; see `atwood --help`"));
+      absl::StrCat(cause,
+                   "; the commands are run, models and derive, and the instruments sweep, "
+                   "poincare, lyapunov, modes and compare; see `atwood --help`"));
+}
+
+// The arguments, last first as CLI11 wants them. A --trust that no number follows is given its
+// default here, because CLI11 would take the next word for the value even if it is the model.
+std::vector<std::string> Arguments(int argc, const char* const* argv) {
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    double number = 0;
+    const bool is_bare_trust = absl::string_view(argv[1]) == "run" &&
+                               absl::string_view(argv[i]) == "--trust" &&
+                               (i + 1 == argc || !absl::SimpleAtod(argv[i + 1], &number));
+    arguments.emplace_back(is_bare_trust ? kDefaultTrust : argv[i]);
+  }
+  return arguments;
 }
 
 }  // namespace
@@ -142,12 +230,22 @@ absl::Status Dispatch(int argc, const char* const* argv) {
   RunOptions run_options;
   ModelsOptions models_options;
   DeriveOptions derive_options;
+  SweepOptions sweep_options;
+  PoincareOptions poincare_options;
+  LyapunovOptions lyapunov_options;
+  ModesOptions modes_options;
+  CompareOptions compare_options;
   const CLI::App& run = AddRun(app, run_options);
   const CLI::App& models = AddModels(app, models_options);
-  AddDerive(app, derive_options);
+  const CLI::App& derive = AddDerive(app, derive_options);
+  const CLI::App& sweep = AddSweep(app, sweep_options);
+  const CLI::App& poincare = AddPoincare(app, poincare_options);
+  const CLI::App& lyapunov = AddLyapunov(app, lyapunov_options);
+  const CLI::App& modes = AddModes(app, modes_options);
+  AddCompare(app, compare_options);
 
   try {
-    app.parse(argc, argv);
+    app.parse(Arguments(argc, argv));
   } catch (const CLI::CallForHelp&) {
     return Print(app.help());
   } catch (const CLI::CallForVersion& version) {
@@ -157,7 +255,12 @@ absl::Status Dispatch(int argc, const char* const* argv) {
   }
   if (run.parsed()) return RunCommand(run_options);
   if (models.parsed()) return ModelsCommand(models_options);
-  return DeriveCommand(derive_options);
+  if (derive.parsed()) return DeriveCommand(derive_options);
+  if (sweep.parsed()) return SweepCommand(sweep_options);
+  if (poincare.parsed()) return PoincareCommand(poincare_options);
+  if (lyapunov.parsed()) return LyapunovCommand(lyapunov_options);
+  if (modes.parsed()) return ModesCommand(modes_options);
+  return CompareCommand(compare_options);
 }
 
 }  // namespace atwood::cli

@@ -10,6 +10,11 @@ namespace atwood::cli {
 
 // INVALID_ARGUMENT and NOT_FOUND mean that the input was bad.
 absl::Status RunCommand(const RunOptions& options);
+absl::Status SweepCommand(const SweepOptions& options);
+absl::Status PoincareCommand(const PoincareOptions& options);
+absl::Status LyapunovCommand(const LyapunovOptions& options);
+absl::Status ModesCommand(const ModesOptions& options);
+absl::Status CompareCommand(const CompareOptions& options);
 absl::Status ModelsCommand(const ModelsOptions& options);
 absl::Status DeriveCommand(const DeriveOptions& options);
 

@@ -4,6 +4,7 @@
 #define ATWOOD_CLIENT_CLI_FORMAT_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "atwood/v1/run.pb.h"
@@ -15,15 +16,15 @@ class Format {
  public:
   virtual ~Format() = default;
 
-  virtual void AppendHeader(const v1::Header& header, std::string& out) = 0;
+  // With an `error_column`, and only then, each frame has an error, to go last under that name.
+  virtual void AppendHeader(const v1::Header& header,
+                            const std::optional<std::string>& error_column, std::string& out) = 0;
   virtual void AppendBatch(const v1::Batch& batch, std::string& out) = 0;
   virtual void AppendSummary(const v1::Summary& /*summary*/, std::string& /*out*/) {}
 };
 
-// Rounded and aligned, under names and units.
-std::unique_ptr<Format> NewTableFormat();
-// A line of names, then the frames, exactly.
-std::unique_ptr<Format> NewCsvFormat();
+// The frames alone, as a Sheet of the format "table" or "csv".
+std::unique_ptr<Format> NewSheetFormat(const std::string& name);
 // The header, frames, events and summary, exactly, as a JSON object each, in order of time.
 std::unique_ptr<Format> NewJsonlFormat();
 

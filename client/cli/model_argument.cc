@@ -123,6 +123,9 @@ absl::StatusOr<v1::DescribeModelRequest> ReadModelArguments(const ModelOptions& 
 }
 
 absl::Status Explained(const absl::Status& refusal, const v1::ModelSource& source) {
+  if (absl::IsUnimplemented(refusal)) {
+    return absl::UnimplementedError("the server does not have this command; it may be too old");
+  }
   const std::optional<v1::Diagnostic> diagnostic = client::GetDiagnostic(refusal);
   if (!diagnostic) return refusal;
   const std::string help =

@@ -15,6 +15,17 @@ namespace atwood::cli {
 // directory or a program called `atwood` does not hide the model of that name.
 absl::StatusOr<v1::DescribeModelRequest> ReadModelArguments(const ModelOptions& options);
 
+// The same, into any request that has those three fields.
+template <typename Request>
+absl::Status ReadModelArguments(const ModelOptions& options, Request& request) {
+  absl::StatusOr<v1::DescribeModelRequest> model = ReadModelArguments(options);
+  if (!model.ok()) return model.status();
+  request.mutable_model()->Swap(model->mutable_model());
+  request.mutable_settings()->Swap(model->mutable_settings());
+  request.set_preset(model->preset());
+  return absl::OkStatus();
+}
+
 // `refusal` with help for a person added: the line of `source` that is at fault with a caret under
 // the place, or where to find the catalogue's names.
 absl::Status Explained(const absl::Status& refusal, const v1::ModelSource& source);

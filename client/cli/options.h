@@ -17,14 +17,47 @@ struct ModelOptions {
   std::optional<std::string> server;  // A private one by default.
 };
 
-struct RunOptions : ModelOptions {
+// What the commands that integrate have in common.
+struct MotionOptions : ModelOptions {
   std::optional<std::string> until;
-  std::optional<std::string> every;
   std::string method = "auto";
   std::optional<std::string> stages;
   std::optional<std::string> step;
   std::optional<std::string> tolerance;
   std::string format = "table";
+};
+
+struct RunOptions : MotionOptions {
+  std::optional<std::string> every;
+  std::optional<std::string> trust;
+};
+
+struct SweepOptions : MotionOptions {
+  std::vector<std::string> axes;  // Each as after --vary.
+  bool lyapunov = false;
+};
+
+struct PoincareOptions : MotionOptions {
+  std::string section;
+  std::string direction;
+  std::optional<std::string> crossings;
+  std::string energy;
+  std::optional<std::string> starts;
+  std::vector<std::string> axes;
+  std::string adjust;
+};
+
+struct LyapunovOptions : MotionOptions {
+  std::optional<std::string> every;
+};
+
+struct ModesOptions : ModelOptions {
+  std::string format = "table";
+};
+
+// Its `method` and `stages` are not used.
+struct CompareOptions : MotionOptions {
+  std::optional<std::string> methods;
 };
 
 struct ModelsOptions : ModelOptions {

@@ -1,26 +1,14 @@
 #include "client/cli/report.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/time/time.h"
 #include "client/cli/methods.h"
 #include "client/cli/text.h"
 
 namespace atwood::cli {
 namespace {
-
-std::string MethodText(const v1::Integrator& integrator) {
-  std::string text = MethodName(integrator);
-  if (integrator.has_step()) {
-    absl::StrAppend(&text, integrator.method() == v1::METHOD_AUTO ? ", step at most " : ", step ",
-                    WithUnit(integrator.step(), "s"));
-  }
-  if (integrator.has_tolerance()) absl::StrAppend(&text, ", tolerance ", integrator.tolerance());
-  return text;
-}
 
 std::string WorkText(const v1::Summary& summary) {
   std::string text = Counted(summary.steps(), "step");
@@ -31,25 +19,13 @@ std::string WorkText(const v1::Summary& summary) {
                          summary.compute_seconds());
 }
 
-std::string DriftText(const v1::Drift& drift) {
-  std::string figure = absl::StrFormat("%.1e at most", drift.maximum());
-  switch (drift.basis()) {
-    case v1::DRIFT_BASIS_INITIAL_VALUE:
-      return absl::StrCat(figure, ", relative to its initial value ", drift.initial_value());
-    case v1::DRIFT_BASIS_ENERGY_SCALE:
-      return absl::StrCat(figure, ", relative to the energy scale ", drift.divisor(),
-                          ", since it starts at zero");
-    case v1::DRIFT_BASIS_ABSOLUTE:
-      return absl::StrCat(figure, ", absolute, since it starts at zero");
-    default:
-      return figure;
+std::string TrustText(const v1::Trust& trust) {
+  const std::string until = absl::StrFormat("t = %.6g s", trust.trusted_until());
+  if (trust.exceeded()) {
+    return absl::StrCat(until, ", when the estimated error passes ", trust.tolerance());
   }
-}
-
-std::string EnergyUnit(const v1::Header& header) {
-  const auto energy =
-      std::ranges::find(header.columns(), v1::COLUMN_KIND_ENERGY, &v1::Column::kind);
-  return energy == header.columns().end() ? "" : energy->unit();
+  return absl::StrFormat("%s, the end: the estimated error is %.1e, within %g", until,
+                         trust.error(), trust.tolerance());
 }
 
 std::string EventList(const v1::Summary& summary) {
@@ -72,24 +48,72 @@ std::string EventList(const v1::Summary& summary) {
 
 }  // namespace
 
-bool Succeeded(const v1::Summary& summary) {
-  return summary.outcome() == v1::OUTCOME_COMPLETED || summary.outcome() == v1::OUTCOME_STOPPED;
+std::string OutcomeWord(v1::Outcome outcome) {
+  return EnumWord(v1::Outcome_Name(outcome), "OUTCOME_");
+}
+
+bool Succeeded(v1::Outcome outcome) {
+  return outcome == v1::OUTCOME_COMPLETED || outcome == v1::OUTCOME_STOPPED;
+}
+
+absl::Status StatusOfRun(const v1::Summary& summary) {
+  return Succeeded(summary.outcome()) ? absl::OkStatus()
+                                      : absl::AbortedError("the run " + Ending(summary));
+}
+
+std::string Notes(const google::protobuf::RepeatedPtrField<std::string>& notices) {
+  std::string notes;
+  for (const std::string& notice : notices)
+    absl::StrAppend(&notes, "Note: ", OneLine(notice), "\n");
+  return notes;
 }
 
 std::string Ending(const v1::Summary& summary) {
-  return absl::StrCat(Succeeded(summary) ? "ended" : "failed",
+  return absl::StrCat(Succeeded(summary.outcome()) ? "ended" : "failed",
                       " at t = ", WithUnit(summary.end_time(), "s"), ": ",
                       OneLine(summary.reason()));
 }
 
-std::string SummaryReport(const v1::Header& header, const v1::Summary& summary) {
-  std::string report = EventList(summary);
-  for (const std::string& notice : summary.notices()) {
-    absl::StrAppend(&report, "Note: ", OneLine(notice), "\n");
-  }
-  absl::StrAppend(&report, Succeeded(summary) ? "The run " + Ending(summary) + ".\n"
-                                              : "Until the run failed:\n");
+std::string Opening(const v1::Summary& summary) {
+  return Succeeded(summary.outcome()) ? "The run " + Ending(summary) + ".\n"
+                                      : "Until the run failed:\n";
+}
 
+std::string MethodText(const v1::Integrator& integrator) {
+  std::string text = MethodName(integrator);
+  if (integrator.has_step()) {
+    absl::StrAppend(&text, integrator.method() == v1::METHOD_AUTO ? ", step at most " : ", step ",
+                    WithUnit(integrator.step(), "s"));
+  }
+  if (integrator.has_tolerance()) absl::StrAppend(&text, ", tolerance ", integrator.tolerance());
+  return text;
+}
+
+std::string DriftBasisText(const v1::Drift& drift) {
+  switch (drift.basis()) {
+    case v1::DRIFT_BASIS_INITIAL_VALUE:
+      return absl::StrCat("relative to its initial value ", drift.initial_value());
+    case v1::DRIFT_BASIS_ENERGY_SCALE:
+      return absl::StrCat("relative to the energy scale ", drift.divisor(),
+                          ", since it starts at zero");
+    case v1::DRIFT_BASIS_ABSOLUTE:
+      return "absolute, since it starts at zero";
+    default:
+      return "on an unknown basis";
+  }
+}
+
+std::string DriftText(const v1::Drift& drift) {
+  return absl::StrFormat("%.1e at most, %s", drift.maximum(), DriftBasisText(drift));
+}
+
+std::string EnergyUnit(const google::protobuf::RepeatedPtrField<v1::Column>& columns) {
+  const auto energy = std::ranges::find(columns, v1::COLUMN_KIND_ENERGY, &v1::Column::kind);
+  return energy == columns.end() ? "" : energy->unit();
+}
+
+std::string SummaryReport(const v1::Header& header, const v1::Summary& summary) {
+  const std::string report = EventList(summary) + Notes(summary.notices()) + Opening(summary);
   Rows rows = {{"method", MethodText(header.integrator())}, {"work", WorkText(summary)}};
   for (const v1::EventCount& count : summary.event_counts()) {
     const std::string kind = count.kind() == v1::EVENT_KIND_CROSSING
@@ -99,7 +123,7 @@ std::string SummaryReport(const v1::Header& header, const v1::Summary& summary) 
   }
   if (summary.has_impact_loss()) {
     rows.push_back(
-        {"impacts took", absl::StrCat(WithUnit(summary.impact_loss(), EnergyUnit(header)),
+        {"impacts took", absl::StrCat(WithUnit(summary.impact_loss(), EnergyUnit(header.columns())),
                                       " of energy, which is not drift")});
   }
   const auto worst = std::ranges::max_element(summary.violations(), {}, &v1::Violation::maximum);
@@ -110,18 +134,8 @@ std::string SummaryReport(const v1::Header& header, const v1::Summary& summary) 
   for (const v1::Drift& drift : summary.drifts()) {
     rows.push_back({drift.name() + " drift", DriftText(drift)});
   }
+  if (summary.has_trust()) rows.push_back({"trusted until", TrustText(summary.trust())});
   return report + Aligned(rows, "  ");
-}
-
-std::string ProgressLine(double time, double end_time, double elapsed_seconds) {
-  const double done = end_time > 0 ? time / end_time : 1;
-  std::string line =
-      absl::StrFormat("t = %.6g of %.6g s (%.0f%%)", time, end_time, std::floor(100 * done));
-  if (done > 0) {
-    const absl::Duration left = absl::Seconds(std::ceil(elapsed_seconds * (1 - done) / done));
-    absl::StrAppend(&line, ", about ", absl::FormatDuration(left), " left");
-  }
-  return line;
 }
 
 }  // namespace atwood::cli

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "atwood/v1/analysis.grpc.pb.h"
 #include "atwood/v1/simulation.grpc.pb.h"
 #include "google/protobuf/any.pb.h"
 #include "google/protobuf/unknown_field_set.h"
@@ -119,6 +120,7 @@ class GrpcStream final : public Stream<Response> {
 
 struct Client::Connection {
   std::unique_ptr<v1::SimulationService::Stub> simulation;
+  std::unique_ptr<v1::AnalysisService::Stub> analysis;
 };
 
 Client::Client(std::shared_ptr<const Connection> connection) : connection_(std::move(connection)) {}
@@ -137,7 +139,8 @@ absl::StatusOr<Client> Client::Connect(absl::string_view address, const ConnectO
   if (absl::Status status = AwaitConnection(*channel, address, options.timeout); !status.ok()) {
     return status;
   }
-  return Client(std::make_shared<Connection>(Connection{v1::SimulationService::NewStub(channel)}));
+  return Client(std::make_shared<Connection>(
+      Connection{v1::SimulationService::NewStub(channel), v1::AnalysisService::NewStub(channel)}));
 }
 
 absl::StatusOr<v1::ListModelsResponse> Client::ListModels(const v1::ListModelsRequest& request,
@@ -158,6 +161,40 @@ std::unique_ptr<Stream<v1::SimulateResponse>> Client::Simulate(const v1::Simulat
                                                                const CallOptions& options) const {
   return std::make_unique<GrpcStream<v1::SimulateResponse>>(
       options, [&](auto* context) { return connection_->simulation->Simulate(context, request); });
+}
+
+std::unique_ptr<Stream<v1::SweepResponse>> Client::Sweep(const v1::SweepRequest& request,
+                                                         const CallOptions& options) const {
+  return std::make_unique<GrpcStream<v1::SweepResponse>>(
+      options, [&](auto* context) { return connection_->analysis->Sweep(context, request); });
+}
+
+std::unique_ptr<Stream<v1::TraceSectionResponse>> Client::TraceSection(
+    const v1::TraceSectionRequest& request, const CallOptions& options) const {
+  return std::make_unique<GrpcStream<v1::TraceSectionResponse>>(options, [&](auto* context) {
+    return connection_->analysis->TraceSection(context, request);
+  });
+}
+
+std::unique_ptr<Stream<v1::EstimateLyapunovResponse>> Client::EstimateLyapunov(
+    const v1::EstimateLyapunovRequest& request, const CallOptions& options) const {
+  return std::make_unique<GrpcStream<v1::EstimateLyapunovResponse>>(options, [&](auto* context) {
+    return connection_->analysis->EstimateLyapunov(context, request);
+  });
+}
+
+std::unique_ptr<Stream<v1::CompareMethodsResponse>> Client::CompareMethods(
+    const v1::CompareMethodsRequest& request, const CallOptions& options) const {
+  return std::make_unique<GrpcStream<v1::CompareMethodsResponse>>(options, [&](auto* context) {
+    return connection_->analysis->CompareMethods(context, request);
+  });
+}
+
+absl::StatusOr<v1::FindModesResponse> Client::FindModes(const v1::FindModesRequest& request,
+                                                        const CallOptions& options) const {
+  return CallUnary<v1::FindModesResponse>(options, [&](auto* context, auto* response) {
+    return connection_->analysis->FindModes(context, request, response);
+  });
 }
 
 }  // namespace atwood::client

@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 #include "atwood/client/diagnostic.h"
 #include "atwood/client/stream.h"
+#include "atwood/v1/analysis.pb.h"
 #include "atwood/v1/simulation.pb.h"
 
 namespace atwood::client {
@@ -42,6 +43,22 @@ class Client {
   // Never null: a refused request gives a stream with no messages, whose Finish has the reason.
   std::unique_ptr<Stream<v1::SimulateResponse>> Simulate(const v1::SimulateRequest& request,
                                                          const CallOptions& options = {}) const;
+
+  // The instruments. Their streams are as that of Simulate.
+  std::unique_ptr<Stream<v1::SweepResponse>> Sweep(const v1::SweepRequest& request,
+                                                   const CallOptions& options = {}) const;
+
+  std::unique_ptr<Stream<v1::TraceSectionResponse>> TraceSection(
+      const v1::TraceSectionRequest& request, const CallOptions& options = {}) const;
+
+  std::unique_ptr<Stream<v1::EstimateLyapunovResponse>> EstimateLyapunov(
+      const v1::EstimateLyapunovRequest& request, const CallOptions& options = {}) const;
+
+  std::unique_ptr<Stream<v1::CompareMethodsResponse>> CompareMethods(
+      const v1::CompareMethodsRequest& request, const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::FindModesResponse> FindModes(const v1::FindModesRequest& request,
+                                                  const CallOptions& options = {}) const;
 
  private:
   struct Connection;
