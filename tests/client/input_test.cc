@@ -53,7 +53,8 @@ TEST_F(CliInput, UsageErrorsPointToHelp) {
 }
 
 TEST_F(CliInput, HelpHasExamples) {
-  for (const std::string command : {"run", "models", "derive"}) {
+  for (const std::string command :
+       {"run", "models", "derive", "sweep", "poincare", "lyapunov", "modes", "compare"}) {
     const Ended help = Cli({command, "--help"});
     EXPECT_EQ(help.exit_code, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  atwood " + command));

@@ -39,6 +39,18 @@ initial: {x: 1, x': 1}
 duration: 2
 )";
 
+// A sweep of it has every outcome. With a < 0, x oscillates. With a > 0 it runs away, into a stop
+// if a <= 1 and otherwise into a singularity. With m = 0 it cannot start.
+inline constexpr char kManyFates[] = R"(parameters: {a: 1, m: 1.5}
+coordinates: [x]
+kinetic: m*x'^2/2
+potential: -a*x^4/2
+initial: {x: 1, x': 0.7}
+duration: 6
+stop:
+  at_wall: x > 2 + 1e300*max(a - 1, 0)
+)";
+
 }  // namespace atwood::harness
 
 #endif  // ATWOOD_TESTS_HARNESS_MODELS_H_

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 
 namespace atwood::harness {
 namespace {
@@ -23,8 +24,9 @@ sockaddr_in Loopback(int port) {
 
 }  // namespace
 
-TestServer::TestServer(const std::string& listen)
-    : process_(ATWOOD_SERVER, {"--listen", listen, "--metrics", "127.0.0.1:0", "--workers", "1"}) {
+TestServer::TestServer(const std::string& listen, int workers)
+    : process_(ATWOOD_SERVER, {"--listen", listen, "--metrics", "127.0.0.1:0", "--workers",
+                               absl::StrCat(workers)}) {
   metrics_port_ = std::stoi(After("metrics on http://127.0.0.1:", process_.ReadLine()));
   address_ = After("listening on ", process_.ReadLine());
 }
@@ -53,6 +55,22 @@ double TestServer::Metric(const std::string& series) const {
   const std::string start = "\n" + series + " ";
   const size_t found = page.find(start);
   return found == std::string::npos ? 0 : std::stod(page.substr(found + start.size()));
+}
+
+bool TestServer::CallsEnded(const std::string& method, const std::string& code, int count) const {
+  const std::string label = absl::StrCat("method=\"", method, "\"}");
+  return Eventually([&] {
+    return Metric(absl::StrCat("atwood_calls_total{code=\"", code, "\",", label)) == count &&
+           Metric("atwood_open_calls{" + label) == 0;
+  });
+}
+
+bool TestServer::FallsIdle() const {
+  return Eventually([&] {
+    const double before = Metric("atwood_compute_seconds_total");
+    absl::SleepFor(absl::Milliseconds(400));
+    return Metric("atwood_compute_seconds_total") == before;
+  });
 }
 
 DeadPort::DeadPort(Manner manner) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
@@ -102,6 +120,7 @@ Recording Record(client::Stream<v1::SimulateResponse>& stream) {
       const v1::Batch& batch = message.batch();
       recording.largest_batch_bytes = std::max(recording.largest_batch_bytes, batch.ByteSizeLong());
       recording.events.insert(recording.events.end(), batch.events().begin(), batch.events().end());
+      recording.errors.insert(recording.errors.end(), batch.errors().begin(), batch.errors().end());
       recording.columns.resize(batch.columns_size());
       for (int i = 0; i < batch.columns_size(); ++i) {
         const auto& values = batch.columns(i).values();

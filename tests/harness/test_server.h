@@ -14,8 +14,9 @@ namespace atwood::harness {
 
 class TestServer {
  public:
-  // Returns once the server is ready. It has one worker, so that all calls contend for it.
-  explicit TestServer(const std::string& listen = "127.0.0.1:0");
+  // Returns once the server is ready. By default it has one worker, for all calls to contend for.
+  explicit TestServer(const std::string& listen = "127.0.0.1:0", int workers = 1);
+  explicit TestServer(int workers) : TestServer("127.0.0.1:0", workers) {}
 
   Process& process() { return process_; }
   const std::string& address() const { return address_; }
@@ -26,6 +27,10 @@ class TestServer {
   std::string Scrape() const;
   // The value of a series such as `atwood_runs_total{outcome="stopped"}`; 0 if there is none.
   double Metric(const std::string& series) const;
+  // Whether it comes to have seen `count` calls of `method` end with `code`, and to have none open.
+  bool CallsEnded(const std::string& method, const std::string& code, int count) const;
+  // Whether it comes to compute nothing.
+  bool FallsIdle() const;
 
  private:
   Process process_;
@@ -60,6 +65,7 @@ struct Recording {
   std::string order;  // A letter for each message: "hbbs" for a header, two batches and a summary.
   v1::Header header;
   std::vector<std::vector<double>> columns;
+  std::vector<double> errors;
   std::vector<v1::Event> events;
   v1::Summary summary;
   size_t largest_batch_bytes = 0;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "gtest/gtest.h"
 #include "tests/harness/models.h"
 #include "tests/harness/test_server.h"
@@ -28,24 +28,6 @@ class Flow : public testing::Test {
     return stream;
   }
 
-  // Whether the server has seen `count` streams end with `code`, and has none open.
-  bool StreamsEnded(const std::string& code, int count) const {
-    const std::string series =
-        absl::StrCat("atwood_calls_total{code=\"", code, R"(",method="Simulate"})");
-    return Eventually([&] {
-      return server.Metric(series) == count &&
-             server.Metric(R"(atwood_open_calls{method="Simulate"})") == 0;
-    });
-  }
-
-  bool FallsIdle() const {
-    return Eventually([&] {
-      const double before = server.Metric("atwood_compute_seconds_total");
-      absl::SleepFor(absl::Milliseconds(400));
-      return server.Metric("atwood_compute_seconds_total") == before;
-    });
-  }
-
   TestServer server;
   client::Client client = server.Connect();
   v1::SimulateResponse message;
@@ -61,7 +43,7 @@ TEST_F(Flow, AStreamThatIsNotReadIsNotComputedAndLosesNothing) {
       ASSERT_TRUE(stream->Read(message));
       for (const double t : message.batch().columns(0).values()) ASSERT_EQ(t, kDense * frames++);
     }
-    ASSERT_TRUE(FallsIdle());
+    ASSERT_TRUE(server.FallsIdle());
     EXPECT_LT(server.Metric("atwood_frames_total") - frames, kMaxFramesAhead);
   }
   EXPECT_EQ(Record(*client.Simulate(TextRun(kOscillator))).status, absl::OkStatus());
@@ -122,16 +104,16 @@ TEST_F(Flow, CancellingFromAnotherThreadEndsTheWork) {
   const auto stream = Open(EndlessRun(kNoFrames));
   const std::jthread canceller([&] { stream->Cancel(); });
   EXPECT_EQ(Record(*stream).status.code(), absl::StatusCode::kCancelled);
-  EXPECT_TRUE(StreamsEnded("CANCELLED", 1));
-  EXPECT_TRUE(FallsIdle());
+  EXPECT_TRUE(server.CallsEnded("Simulate", "CANCELLED", 1));
+  EXPECT_TRUE(server.FallsIdle());
   EXPECT_EQ(server.Metric(R"(atwood_runs_total{outcome="abandoned"})"), 1);
 }
 
 TEST_F(Flow, AStreamThatWaitsForItsReaderCanBeCancelled) {
   const auto stream = Open(EndlessRun(kDense));
-  ASSERT_TRUE(FallsIdle());
+  ASSERT_TRUE(server.FallsIdle());
   EXPECT_EQ(stream->Finish().code(), absl::StatusCode::kCancelled);
-  EXPECT_TRUE(StreamsEnded("CANCELLED", 1));
+  EXPECT_TRUE(server.CallsEnded("Simulate", "CANCELLED", 1));
 }
 
 TEST_F(Flow, StreamsDroppedAtAnyMomentAreAllReleased) {
@@ -148,7 +130,7 @@ TEST_F(Flow, StreamsDroppedAtAnyMomentAreAllReleased) {
     });
   }
   threads.clear();
-  EXPECT_TRUE(FallsIdle());
+  EXPECT_TRUE(server.FallsIdle());
   EXPECT_TRUE(
       Eventually([&] { return server.Metric(R"(atwood_open_calls{method="Simulate"})") == 0; }));
 }
@@ -156,14 +138,14 @@ TEST_F(Flow, StreamsDroppedAtAnyMomentAreAllReleased) {
 TEST_F(Flow, ADeadlineEndsTheWork) {
   const auto stream = client.Simulate(EndlessRun(kNoFrames), {.timeout = absl::Seconds(1)});
   EXPECT_EQ(Record(*stream).status.code(), absl::StatusCode::kDeadlineExceeded);
-  EXPECT_TRUE(StreamsEnded("DEADLINE_EXCEEDED", 1));
+  EXPECT_TRUE(server.CallsEnded("Simulate", "DEADLINE_EXCEEDED", 1));
 }
 
 TEST_F(Flow, AClientThatDiesEndsTheWork) {
   Process cli(ATWOOD_CLI, {"run", "pendulum", "--until", "1e9", "--server", server.address()});
   cli.ReadLine();
   cli.Signal(SIGKILL);
-  EXPECT_TRUE(StreamsEnded("CANCELLED", 1));
+  EXPECT_TRUE(server.CallsEnded("Simulate", "CANCELLED", 1));
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ TEST(Wire, HealthSaysServing) {
   constexpr char kServing[] = "\x08\x01";
   EXPECT_EQ(Call(server, kCheck, "").bytes, kServing);
   EXPECT_EQ(Call(server, kCheck, WithString(1, "atwood.v1.SimulationService")).bytes, kServing);
+  EXPECT_EQ(Call(server, kCheck, WithString(1, "atwood.v1.AnalysisService")).bytes, kServing);
   EXPECT_EQ(Call(server, kCheck, WithString(1, "other")).status.error_code(), grpc::NOT_FOUND);
 }
 
@@ -91,7 +92,8 @@ TEST(Wire, ReflectionDescribesTheApi) {
   constexpr int kFileContainingSymbol = 4;
   constexpr int kListServices = 7;
   EXPECT_THAT(Call(server, kInfo, WithString(kListServices, "*")).bytes,
-              HasSubstr("atwood.v1.SimulationService"));
+              testing::AllOf(HasSubstr("atwood.v1.SimulationService"),
+                             HasSubstr("atwood.v1.AnalysisService")));
   EXPECT_THAT(Call(server, kInfo, WithString(kFileContainingSymbol, "atwood.v1.Diagnostic")).bytes,
               HasSubstr("atwood/v1/model.proto"));
 }
