@@ -130,8 +130,9 @@ class LyapunovRun::Pair {
     const double time = motion_.run().time();
     if (time == plan_.end_time && neighbour_) {
       if (!neighbour_->AdvanceTo(time, work)) return;
-      if (IsAt(motion_, time) && CanCompare(time)) growth_ = Growth().value_or(growth_);
-      Record(time);
+      const bool comparable = IsAt(motion_, time) && CanCompare(time);
+      if (comparable) growth_ = Growth().value_or(growth_);
+      if (comparable || !placed_) Record(time);
     }
     if (exponent_ && time > last_frame_) estimates.push_back({time, *exponent_});
     finished_ = true;
@@ -246,7 +247,7 @@ class LyapunovRun::Pair {
   const Values values_;
   const RunOptions options_;
   Follower motion_;
-  const Plan& plan_;
+  const Plan plan_;
   std::optional<Follower> scout_;
   std::optional<Neighbour> neighbour_;
   PhaseScales scales_;

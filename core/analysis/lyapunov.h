@@ -1,4 +1,11 @@
 // The largest Lyapunov exponent of a motion.
+//
+//   λ(t) = ln(|δ(t)| / |δ(0)|) / t
+//
+// δ is the separation of a neighbouring motion, which is pulled back along δ whenever that leaves
+// the range between round-off and nonlinearity (Benettin's method). The norm is that of
+// PhaseScales. A fixed-step method gives the exponent of its own map. A separation that vanishes,
+// as when a body comes to rest, counts as having shrunk to round-off, so that λ stays finite.
 
 #ifndef ATWOOD_CORE_ANALYSIS_LYAPUNOV_H_
 #define ATWOOD_CORE_ANALYSIS_LYAPUNOV_H_
@@ -38,7 +45,8 @@ class LyapunovRun {
 
   // The motion itself, which is never displaced.
   const Follower& motion() const;
-  // So far. Unset while too little of the motion has been seen.
+  // So far. Unset while too little of the motion has been seen. The uncertainty is the standard
+  // error among parts of the run.
   std::optional<double> exponent() const;
   std::optional<double> uncertainty() const;
 
