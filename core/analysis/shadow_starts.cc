@@ -15,11 +15,10 @@
 namespace atwood {
 namespace {
 
-// The roundings by which a value is moved in each shadow. Values take the rows in turn, and no two
-// of the first six are alike even up to a factor, so the effects of two cannot cancel everywhere.
-constexpr int kMoves[][4] = {{1, -1, 0, 1},  {0, 1, -1, 1},  {-1, 0, 1, 1},  {1, 1, -1, -1},
-                             {1, -1, 1, -1}, {-1, 1, 1, -1}, {0, -1, 1, 0},  {1, 0, -1, 0},
-                             {-1, 1, 0, 0},  {1, -1, -1, 0}, {-1, -1, 1, 0}, {-1, 1, -1, 0}};
+// The roundings by which a value is moved in each shadow. Values take the rows in turn. No row is
+// a multiple of another, so the effects of two values cannot cancel in every shadow.
+constexpr int kMoves[][kShadows] = {{1, 0, 0, 1},   {0, 1, 0, -1},  {0, 0, 1, 1},
+                                    {-1, -1, 0, 0}, {0, -1, -1, 0}, {-1, 0, -1, 0}};
 // The steps of `auto` follow from the duration, which shrinks by this from shadow to shadow.
 constexpr double kDurationRatio = 0.977;
 

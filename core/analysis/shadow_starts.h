@@ -11,7 +11,7 @@
 
 namespace atwood {
 
-inline constexpr int kShadows = 3;
+inline constexpr int kShadows = 4;
 
 // Starts kShadows followers with `auto` at round-off, to the end time of `plan`, without the
 // model's stops, events, outputs and invariants. It may compile the model anew.

@@ -18,8 +18,9 @@ namespace {
 using Progress = Follower::Progress;
 
 constexpr double kLargest = std::numeric_limits<double>::max();
-// The spread of a few runs can be well under the error of one of them, by chance.
-constexpr double kSpreadMargin = 8;
+// The spread of a few runs can be well under the error of one of them, by chance. This
+// left a factor of two to spare on a thousand chaotic starts; more would cost trusted time.
+constexpr double kSpreadMargin = 2.5;
 // The run's distance from the shadows is known exactly, but not at its peaks between the checks.
 constexpr double kDistanceMargin = 1.25;
 // The first check is after this share of the model's time scale. The time of each is at most
@@ -27,6 +28,9 @@ constexpr double kDistanceMargin = 1.25;
 constexpr double kFirstShare = 1e-6;
 constexpr double kCheckRatio = 1.125;
 constexpr double kShareOfStep = 0.37;
+// So much drift can come from evaluating the energy.
+constexpr double kNoiseInDrift = 4 * kEpsilon;
+constexpr double kLargestBias = 1 / kEpsilon;
 // For each component.
 constexpr int64_t kWorkToCompare = 10;
 
@@ -34,6 +38,11 @@ double Distance(absl::Span<const double> a, absl::Span<const double> b, size_t c
   double distance = 0;
   for (size_t i = 0; i < components; ++i) distance = std::max(distance, std::abs(a[i] - b[i]));
   return distance;
+}
+
+size_t DriftColumn(const Run& run) {
+  return std::ranges::find(run.columns(), ColumnKind::kEnergyDrift, &Column::kind) -
+         run.columns().begin();
 }
 
 // Tells whether one follower is on the other side of an impact from another.
@@ -61,6 +70,7 @@ class TrustMonitor::Shadows {
       : system_(std::move(system)),
         plan_(twin.run().plan()),
         tolerance_(tolerance),
+        drift_column_(DriftColumn(shadows[0].run())),
         followers_(std::move(shadows)),
         leads_(kShadows + 1),
         sides_(kShadows + 1),
@@ -122,11 +132,18 @@ class TrustMonitor::Shadows {
     if (lost_) return Despair(last_phase_);
     FindSides(true);
     Judge(time, PhaseOf(kTwin), false, work);
+    ScheduleCheck(time);
+  }
 
+  void ScheduleCheck(double time) {
+    const double soonest = time + 4 * TimeSlack(time);
     const double step_end = followers_[0].step_end();
     if (step_end > last_step_end_) step_ = step_end - std::exchange(last_step_end_, step_end);
-    check_ =
-        std::max(std::min(check_, step_end + kShareOfStep * step_), time + 4 * TimeSlack(time));
+    check_ = std::max(std::min(check_, step_end + kShareOfStep * step_), soonest);
+    // The error of a loose step comes all at once, towards its end.
+    const double loose_end = followers_[kTwin].step_end();
+    if (plan_.method == Method::kAuto && plan_.tolerance && loose_end > soonest)
+      check_ = std::min(check_, loose_end);
   }
 
   void JudgeFrame(absl::Span<const double> frame, int64_t& work) {
@@ -159,13 +176,32 @@ class TrustMonitor::Shadows {
                                            sides_[j] == sides_[k] ? all : coordinates));
       }
     }
-    const double round_off = kSpreadMargin * spread + SharedRoundOff(time, is_frame);
+    const double round_off =
+        kSpreadMargin * BiasFactor(time) * spread + SharedRoundOff(time, is_frame);
     const double apart = Distance(phase, PhaseOf(0), coordinates);
     const bool excused = sides_[kTwin] != 0 && (!is_frame || apart <= round_off);
-    const double distance = excused ? apart : Distance(phase, PhaseOf(0), all);
+    // A run at round-off has had its say in the spread.
+    const double distance = run_is_at_round_off() ? 0
+                            : excused             ? apart
+                                                  : Distance(phase, PhaseOf(0), all);
     error_ = std::max(error_, std::min(kDistanceMargin * distance + round_off, kLargest));
     if (!exceeded()) trusted_until_ = time;
     work -= kWorkToCompare * static_cast<int64_t>(all);
+  }
+
+  // An error of one sign in every step is the same in all the shadows, and over a long run outgrows
+  // their spread. It does so by as much as their common drift of energy outgrows its own spread.
+  double BiasFactor(double time) {
+    double least = kLargest, most = 0;
+    for (int k = 0; k < kShadows; ++k) {
+      least = std::min(least, followers_[k].row()[drift_column_]);
+      most = std::max(most, followers_[k].row()[drift_column_]);
+    }
+    const double span = time - std::exchange(last_time_, time);
+    common_drift_ += span * std::max(least - kNoiseInDrift, 0.0);
+    drift_spread_ += span * (most - least + kEpsilon);
+    return common_drift_ > 0 ? std::min(std::hypot(1, common_drift_ / drift_spread_), kLargestBias)
+                             : 1;
   }
 
   // What can be the same in every shadow: the rounding of the values themselves, and of constants
@@ -184,7 +220,7 @@ class TrustMonitor::Shadows {
       std::ranges::copy(phase, last_phase_.begin());
       last_check_ = time;
     }
-    return kEpsilon * (largest_ + time * fastest_);
+    return kEpsilon * (largest_ + time * fastest_ / 2);
   }
 
   // A shadow has met a singularity, so the exact solution may have: no digit is good.
@@ -196,14 +232,16 @@ class TrustMonitor::Shadows {
   const std::shared_ptr<const System> system_;
   const Plan plan_;
   const double tolerance_;
+  const size_t drift_column_;
   std::vector<Follower> followers_;  // The shadows, then the twin.
   std::vector<ImpactLead> leads_;
   std::vector<int64_t> sides_;
   std::vector<double> last_phase_;  // The first shadow's, at the last check.
   double check_;
-  double last_check_ = 0, last_frame_ = 0;
-  double last_step_end_ = 0, step_ = 0;  // Of the first shadow, roughly.
-  double largest_ = 0, fastest_ = 0;     // Of any component and its derivative, so far.
+  double last_check_ = 0, last_frame_ = 0, last_time_ = 0;
+  double common_drift_ = 0, drift_spread_ = 0;  // Integrals over time.
+  double last_step_end_ = 0, step_ = 0;         // Of the first shadow, roughly.
+  double largest_ = 0, fastest_ = 0;            // Of any component and its derivative, so far.
   double error_ = 0;
   double trusted_until_ = 0;
   bool lost_ = false;  // A shadow has ended too soon.

@@ -1,4 +1,12 @@
 // A run's global error, estimated as it goes, and the time up to which its frames are good.
+//
+// Four shadows follow the motion at round-off, each with other steps and with inputs that differ by
+// a rounding. They part from one another as each parts from the exact solution, so
+//
+//   error ≈ 1.25 |run - a shadow| + 2.5 (largest distance between two shadows) + shared round-off
+//
+// as a running maximum, taken at every frame and at about every step of a shadow. A run that is
+// itself at round-off counts as a fifth shadow instead. This is an estimate and no bound.
 
 #ifndef ATWOOD_CORE_ANALYSIS_TRUST_H_
 #define ATWOOD_CORE_ANALYSIS_TRUST_H_
@@ -16,7 +24,7 @@ namespace atwood {
 class TrustMonitor {
  public:
   // For the Run that has the same first three arguments. Refuses a tolerance that is not a finite
-  // number above zero.
+  // number above zero. May compile the model once more.
   static absl::StatusOr<TrustMonitor> Start(std::shared_ptr<const System> system,
                                             const Values& values, const RunOptions& options,
                                             double tolerance);

@@ -1,0 +1,311 @@
+#include "core/analysis/trust.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <numbers>
+
+#include "absl/strings/str_split.h"
+#include "core/integrate/follower.h"
+#include "tests/core/harness.h"
+
+namespace atwood {
+namespace {
+
+using Row = std::vector<double>;
+// The coordinates and rates at a time.
+using Solution = std::function<Row(double)>;
+
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+struct Watched {
+  TrustMonitor monitor;
+  std::vector<Row> frames;
+  Row estimates;
+};
+
+absl::StatusOr<TrustMonitor> StartOn(const std::string& model, const RunOptions& options,
+                                     double tolerance) {
+  const auto system = OrFail(CompileModel(model));
+  return TrustMonitor::Start(system, OrFail(ResolveValues(system->model())), options, tolerance);
+}
+
+Watched Watch(const std::string& model, const RunOptions& options, double tolerance,
+              int64_t slice = kWorkPerMillisecond, int capacity = 64) {
+  Run run = OrFail(StartRun(model, options));
+  Watched result{OrFail(StartOn(model, options, tolerance))};
+  Batch batch = run.NewBatch(capacity);
+  while (!run.finished()) {
+    batch.Clear();
+    run.Advance(slice, batch);
+    Row errors;
+    while (!result.monitor.CatchUp(run, batch.frames, slice, errors)) continue;
+    EXPECT_EQ(errors.size(), batch.frames.rows());
+    for (int i = 0; i < batch.frames.rows(); ++i) {
+      result.frames.emplace_back(batch.frames.row(i).begin(), batch.frames.row(i).end());
+      EXPECT_TRUE(std::isfinite(errors[i]));
+      result.estimates.push_back(errors[i]);
+    }
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(result.estimates));
+  return result;
+}
+
+// Expects that no estimate is under its frame's error. Returns the time of the first frame whose
+// error is beyond `tolerance`.
+double TrueTime(const Watched& watched, const Solution& exact, double tolerance) {
+  double true_time = kNever;
+  for (size_t k = 0; k < watched.frames.size(); ++k) {
+    const Row& frame = watched.frames[k];
+    const Row want = exact(frame[0]);
+    const double error = Distance(Row(&frame[1], &frame[1] + want.size()), want);
+    // Beyond this it says only that no digit is good.
+    if (watched.estimates[k] < 1) {
+      EXPECT_GE(watched.estimates[k], error) << "at t = " << frame[0];
+    }
+    if (error > tolerance) true_time = std::min(true_time, frame[0]);
+  }
+  return true_time;
+}
+
+std::string OneBody(const std::string& keys) { return "{coordinates: [x], " + keys + "}"; }
+
+struct ChaoticCase {
+  std::string name;
+  bool in_catalog = true;
+  double step = 0;  // Small enough for a method of order 4 to be good to 1e-6 for a while.
+};
+
+void PrintTo(const ChaoticCase& each, std::ostream* out) { *out << each.name; }
+
+class TrustInChaosTest : public testing::TestWithParam<ChaoticCase> {
+ protected:
+  TrustInChaosTest() {
+    const std::string path = "tests/data/chaos/" + GetParam().name;
+    model_ = GetParam().in_catalog ? GetParam().name : ProjectFile(path + ".yaml");
+    const std::vector<std::string> lines =
+        absl::StrSplit(ProjectFile(path + ".csv"), '\n', absl::SkipEmpty());
+    for (size_t k = 1; k < lines.size(); ++k) {
+      Row& row = table_.emplace_back();
+      for (const absl::string_view cell : absl::StrSplit(lines[k], ','))
+        row.push_back(std::stod(std::string(cell)));
+    }
+  }
+
+  // The trusted time over the true one. The run covers `share` of the table.
+  double Ratio(RunOptions options, double tolerance, double share = 1) {
+    const double interval = table_[1][0];
+    options.frame_interval = interval;
+    options.end_time = interval * std::floor(share * (table_.size() - 1));
+    const auto exact = [&](double time) {
+      const Row& row = table_[std::lround(time / interval)];
+      EXPECT_EQ(row[0], time);
+      return Row(row.begin() + 1, row.end());
+    };
+    const Watched watched = Watch(model_, options, tolerance);
+    const double true_time =
+        std::min(TrueTime(watched, exact, tolerance), TimeBetweenRows(options, tolerance));
+    EXPECT_TRUE(watched.monitor.exceeded());
+    EXPECT_LT(watched.monitor.trusted_until(), true_time);
+    return watched.monitor.trusted_until() / true_time;
+  }
+
+  // The error peaks briefly, between the table's rows. There it is measured against a motion that
+  // is put on each row in turn, and so is good to about 1e-11. If it never passes `tolerance`, the
+  // true time is at least the end time.
+  double TimeBetweenRows(RunOptions options, double tolerance) {
+    constexpr int kFramesPerRow = 64;
+    options.frame_interval = table_[1][0] / kFramesPerRow;
+    const auto system = OrFail(CompileModel(model_));
+    const Values values = OrFail(ResolveValues(system->model()));
+    Follower run = OrFail(Follower::Start(system, values, options));
+    Follower exact = OrFail(Follower::Start(system, values, {.end_time = options.end_time}));
+    const auto phase_at = [&](Follower& follower, double time) {
+      int64_t work = std::numeric_limits<int64_t>::max();
+      follower.AdvanceTo(time, work);
+      return Row(&follower.row()[1], &follower.row()[table_[0].size()]);
+    };
+    for (int k = 0;; ++k) {
+      const double time = k * *options.frame_interval;
+      if (time == options.end_time ||
+          Distance(phase_at(run, time), phase_at(exact, time)) > tolerance)
+        return time;
+      if (k % kFramesPerRow == 0)
+        exact.Displace(absl::MakeConstSpan(table_[k / kFramesPerRow]).subspan(1));
+    }
+  }
+
+  std::string model_;
+  std::vector<Row> table_;
+};
+
+// Round-off is a matter of chance, and a run that happens to make next to none stays good for
+// longer than anything could vouch for. So the lower bound is on the middle one of five runs.
+TEST_P(TrustInChaosTest, AtRoundOffTheTimeIsNeverLateNorUnderHalf) {
+  for (const double tolerance : {1e-3, 1e-6, 1e-8}) {
+    Row ratios;
+    for (const double longest : {1e6, 150.0, 130.0, 110.0, 90.0}) {
+      ratios.push_back(Ratio({.step = longest * GetParam().step}, tolerance));
+    }
+    std::ranges::sort(ratios);
+    EXPECT_GE(ratios[2], 0.5) << tolerance;
+  }
+}
+
+// Here the error may still be growing as a power of t, when a margin on it costs as much in time.
+TEST_P(TrustInChaosTest, NearRoundOffTheTimeIsNeverLate) { EXPECT_GT(Ratio({}, 1e-10), 0.1); }
+
+TEST_P(TrustInChaosTest, WithACoarseMethodTheTimeIsNeverLateNorUnderHalf) {
+  const double step = GetParam().step;
+  EXPECT_GE(Ratio({.tolerance = 1e-10}, 1e-3), 0.5);
+  EXPECT_GE(Ratio({.method = Method::kGlrk4, .step = step}, 1e-3, 0.6), 0.5);
+  EXPECT_GE(Ratio({.method = Method::kRk4, .step = step}, 1e-3, 0.6), 0.5);
+}
+
+INSTANTIATE_TEST_SUITE_P(Models, TrustInChaosTest,
+                         testing::Values(ChaoticCase{"swinging-atwood-chaotic", true, 0x1p-10},
+                                         ChaoticCase{"double-pendulum", true, 0x1p-10},
+                                         ChaoticCase{"double-pendulum-cartesian", false, 0x1p-10},
+                                         ChaoticCase{"damped-driven-pendulum", true, 0x1p-8},
+                                         ChaoticCase{"henon-heiles", false, 0x1p-6}));
+
+// The catalogue's orbit, by Kepler's equation.
+Row KeplerOrbit(double time) {
+  constexpr long double kE = 0.9L;
+  const long double mean = std::fmod<long double>(time, 2 * std::numbers::pi_v<long double>);
+  long double anomaly = std::numbers::pi_v<long double>;
+  for (int i = 0; i < 30; ++i) {
+    anomaly -= (anomaly - kE * std::sin(anomaly) - mean) / (1 - kE * std::cos(anomaly));
+  }
+  const long double minor = std::sqrt(1 - kE * kE), pace = 1 / (1 - kE * std::cos(anomaly));
+  const long double cosine = std::cos(anomaly), sine = std::sin(anomaly);
+  return {static_cast<double>(cosine - kE), static_cast<double>(minor * sine),
+          static_cast<double>(-sine * pace), static_cast<double>(minor * cosine * pace)};
+}
+
+TEST(TrustTest, CoversAnErrorThatGrowsAsAPowerOfTime) {
+  // The first grows as t and the second as t², and each passes its tolerance about halfway.
+  for (const auto& [method, tolerance] : {std::pair(Method::kGlrk4, 6e-4), {Method::kRk4, 0.05}}) {
+    const Watched watched = Watch("kepler", {method, {}, 0x1p-9, {}, 100, 0x1p-6}, tolerance);
+    const double true_time = TrueTime(watched, KeplerOrbit, tolerance);
+    EXPECT_LT(watched.monitor.trusted_until(), true_time);
+    EXPECT_GT(watched.monitor.trusted_until(), true_time / 2);
+  }
+  const Watched fine = Watch("kepler", {.end_time = 100, .frame_interval = 0x1p-4}, 1e-7);
+  EXPECT_EQ(TrueTime(fine, KeplerOrbit, 1e-7), kNever);
+  EXPECT_FALSE(fine.monitor.exceeded());
+  EXPECT_EQ(fine.monitor.trusted_until(), 100);
+}
+
+TEST(TrustTest, CoversMethodsOfLowOrder) {
+  const std::string model = OneBody("lagrangian: x'^2/2 - 2*x^2, initial: {x: 3}");
+  const auto exact = [](double t) { return Row{3 * std::cos(2 * t), -6 * std::sin(2 * t)}; };
+  for (const auto& [method, tolerance] :
+       {std::pair(Method::kEuler, 0.5), {Method::kEuler, 1e-2}, {Method::kVerlet, 5e-3}}) {
+    const Watched watched = Watch(model, {method, {}, 0x1p-8, {}, 200, 0x1p-5}, tolerance);
+    const double true_time = TrueTime(watched, exact, tolerance);
+    EXPECT_LT(watched.monitor.trusted_until(), true_time);
+    EXPECT_GT(watched.monitor.trusted_until(), true_time / 2);
+  }
+}
+
+// Each of these errors would be the same in any run that was given the same doubles.
+TEST(TrustTest, CoversTheRoundingOfTheModelItself) {
+  const auto expect_covered = [](const std::string& keys, long double amplitude,
+                                 long double squared_frequency) {
+    const long double frequency = std::sqrt(squared_frequency);
+    const auto exact = [&](double t) {
+      return Row{static_cast<double>(amplitude * std::cos(frequency * t)),
+                 static_cast<double>(-amplitude * frequency * std::sin(frequency * t))};
+    };
+    const Watched watched = Watch(OneBody(keys), {.end_time = 3000}, 1e-7);
+    EXPECT_EQ(TrueTime(watched, exact, 1e-7), kNever) << keys;
+    EXPECT_FALSE(watched.monitor.exceeded()) << keys;
+  };
+  expect_covered("lagrangian: 3*x'^2 - x^2, initial: {x: 1}", 1, 1 / 3.0L);
+  expect_covered("parameters: {k: 1000.1}, lagrangian: x'^2 - (k - 1000)*x^2, initial: {x: 1}", 1,
+                 0.1L);
+  expect_covered("parameters: {k: 1000}, lagrangian: x'^2 - (1000.1 - k)*x^2, initial: {x: 1}", 1,
+                 0.1L);
+  expect_covered("parameters: {e: 0.99999}, lagrangian: x'^2 - x^2, initial: {x: 1e5*(1 - e)}", 1,
+                 1);
+}
+
+TEST(TrustTest, TellsAnExactEquilibriumFromARoundedOne) {
+  const RunOptions options{.end_time = 100};
+  const Watched exact =
+      Watch(OneBody("lagrangian: x'^2/2 - 9.81*cos(x), initial: {x: 0}"), options, 1e-12);
+  EXPECT_EQ(exact.monitor.trusted_until(), 100);
+  const Watched rounded =
+      Watch(OneBody("lagrangian: x'^2/2 + 9.81*cos(x), initial: {x: 180 deg}"), options, 1e-6);
+  const double true_time = TrueTime(rounded, [](double) { return Row{std::numbers::pi, 0}; }, 1e-6);
+  EXPECT_LT(rounded.monitor.trusted_until(), true_time);
+  EXPECT_GT(rounded.monitor.trusted_until(), true_time / 2);
+}
+
+TEST(TrustTest, TheFrameIntervalHardlyMatters) {
+  const auto trusted = [](double interval) {
+    return Watch("double-pendulum", {.end_time = 40, .frame_interval = interval}, 1e-6)
+        .monitor.trusted_until();
+  };
+  EXPECT_NEAR(trusted(40), trusted(0.01), 0.15 * trusted(0.01));
+}
+
+TEST(TrustTest, ImpactsDoNotEndTheTrustEvenWhenFramesFallOnThem) {
+  const std::string box = OneBody(
+      "lagrangian: x'^2, initial: {x: 0, x': 0.1}, constraints: {left: {holds: x >= -0.1, "
+      "restitution: 1}, right: {holds: x <= 0.1, restitution: 1}}");
+  EXPECT_EQ(Watch(box, {.end_time = 101, .frame_interval = 1}, 1e-9).monitor.trusted_until(), 101);
+  for (const Method method : {Method::kAuto, Method::kRk4}) {
+    EXPECT_EQ(
+        Watch("bouncing-ball", {.method = method, .end_time = 6}, 1e-6).monitor.trusted_until(), 6);
+  }
+}
+
+TEST(TrustTest, FollowsARunToItsStop) {
+  const Watched crash = Watch("swinging-atwood-crash", {}, 1e-9);
+  EXPECT_FALSE(crash.monitor.exceeded());
+  EXPECT_EQ(crash.monitor.trusted_until(), crash.frames.back()[0]);
+  EXPECT_EQ(crash.monitor.error(), crash.estimates.back());
+}
+
+TEST(TrustTest, DoesNotTrustARunThatStepsOverASingularity) {
+  const double collision = std::numbers::pi / std::sqrt(8);
+  const Watched watched = Watch(OneBody("lagrangian: x'^2/2 + 1/x, initial: {x: 1}"),
+                                {.method = Method::kRk4, .step = 0.01, .end_time = 3}, 1e-3);
+  ASSERT_EQ(watched.frames.back()[0], 3);
+  EXPECT_LT(watched.monitor.trusted_until(), collision);
+  EXPECT_GT(watched.monitor.trusted_until(), collision / 2);
+  EXPECT_GT(watched.estimates.back(), std::abs(watched.frames.back()[1]));
+}
+
+TEST(TrustTest, SlicesAndBatchesChangeNoBit) {
+  for (const char* model : {"double-pendulum", "bouncing-ball", "swinging-atwood-crash"}) {
+    for (const RunOptions& options : std::vector<RunOptions>{{}, {Method::kGlrk4, {}, 0.01}}) {
+      const Watched whole = Watch(model, options, 1e-5);
+      const Watched sliced = Watch(model, options, 1e-5, 1, 1);
+      EXPECT_EQ(sliced.estimates, whole.estimates) << model;
+      EXPECT_EQ(sliced.monitor.trusted_until(), whole.monitor.trusted_until()) << model;
+    }
+  }
+}
+
+TEST(TrustTest, ARunOfNoLengthHasOneEstimate) {
+  EXPECT_THAT(Watch("pendulum", {.end_time = 0}, 1e-9).estimates,
+              testing::ElementsAre(testing::AllOf(testing::Gt(0), testing::Lt(1e-13))));
+}
+
+TEST(TrustTest, RefusesAToleranceThatIsNotAFiniteNumberAboveZero) {
+  for (const double tolerance : {0.0, -1.0, kNever, std::nan("")}) {
+    const absl::Status status = StartOn("pendulum", {}, tolerance).status();
+    EXPECT_TRUE(absl::IsInvalidArgument(status));
+    EXPECT_THAT(std::string(status.message()), testing::HasSubstr("trust tolerance"));
+  }
+}
+
+}  // namespace
+}  // namespace atwood
