@@ -1,9 +1,8 @@
 # For a source that Highway compiles once for each instruction set. Ours keep arrays of vectors,
-# which sets of scalable size do not allow. kernel/interpreter-inl.h says why jump tables are off.
+# which sets of scalable size do not allow.
 function(atwood_vector_code source)
   set_source_files_properties(${source} PROPERTIES
-    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
-    COMPILE_OPTIONS -fno-jump-tables)
+    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 endfunction()
 
 # Each folder is a library that links only those before it.

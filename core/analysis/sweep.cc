@@ -96,9 +96,8 @@ class RunWorker : public Sweep::Worker {
 
   bool Advance(int64_t work, Take take, std::vector<SweepPoint>& ended) override {
     do {
-      const auto waiting = std::ranges::find_if(seats_, [&](const Seat& seat) {
-        return seat.follower ? !seat.lent : !exhausted_;
-      });
+      const auto waiting = std::ranges::find_if(
+          seats_, [&](const Seat& seat) { return seat.follower ? !seat.lent : !exhausted_; });
       if (waiting != seats_.end()) {
         waiting->follower ? GoAlone(*waiting, work, ended) : Fill(*waiting, take, work, ended);
       } else if (std::ranges::any_of(seats_, [](const Seat& s) { return s.lent.has_value(); })) {
@@ -126,7 +125,8 @@ class RunWorker : public Sweep::Worker {
     auto follower = job_.Start<Follower>(*next, work);
     if (!follower.ok()) return ended.push_back(BadStart(*next, follower.status()));
     seat = {*next, *std::move(follower)};
-    if (!ensemble_ || !seat.follower->can_lend()) seat.join_at = std::numeric_limits<int64_t>::max();
+    if (!ensemble_ || !seat.follower->can_lend())
+      seat.join_at = std::numeric_limits<int64_t>::max();
   }
 
   void GoAlone(Seat& seat, int64_t& work, std::vector<SweepPoint>& ended) {

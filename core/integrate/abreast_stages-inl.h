@@ -51,25 +51,24 @@ struct Folded {
     }
   }
 
+  HWY_INLINE explicit Folded(const Vector (&f)[kLanes]) {
+#pragma GCC unroll 4
+    for (int j = 0; j < kPairs; ++j) {
+      parts[0][j] = f[j] + f[kLanes - 1 - j];
+      parts[1][j] = f[j] - f[kLanes - 1 - j];
+    }
+  }
+
   // Over e if `parity` is even, and otherwise over o.
   HWY_INLINE Vector Dot(const std::array<Each, kPairs>& row, int parity) const {
     const Vector(&x)[kPairs] = parts[parity % 2];
-    return DotFrom(*row[0] * x[0], row, x);
-  }
-  HWY_INLINE Vector Dot(const std::array<Each, kPairs>& row, int parity, Vector start) const {
-    const Vector(&x)[kPairs] = parts[parity % 2];
-    return DotFrom(hn::MulAdd(*row[0], x[0], start), row, x);
-  }
-
-  Vector parts[2][kPairs];
-
- private:
-  static HWY_INLINE Vector DotFrom(Vector sum, const std::array<Each, kPairs>& row,
-                                   const Vector (&x)[kPairs]) {
+    Vector sum = *row[0] * x[0];
 #pragma GCC unroll 4
     for (int j = 1; j < kPairs; ++j) sum = hn::MulAdd(*row[j], x[j], sum);
     return sum;
   }
+
+  Vector parts[2][kPairs];
 };
 
 // The coefficients of FoldedGauss as vectors.
@@ -97,27 +96,19 @@ class AbreastGauss {
     for (int j = 0; j < kLanes; ++j) points[j].Set(hn::MulAdd(length, *nodes_[j], origin));
   }
 
-  // One iteration for one component, in the lanes that are not `frozen`. Returns how much the last
-  // stage and a middle one changed.
-  template <bool kSomeFrozen>
-  HWY_INLINE Vector Improve(const Stages& slopes, Vector h, Vector y, Vector carry, Mask frozen,
-                            Stages& stages) const {
-    const Folded f(slopes);
-    const Vector middle = f.Dot(half_weights_, 0);
-    Vector change = hn::Zero(kRunTag);
-    const auto put = [&](int j, Vector sum) HWY_ATTR __attribute__((always_inline)) {
-      const Vector stage = y + hn::MulAdd(h, sum, carry);
-      if (j == kLanes - 1) change = hn::Abs(stage - *stages[j]);
-      if (j == kPairs) change = change + hn::Abs(stage - *stages[j]);
-      stages[j].Set(kSomeFrozen ? hn::IfThenElse(frozen, *stages[j], stage) : stage);
-    };
+  // Turns `values` from one component's slopes into its new stages. Returns how far the last stage
+  // and a middle one are from those in `old`.
+  HWY_INLINE Vector Relax(Vector h, Vector y, Vector carry, const Each* old,
+                          Vector (&values)[kLanes]) const {
+    const Folded f(values);
+    const Vector middle = y + hn::MulAdd(h, f.Dot(half_weights_, 0), carry);
 #pragma GCC unroll 4
     for (int i = 0; i < kPairs; ++i) {
-      const Vector shared = f.Dot(from_odd_[i], 1, middle), apart = f.Dot(from_even_[i], 0);
-      put(i, shared + apart);
-      put(kLanes - 1 - i, shared - apart);
+      const Vector shared = f.Dot(from_odd_[i], 1), apart = f.Dot(from_even_[i], 0);
+      values[i] = hn::MulAdd(h, shared + apart, middle);
+      values[kLanes - 1 - i] = hn::MulAdd(h, shared - apart, middle);
     }
-    return change;
+    return hn::Abs(values[kPairs] - *old[kPairs]) + hn::Abs(values[kLanes - 1] - *old[kLanes - 1]);
   }
 
   HWY_INLINE Vector Legendre(const Folded& f, int k) const { return f.Dot(to_legendre_[k], k); }
@@ -134,14 +125,14 @@ class AbreastGauss {
     Vector d[kLanes];
 #pragma GCC unroll 8
     for (int k = 0; k < kLanes; ++k) d[k] = hn::IfThenZeroElse(unknown, *powers[k]);
-    const auto horner = [&](Vector x, Vector constant) HWY_ATTR __attribute__((always_inline)) {
+    const auto horner = [&](Vector x, Vector constant) ATWOOD_INLINE_LAMBDA {
       Vector sum = d[kLanes - 1];
 #pragma GCC unroll 8
       for (int k = kLanes - 2; k >= 0; --k) sum = hn::MulAdd(sum, x, d[k]);
       return hn::MulAdd(sum, x, constant);
     };
-    const Vector middle = y - hn::MulAdd(anchor, (d[0] + d[2]) + (d[4] + d[6]),
-                                         (d[1] + d[3]) + (d[5] + d[7]));
+    const Vector middle =
+        y - hn::MulAdd(anchor, (d[0] + d[2]) + (d[4] + d[6]), (d[1] + d[3]) + (d[5] + d[7]));
 #pragma GCC unroll 8
     for (int j = 0; j < kLanes; ++j) stages[j].Set(horner(*points[j], middle));
   }

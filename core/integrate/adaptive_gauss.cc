@@ -30,8 +30,7 @@ double RoughLog2(double x) {
 }  // namespace
 
 AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics, ConstraintSet* constraints)
-    : GaussStepper(dynamics, kLanes, IterationToleranceFor(plan.tolerance),
-                   kMaxIterations),
+    : GaussStepper(dynamics, kLanes, IterationToleranceFor(plan.tolerance), kMaxIterations),
       constraints_(constraints),
       aim_(AimFor(plan.tolerance)),
       time_scale_(plan.time_scale),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/integrate/step_control.h"
 
@@ -10,6 +11,9 @@ namespace atwood {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// A forecast from past steps that is this good is off only by their round-off, which has no sign of
+// its own; and the steps are then so short that one iteration leaves next to nothing of it.
+constexpr double kForecastNoise = 8 * kEpsilon;
 // The change may rise this often on its way down, as it does while motion spreads along a chain.
 constexpr int kMaxRises = 24;
 // Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at
@@ -19,12 +23,6 @@ constexpr double kCredibleGrowth = 1e4;
 // scales of the runaway any change then looks small. The slopes may have fallen by at most this.
 constexpr double kMaxCollapse = 100;
 
-Lanes WeightsFor(const GaussTableau& tableau, double h) {
-  Lanes weights;
-  for (int j = 0; j < kLanes; ++j) weights[j] = h * tableau.weights[j];
-  return weights;
-}
-
 }  // namespace
 
 Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int max_iterations)
@@ -33,6 +31,7 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       width_(stages <= kLanes / 2 ? Width::kHalf : Width::kFull),
       simd_(SimdFor(width_, stages)),
       coordinates_(dynamics.program().coordinates),
+      relaxes_(dynamics.one_pass() && !dynamics.program().constrained()),
       tolerance_(tolerance),
       max_iterations_(max_iterations),
       increments_(dynamics.size(), Lanes::All(0)),
@@ -40,24 +39,39 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       noise_at_start_(dynamics.size()) {
   if (dynamics.program().constrained() && coordinates_ <= StageNewton::kMaxCoordinates)
     guess_.resize(dynamics.size());
+  sum_ = {.matrix = tableau_.mu,
+          .slopes = dynamics_.derivative().data(),
+          .inverse_scales = inverse_scales_.data(),
+          .increments = increments_.data(),
+          .stages = dynamics_.state().data(),
+          .count = dynamics_.size()};
+  for (int k = 0; k < kLanes; ++k) {
+    for (int i = 0; i < kLanes; ++i) sum_.crossed[k][i] = tableau_.mu[i ^ k][i];
+  }
 }
 
 StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to) {
   dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
+  SetOut(from, h);
   std::copy_n(dynamics_.state().begin(), guess_.size(), guess_.begin());
   StepResult result = Iterate(from, h, magnitudes);
   if (result != StepResult::kTaken && !guess_.empty()) {
     std::ranges::fill(magnitudes.noise, 0);
     if (FallBackOnNewton(from, h) == StepResult::kTaken) result = StepResult::kTaken;
   }
-  dynamics_.machine().Charge(int64_t{3} * dynamics_.size() * (last_iterations_ + 3));
+  dynamics_.machine().Charge(int64_t{9} * dynamics_.size());
   if (result != StepResult::kTaken) return result;
   to.SetTime(from, h);
-  for (int i = 0; i < dynamics_.size(); ++i) {
-    const Lanes& l = increments_[i];
-    to.SetComponent(i, from, ((l[0] + l[7]) + (l[1] + l[6])) + ((l[2] + l[5]) + (l[3] + l[4])));
-  }
+  simd_.close(sum_, to.y.data(), to.carry.data());
   return result;
+}
+
+void Collocation::GuessFrom(const Lanes* slopes, const State& from, double h) {
+  SetOut(from, h);
+  const Lanes* const own = std::exchange(sum_.slopes, slopes);
+  simd_.sum_stages(sum_);
+  sum_.slopes = own;
+  from_forecast_ = true;
 }
 
 void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitudes) {
@@ -88,7 +102,6 @@ void Collocation::Reassess(const State& from, double h, Magnitudes& magnitudes) 
   noise_at_start_ = magnitudes.noise;
   dynamics_.time() = times;
   std::ranges::copy(increments_, dynamics_.state().begin());
-  std::ranges::fill(increments_, Lanes::All(0));
 
   MeasureNoise(h, magnitudes);
   double largest[2] = {};
@@ -117,42 +130,46 @@ double Collocation::SlopeOf(int i) {
   return std::abs(slopes[0]) + std::abs(slopes[tableau_.stages - 1]);
 }
 
-StageSum Collocation::SumFor(const State& from, const Lanes& weights) {
-  return {.matrix = &tableau_.mu,
-          .weights = &weights,
-          .slopes = dynamics_.derivative().data(),
-          .start = from.y.data(),
-          .carry = from.carry.data(),
-          .inverse_scales = inverse_scales_.data(),
-          .increments = increments_.data(),
-          .stages = dynamics_.state().data(),
-          .count = dynamics_.size()};
+void Collocation::SetOut(const State& from, double h) {
+  sum_.start = from.y.data();
+  sum_.carry = from.carry.data();
+  if (std::exchange(size_, h) == h) return;
+  for (int j = 0; j < kLanes; ++j) sum_.weights[j] = h * tableau_.weights[j];
 }
 
 StepResult Collocation::FallBackOnNewton(const State& from, double h) {
   if (newton_ == nullptr) newton_ = std::make_unique<StageNewton>(dynamics_, tableau_);
   std::ranges::copy(guess_, dynamics_.state().begin());
   if (!newton_->Solve(from, h)) return StepResult::kNotConverged;
-  const Lanes weights = WeightsFor(tableau_, h);
-  std::ranges::copy(dynamics_.state(), guess_.begin());
-  simd_.sum_stages(SumFor(from, weights));
-  std::ranges::copy(guess_, dynamics_.state().begin());
   return StepResult::kTaken;
 }
 
+double Collocation::Sweep() {
+  dynamics_.Differentiate(width_);
+  dynamics_.machine().Charge(int64_t{3} * dynamics_.size());
+  return simd_.sum_stages(sum_);
+}
+
 StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitudes) {
-  const Lanes weights = WeightsFor(tableau_, h);
-  const StageSum sum = SumFor(from, weights);
   const double band = kRoundOffBand * static_cast<int>(width_) * dynamics_.size();
   Weigh(from, h, magnitudes);
   // Errors pass from q to p and back, so progress shows over two iterations rather than one.
   double last = kInfinity, before_last = kInfinity;
+  double tolerance =
+      std::exchange(from_forecast_, false) ? std::max(tolerance_, kForecastNoise) : tolerance_;
   int rises = 0;
   for (last_iterations_ = 1; last_iterations_ <= max_iterations_; ++last_iterations_) {
-    dynamics_.Differentiate(width_);
-    const double change = simd_.sum_stages(sum);
+    // An iteration that is in trouble goes on in the plain way, whose slopes all fit its stages.
+    const double change = relaxes_ && rises == 0
+                              ? dynamics_.machine().Relax(dynamics_.program().relax, simd_, sum_)
+                              : Sweep();
     const bool stalled = change >= before_last;
-    if (change <= tolerance_ || (stalled && change <= band)) {
+    // What is left is about the next change. The worse of the last two ratios foretells that.
+    const double leftover = kLeftoverShare * tolerance_;
+    const bool foretold = relaxes_ && last < kInfinity && change <= kForecastReach * tolerance_ &&
+                          change * change <= leftover * last &&
+                          change * last <= leftover * before_last;
+    if (change <= std::exchange(tolerance, tolerance_) || foretold || (stalled && change <= band)) {
       return rises == 0 || ScalesStillHold(magnitudes) ? StepResult::kTaken
                                                        : StepResult::kNotConverged;
     }

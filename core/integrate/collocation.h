@@ -39,6 +39,8 @@ class Collocation {
   // The dynamics must hold a guess of the stages. On success they hold the stages and their
   // derivatives, and `to` is the end of the step. The noise in `magnitudes` may be measured afresh.
   StepResult Solve(const State& from, double h, Magnitudes& magnitudes, State& to);
+  // Gives the dynamics the stages that go with `slopes`, a forecast for the next Solve.
+  void GuessFrom(const Lanes* slopes, const State& from, double h);
   int last_iterations() const { return last_iterations_; }
 
   // Measures the noise in the derivatives at the present stages.
@@ -55,8 +57,10 @@ class Collocation {
   void Weigh(const State& from, double h, const Magnitudes& magnitudes);
   bool ScalesStillHold(const Magnitudes& magnitudes);
   double SlopeOf(int i);
-  StageSum SumFor(const State& from, const Lanes& weights);
+  void SetOut(const State& from, double h);
   StepResult FallBackOnNewton(const State& from, double h);
+  // All the slopes, and then all the stages. Returns the change in those.
+  double Sweep();
   StepResult Iterate(const State& from, double h, Magnitudes& magnitudes);
 
   Dynamics& dynamics_;
@@ -64,6 +68,7 @@ class Collocation {
   const Width width_;
   const Simd& simd_;
   const int coordinates_;
+  const bool relaxes_;
   const double tolerance_;
   const int max_iterations_;
   std::vector<Lanes> increments_;
@@ -71,8 +76,11 @@ class Collocation {
   std::vector<double> noise_at_start_;
   std::vector<Lanes> guess_;             // Kept only where Newton's method may be needed.
   std::unique_ptr<StageNewton> newton_;  // Made when it first is, since it is large.
+  StageSum sum_{};
+  double size_ = 0;  // That the weights of `sum_` are for.
   double negligible_[2] = {};
   int last_iterations_ = 0;
+  bool from_forecast_ = false;
 };
 
 }  // namespace atwood

@@ -52,6 +52,12 @@ double TypicalKineticEnergy(const System& system, const Start& start, double tim
   return peak;
 }
 
+double Count(Drift& drift, double measured) {
+  measured = std::min(measured, std::numeric_limits<double>::max());
+  drift.maximum = std::max(drift.maximum, measured);
+  return measured;
+}
+
 }  // namespace
 
 DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan& plan,
@@ -96,11 +102,7 @@ double DriftMonitor::Measure(int index, double value, int lane) {
       index == 0 && dynamics_.size() > work_index ? dynamics_.state()[work_index][lane] : 0;
   const double change = std::abs(value - drift.initial_value - work);
   if (!std::isfinite(change)) return change;
-  const double measured =
-      std::min(change / std::max(drift.divisor, scale_grows_ ? std::abs(work) : 0),
-               std::numeric_limits<double>::max());
-  drift.maximum = std::max(drift.maximum, measured);
-  return measured;
+  return Count(drift, change / std::max(drift.divisor, scale_grows_ ? std::abs(work) : 0));
 }
 
 void DriftMonitor::Flush() {
@@ -111,7 +113,17 @@ void DriftMonitor::Flush() {
     drifts_[0].divisor = std::max(drifts_[0].divisor, std::abs(dynamics_.state().back()[0]));
   }
   for (int i = 0; i < values.size(); ++i) {
-    for (int lane = 0; lane < count; ++lane) Measure(i, values[i][lane], lane);
+    if (i == 0 && dynamics_.size() > 2 * dynamics_.program().coordinates) {
+      for (int lane = 0; lane < count; ++lane) Measure(i, values[i][lane], lane);
+      continue;
+    }
+    // With no work to allow for, only the value that is furthest off matters.
+    double furthest = 0;
+    for (int lane = 0; lane < count; ++lane) {
+      const double change = std::abs(values[i][lane] - drifts_[i].initial_value);
+      furthest = std::max(furthest, std::isfinite(change) ? change : 0);
+    }
+    Count(drifts_[i], furthest / drifts_[i].divisor);
   }
 }
 

@@ -170,40 +170,43 @@ class Abreast final : public Ensemble {
     }
   }
 
-  template <bool kSomeFrozen>
-  Vector Improve(Mask frozen) {
-    const Stages* slopes = Registers(program_.derivative);
-    Stages* stages = Registers(program_.state);
-    const Vector h = *size_;
-    Vector change = All(0);
-    for (const Component& c : components_) {
-      const Vector moved =
-          gauss_.Improve<kSomeFrozen>(*slopes++, h, *c.y, *c.carry, frozen, *stages++);
-      change = hn::MulAdd(moved, *c.inverse_scale, change);
-    }
-    return change;
+  // One iteration, in the lanes that are not `frozen`. Returns the change in the stages.
+  HWY_NOINLINE Vector Relax(Mask frozen) {
+    const bool some_frozen = !hn::AllFalse(kRunTag, frozen);
+    Each change{}, keep{};
+    keep.Set(hn::VecFromMask(kRunTag, frozen));
+    Interpret<kLanes * kRuns>(
+        program_.relax.code.data(), registers_.data(),
+        [&](size_t i, Vector(&values)[kLanes], const double* stages) ATWOOD_INLINE_LAMBDA {
+          const Component& c = components_[i];
+          const auto* old = reinterpret_cast<const Each*>(stages);
+          change.Set(hn::MulAdd(gauss_.Relax(*size_, *c.y, *c.carry, old, values), *c.inverse_scale,
+                                *change));
+          if (!some_frozen) return;
+#pragma GCC unroll 8
+          for (int j = 0; j < kLanes; ++j)
+            values[j] = hn::IfThenElse(hn::MaskFromVec(*keep), *old[j], values[j]);
+        });
+    return *change;
   }
 
-  // A lane's stages are frozen once they are good, so that its slopes are the same however long the
-  // others take. Returns the lanes that got that far.
+  // A lane's stages are frozen once they are good enough for one last evaluation, so that its
+  // slopes are the same however long the others take. Returns the lanes that got that far.
   Mask Iterate(Mask frozen, int64_t& work) {
     const Vector band = All(2 * kRoundOffBand * static_cast<double>(components_.size()));
     Vector last = All(0), before_last = All(0);
-    int iterations = 1;
-    for (;; ++iterations) {
-      RunAbreast(program_.differentiate, registers_);
-      if (hn::AllTrue(kRunTag, frozen) || iterations == kMaxIterations) break;
-      const Vector change =
-          hn::AllFalse(kRunTag, frozen) ? Improve<false>(frozen) : Improve<true>(frozen);
-      const Mask forecast =
-          hn::And(change * change <= All(kLeftoverShare * tolerance_) * before_last,
-                  change <= All(kForecastReach * tolerance_));
+    int iterations = 0;
+    while (!hn::AllTrue(kRunTag, frozen) && ++iterations <= kMaxIterations) {
+      const Vector change = Relax(frozen);
+      const Mask foretold = hn::And(change * change <= All(16 * kLeftoverShare * tolerance_) * last,
+                                    change <= All(kForecastReach * tolerance_));
       const Mask stalled = hn::And(change <= band, change >= before_last);
-      frozen = hn::Or(frozen, iterations > 2 ? hn::Or(forecast, stalled) : forecast);
+      frozen = hn::Or(frozen, iterations > 2 ? hn::Or(foretold, stalled) : foretold);
       before_last = last;
       last = change;
     }
-    work -= (iterations + 2) * (program_.differentiate.cost + 3 * program_.state.size) * kRuns / 4;
+    RunAbreast(program_.differentiate, registers_);
+    work -= (iterations + 3) * program_.relax.cost * kRuns / 4;
     return frozen;
   }
 
@@ -272,13 +275,15 @@ class Abreast final : public Ensemble {
     suitable_.Set(hn::IfThenElse(smooth, ideal, *suitable_) - shift);
     failures_.Set(hn::IfThenZeroElse(smooth, *failures_ + All(1)));
 
-    const Vector longest = hn::Min(All(longest_), All(kLongestShare) * hn::Max(*time_scale_, *time_));
+    const Vector longest =
+        hn::Min(All(longest_), All(kLongestShare) * hn::Max(*time_scale_, *time_));
     const Vector size = hn::Min(*size_ * RoughExp2(shift), longest);
     ratio_.Set(size / *size_);
     anchor_.Set(hn::IfThenElseZero(fitted, hn::IfThenElse(smooth, All(1), All(-1))));
     size_.Set(*occupied_ > All(0), size);
-    return hn::Or(hn::Or(*failures_ >= All(kMaxFailuresInARow), size < All(kShortestShare) * *time_),
-                  hn::MulAdd(size, All(1.25), *time_) >= *end_time_);
+    return hn::Or(
+        hn::Or(*failures_ >= All(kMaxFailuresInARow), size < All(kShortestShare) * *time_),
+        hn::MulAdd(size, All(1.25), *time_) >= *end_time_);
   }
 
   // As DriftMonitor does it, with the ends of up to eight steps in place of the stages.
@@ -317,7 +322,8 @@ class Abreast final : public Ensemble {
   // Where the next step starts on the last polynomial (1 at its end, -1 at its start, 0 if there is
   // none), and how many times as long it is.
   Each anchor_{}, ratio_{};
-  Each suitable_{};  // The logarithm of the size that would have suited the last step, over `size_`.
+  Each
+      suitable_{};  // The logarithm of the size that would have suited the last step, over `size_`.
   Each negligible_[2] = {};
 };
 

@@ -4,9 +4,9 @@
 // one operation after another, and on the choice of its step. Here all of that is shared.
 //
 // An ensemble takes only the steps in which nothing happens. A run that comes near a stop or its
-// end, or whose steps keep failing, is due to be handed back, and so every outcome is still a Run's.
-// The method and its accuracy are the same, but not the roundings. No run's bits depend on its lane
-// or on the other runs.
+// end, or whose steps keep failing, is due to be handed back, and so every outcome is still a
+// Run's. The method and its accuracy are the same, but not the roundings. No run's bits depend on
+// its lane or on the other runs.
 
 #ifndef ATWOOD_CORE_INTEGRATE_ENSEMBLE_H_
 #define ATWOOD_CORE_INTEGRATE_ENSEMBLE_H_

@@ -11,6 +11,9 @@ namespace {
 
 // A fixed step cannot be made smaller, so its iteration is given every chance.
 constexpr int kMaxFixedIterations = 400;
+// A forecast from steps that are long for the motion can be wild. One is used only while the
+// iteration ends this soon, since it then converges from almost anywhere.
+constexpr int kQuickIterations = 8;
 
 }  // namespace
 
@@ -61,6 +64,10 @@ void GaussStepper::Guess(const Step& step, double h, Extension& extension) {
 
 StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
   Guess(step, h, extension);
+  return SolveFromGuess(step, h);
+}
+
+StepResult GaussStepper::SolveFromGuess(Step& step, double h) {
   const StepResult result = collocation_.Solve(step.start, h, magnitudes_, step.end);
   counts_.evaluations += collocation_.last_iterations();
   if (result != StepResult::kTaken) {
@@ -129,12 +136,31 @@ StepResult GaussStepper::StepPartway(const Step& step, double offset, State& sta
 FixedGauss::FixedGauss(const Plan& plan, Dynamics& dynamics)
     : GaussStepper(dynamics, plan.stages, plan.tolerance.value_or(kEpsilon / 16),
                    kMaxFixedIterations),
-      size_(plan.step.value_or(0)) {}
+      size_(plan.step.value_or(0)),
+      keeps_history_(plan.stages <= kLanes / 2 && !dynamics.program().constrained()),
+      history_(dynamics.size()) {}
+
+void FixedGauss::Restart() {
+  GaussStepper::Restart();
+  history_.Clear();
+}
 
 StepResult FixedGauss::Attempt(Step& step, double remaining) {
   if (noise_is_stale()) std::ranges::fill(magnitudes_.noise, 0);
-  const StepResult result = Try(step, std::min(size_, remaining), extension_);
-  if (result == StepResult::kTaken) Accept(step);
+  const double h = std::min(size_, remaining);
+  StepResult result = StepResult::kNotConverged;
+  if (history_.forecast() != nullptr && h == size_) {
+    collocation_.GuessFrom(history_.forecast(), step.start, h);
+    result = SolveFromGuess(step, h);
+  }
+  if (result != StepResult::kTaken) result = Try(step, h, extension_);
+  if (result != StepResult::kTaken) return result;
+  Accept(step);
+  if (keeps_history_ && collocation_.last_iterations() <= kQuickIterations) {
+    history_.Add(dynamics_.derivative());
+  } else {
+    history_.Clear();
+  }
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/integrate/collocation.h"
+#include "core/integrate/slope_history.h"
 #include "core/integrate/stepper.h"
 
 namespace atwood {
@@ -31,9 +32,10 @@ class GaussStepper : public Stepper {
   // Solves a step of size `h`, and on success leaves its polynomial in `trial_`. `extension` is a
   // cache, which is filled afresh unless it is for the right ratio.
   StepResult Try(Step& step, double h, Extension& extension);
-  // The first and the last part of Try: loading the dynamics with a guess of the stages, and making
-  // the polynomial from the derivatives that they hold.
+  // The parts of Try: loading the dynamics with a guess of the stages; all the rest; and the last
+  // of that, making the polynomial from the derivatives that they hold.
   void Guess(const Step& step, double h, Extension& extension);
+  StepResult SolveFromGuess(Step& step, double h);
   void Fit(Step& step, double h);
   // Makes the step just tried the one that is kept.
   void Accept(const Step& step);
@@ -70,10 +72,15 @@ class FixedGauss : public GaussStepper {
   FixedGauss(const Plan& plan, Dynamics& dynamics);
 
   StepResult Attempt(Step& step, double remaining) override;
+  void Restart() override;
 
  protected:
   Extension extension_;
   const double size_;
+
+ private:
+  const bool keeps_history_;
+  SlopeHistory history_;
 };
 
 }  // namespace atwood

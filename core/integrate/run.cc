@@ -130,7 +130,12 @@ class Run::Engine {
 
   Handover Lend() {
     monitor_.Flush();
-    return {step_.start, monitor_.drifts(), summary_.steps, step_.end, monitor_.scale_grows(), &plan_,
+    return {step_.start,
+            monitor_.drifts(),
+            summary_.steps,
+            step_.end,
+            monitor_.scale_grows(),
+            &plan_,
             dynamics_.machine()[{0, system_->program().tape.register_count}]};
   }
 
@@ -382,7 +387,14 @@ class Run::Engine {
       ++summary_.steps;
       in_step_ = true;
       locator_.Open(step_);
+      if (IsQuiet()) CloseStep(true);
     }
+  }
+
+  // Whether the step just opened is already known to hold no frame, root or end, as most do not.
+  bool IsQuiet() const {
+    return !keeper_ && locator_.scanned() == step_.size &&
+           step_.start.Until(clock_.next()) > step_.size + TimeSlack(plan_.end_time);
   }
 
   void Fail(StepResult result) {

@@ -11,13 +11,6 @@
 
 namespace atwood {
 
-// Knuth's two-sum: `sum` and `error` together are exactly a + b.
-inline void AddExactly(double a, double b, double& sum, double& error) {
-  sum = a + b;
-  const double b_part = sum - a;
-  error = (a - (sum - b_part)) + (b - b_part);
-}
-
 struct State {
   explicit State(std::vector<double> components) : y(std::move(components)), carry(y.size(), 0.0) {}
 

@@ -44,7 +44,7 @@ inline double IterationToleranceFor(std::optional<double> tolerance) {
 // share of that tolerance. Unlike a rounding, that error has one sign from step to step.
 inline constexpr double kLeftoverShare = 1.0 / 64;
 // A forecast is not believed while the change is more than this many times the tolerance.
-inline constexpr double kForecastReach = 1e3;
+inline constexpr double kForecastReach = 1e4;
 
 }  // namespace atwood
 

@@ -7,13 +7,12 @@ namespace {
 
 int OperandsOf(Code code) {
   switch (code) {
-    case Code::kEnd:
-      return 0;
     case Code::kCopy:
     case Code::kNeg:
     case Code::kSqrt:
     case Code::kAbs:
     case Code::kSinCos:
+    case Code::kRelax:
       return 1;
     case Code::kMulAdd:
     case Code::kNegMulAdd:
@@ -32,12 +31,15 @@ int OperandsOf(Code code) {
 // Rewrites `x` so that the register `last` is its operand a, if it reads that and can be.
 void PutFirst(Instruction& x, uint32_t last) {
   // The same operation with a and b exchanged, and with a and c.
-  constexpr std::pair<Code, Code> kWithSecond[] = {
-      {Code::kMul, Code::kMul},       {Code::kNegMul, Code::kNegMul},
-      {Code::kAdd, Code::kAdd},       {Code::kSub, Code::kSubFrom},
-      {Code::kDiv, Code::kDivInto},   {Code::kMulAdd, Code::kMulAdd},
-      {Code::kMulSub, Code::kMulSub}, {Code::kNegMulAdd, Code::kNegMulAdd},
-      {Code::kNegMulSub, Code::kNegMulSub}};
+  constexpr std::pair<Code, Code> kWithSecond[] = {{Code::kMul, Code::kMul},
+                                                   {Code::kNegMul, Code::kNegMul},
+                                                   {Code::kAdd, Code::kAdd},
+                                                   {Code::kSub, Code::kSubFrom},
+                                                   {Code::kDiv, Code::kDivInto},
+                                                   {Code::kMulAdd, Code::kMulAdd},
+                                                   {Code::kMulSub, Code::kMulSub},
+                                                   {Code::kNegMulAdd, Code::kNegMulAdd},
+                                                   {Code::kNegMulSub, Code::kNegMulSub}};
   constexpr std::pair<Code, Code> kWithThird[] = {{Code::kMulAdd, Code::kAddProduct},
                                                   {Code::kNegMulAdd, Code::kSubProduct},
                                                   {Code::kMulSub, Code::kProductSub},
@@ -58,19 +60,20 @@ bool WorksInMemory(Code code) { return code == Code::kSinCos || code == Code::kC
 }  // namespace
 
 void Chain(absl::Span<Instruction> code, absl::flat_hash_set<uint32_t> results) {
-  for (size_t i = 0; i < code.size(); ++i) {
-    Instruction& x = code[i];
-    if (i > 0) PutFirst(x, code[i - 1].out);
-    x.loads = OperandsOf(x.code) > 0 && !WorksInMemory(x.code) && (i == 0 || x.a != code[i - 1].out);
-  }
   absl::flat_hash_set<uint32_t>& needed = results;
-  for (auto x = code.rbegin(); x != code.rend(); ++x) {
-    if (x->code == Code::kEnd) continue;
-    x->stores = needed.erase(x->out) > 0;
-    if (x->code == Code::kSinCos) needed.erase(x->c);
-    if (x->loads || WorksInMemory(x->code)) needed.insert(x->a);
-    if (OperandsOf(x->code) >= 2) needed.insert(x->b);
-    if (OperandsOf(x->code) == 3) needed.insert(x->c);
+  bool next_loads = false;
+  for (size_t i = code.size(); i-- > 0;) {
+    Instruction& x = code[i];
+    if (x.code == Code::kEnd) continue;
+    if (i > 0) PutFirst(x, code[i - 1].out);
+    const bool stores =
+        (needed.erase(x.out) > 0 || x.code == Code::kRelax) && !WorksInMemory(x.code);
+    x.bits = BitOf(x.code) | (stores ? kStores : 0) | (next_loads ? kLoadsNext : 0);
+    next_loads = !WorksInMemory(x.code) && (i == 0 || x.a != code[i - 1].out);
+    if (x.code == Code::kSinCos) needed.erase(x.c);
+    if (next_loads || WorksInMemory(x.code)) needed.insert(x.a);
+    if (OperandsOf(x.code) >= 2) needed.insert(x.b);
+    if (OperandsOf(x.code) == 3) needed.insert(x.c);
   }
 }
 

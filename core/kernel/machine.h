@@ -30,6 +30,12 @@ class Machine {
     (width == Width::kFull ? full_ : half_).execute(routine.code.data(), registers_.data());
   }
 
+  // Runs a routine from CompileRelaxation, and returns the change in the stages.
+  double Relax(const Routine& routine, const Simd& simd, const StageSum& sum) {
+    work_ += routine.cost;
+    return simd.relax(routine.code.data(), registers_.data(), sum);
+  }
+
   // While jitter is on, the result of every operation is moved by a pseudo-random rounding or two.
   // Comparing such a pass with a plain one measures the noise in a formula, cancellation included.
   // The sequence starts afresh each time, so the measurement depends on nothing that went before.

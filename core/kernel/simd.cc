@@ -68,10 +68,10 @@ struct Kernels {
 
   template <int kColumns>
   static double SumStages(const StageSum& sum) {
-    const StageSum s = sum;
+    const StageSum& s = sum;
     // All are stored first, since broadcasting from memory is cheaper than from a register.
     Vector weights[kVectors];
-    for (int v = 0; v < kVectors; ++v) weights[v] = Load(s.weights->data(), v);
+    for (int v = 0; v < kVectors; ++v) weights[v] = Load(s.weights.data(), v);
     for (int i = 0; i < s.count; ++i) {
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
@@ -80,7 +80,7 @@ struct Kernels {
     }
     Vector changes[2] = {hn::Zero(kTag), hn::Zero(kTag)};
     Combine<kColumns>(
-        *s.matrix, s.increments, s.count, [&](int i) HWY_ATTR { return hn::Set(kTag, s.carry[i]); },
+        s.matrix, s.increments, s.count, [&](int i) HWY_ATTR { return hn::Set(kTag, s.carry[i]); },
         [&](int i, int v, Vector moved) HWY_ATTR {
           const Vector stage = hn::Add(hn::Set(kTag, s.start[i]), moved);
           changes[v % 2] = hn::MulAdd(hn::Abs(hn::Sub(stage, Load(s.stages[i].data(), v))),
@@ -88,6 +88,76 @@ struct Kernels {
           Store(stage, s.stages[i].data(), v);
         });
     return hn::GetLane(hn::SumOfLanes(kTag, hn::Add(changes[0], changes[1])));
+  }
+
+  // Lane i of the result is lane i ^ kDistance of `x`.
+  template <int kDistance>
+  static HWY_INLINE Vector Exchanged(Vector x) {
+    if constexpr (kDistance >= kStride) {
+      return x;
+    } else if constexpr (kDistance == 1) {
+      return hn::Reverse2(kTag, x);
+    } else if constexpr (2 * kDistance == kStride) {
+      return ConcatLowerUpper(kTag, x, x);  // Unqualified, as the scalar target has none.
+    } else {
+      return hn::Reverse2(kTag, hn::Reverse4(kTag, x));
+    }
+  }
+
+  // The next slope waits for this. So the lanes are exchanged within the registers, which is sooner
+  // done than broadcasting them through memory, and each sum is split in two that run side by side.
+  static HWY_INLINE void Renew(const StageSum& sum, size_t i, Vector (&x)[kVectors]) {
+    Vector shuffled[kLanes][kVectors];
+#pragma GCC unroll 8
+    for (int v = 0; v < kVectors; ++v) {
+      shuffled[0][v] = hn::Mul(Load(sum.weights.data(), v), x[v]);
+      shuffled[1][v] = Exchanged<1>(shuffled[0][v]);
+#pragma GCC unroll 8
+      for (int k = 2; k < kStride; ++k) {
+        shuffled[k][v] =
+            k < 4 ? Exchanged<2>(shuffled[k - 2][v]) : Exchanged<4>(shuffled[k - 4][v]);
+      }
+    }
+#pragma GCC unroll 8
+    for (int v = 0; v < kVectors; ++v) {
+      Vector halves[2] = {hn::Set(kTag, sum.carry[i]), hn::Zero(kTag)};
+#pragma GCC unroll 8
+      for (int term = 0; term < kWidth; ++term) {
+        const int k = term / kVectors, other = term % kVectors;
+        const Vector entries = Load(sum.crossed[other * kStride + k].data(), v);
+        const Vector increments = shuffled[k][v ^ other];
+        halves[term % 2] = term == 1 ? hn::Mul(entries, increments)
+                                     : hn::MulAdd(entries, increments, halves[term % 2]);
+      }
+      x[v] = hn::Add(hn::Set(kTag, sum.start[i]), hn::Add(halves[0], halves[1]));
+    }
+  }
+
+  static double Relax(const Instruction* code, Lanes* registers, const StageSum& sum) {
+    Vector change = hn::Zero(kTag);
+    Interpret<kWidth>(code, registers,
+                      [&](size_t i, Vector(&x)[kVectors], const double* old) ATWOOD_INLINE_LAMBDA {
+                        Renew(sum, i, x);
+#pragma GCC unroll 8
+                        for (int v = kVectors - kLanes / 2 / std::min(kStride, kLanes / 2);
+                             v < kVectors; ++v) {
+                          change = hn::MulAdd(hn::Abs(hn::Sub(x[v], Load(old, v))),
+                                              hn::Set(kTag, sum.inverse_scales[i]), change);
+                        }
+                      });
+    return hn::GetLane(hn::SumOfLanes(kTag, change));
+  }
+
+  static void Close(const StageSum& sum, double* ends, double* carries) {
+    for (int i = 0; i < sum.count; ++i) {
+      Vector total = hn::Mul(Load(sum.weights.data(), 0), Load(sum.slopes[i].data(), 0));
+#pragma GCC unroll 8
+      for (int v = 1; v < kVectors; ++v) {
+        total = hn::Add(total, hn::Mul(Load(sum.weights.data(), v), Load(sum.slopes[i].data(), v)));
+      }
+      AddExactly(sum.start[i], sum.carry[i] + hn::GetLane(hn::SumOfLanes(kTag, total)), ends[i],
+                 carries[i]);
+    }
   }
 
   template <int kColumns>
@@ -105,6 +175,24 @@ struct Kernels {
         [&](int i, int v, Vector sum) HWY_ATTR {
           Store(hn::MulAdd(hn::Set(kTag, h), sum, hn::Set(kTag, start[i])), out[i].data(), v);
         });
+  }
+
+  static void Recur(const double* weights, int newest, const Lanes* in, LaneMatrix* past,
+                    Lanes* out, int count) {
+    Vector spread[kLanes];
+#pragma GCC unroll 8
+    for (int k = 0; k < kLanes; ++k) spread[k] = hn::Set(kTag, weights[k]);
+    for (int i = 0; i < count; ++i) {
+      for (int v = 0; v < kVectors; ++v) {
+        Store(Load(in[i].data(), v), past[i][newest].data(), v);
+        Vector sums[2] = {hn::Zero(kTag), hn::Zero(kTag)};
+#pragma GCC unroll 8
+        for (int k = 0; k < kLanes; ++k) {
+          sums[k % 2] = hn::MulAdd(spread[k], Load(past[i][k].data(), v), sums[k % 2]);
+        }
+        Store(hn::Add(sums[0], sums[1]), out[i].data(), v);
+      }
+    }
   }
 
   static void IntegrateLegendre(const Lanes& limits, LaneMatrix& basis) {
@@ -129,8 +217,9 @@ struct Kernels {
 
   template <int... kColumns>
   static const Simd* For(int columns) {
-    static constexpr Simd kVersions[] = {{Execute, SumStages<kColumns>, Transform<kColumns>,
-                                          Extend<kColumns>, IntegrateLegendre}...};
+    static constexpr Simd kVersions[] = {{Execute, SumStages<kColumns>, Relax, Close,
+                                          Transform<kColumns>, Extend<kColumns>, Recur,
+                                          IntegrateLegendre}...};
     return &kVersions[columns - 1];
   }
 };

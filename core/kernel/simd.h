@@ -14,8 +14,9 @@ namespace atwood {
 //   increments[i] = weights ∘ slopes[i]
 //   stages[i] = start[i] + (carry[i] + Σ_j matrix[j] increments[i][j])
 struct StageSum {
-  const LaneMatrix* matrix;
-  const Lanes* weights;
+  LaneMatrix matrix;
+  LaneMatrix crossed;  // The same by another index: crossed[k][i] is matrix[i ^ k][i].
+  Lanes weights;
   const Lanes* slopes;
   const double* start;
   const double* carry;
@@ -29,11 +30,19 @@ struct Simd {
   void (*execute)(const Instruction* code, Lanes* registers);
   // Returns the change in the stages: Σ |new - old| inverse_scales[i], over components and lanes.
   double (*sum_stages)(const StageSum& sum);
+  // The same for a routine that computes the slopes and has a kRelax for each component.
+  double (*relax)(const Instruction* code, Lanes* registers, const StageSum& sum);
+  // The end of the step: ends[i] + carries[i] = start[i] + carry[i] + Σ_j increments[i][j], with
+  // the increments taken afresh from the slopes, and only what rounding cuts off in `carries`.
+  void (*close)(const StageSum& sum, double* ends, double* carries);
   // out[i] = Σ_j matrix[j] in[i][j], for i < count.
   void (*transform)(const LaneMatrix& matrix, const Lanes* in, Lanes* out, int count);
   // out[i] = start[i] + h Σ_j matrix[j] in[i][j], for i < count.
   void (*extend)(const LaneMatrix& matrix, const Lanes* in, double h, const double* start,
                  Lanes* out, int count);
+  // past[i][newest] = in[i], and then out[i] = Σ_k weights[k] past[i][k], for i < count.
+  void (*recur)(const double* weights, int newest, const Lanes* in, LaneMatrix* past, Lanes* out,
+                int count);
   // basis[k] = ∫ P_k(2x - 1) dx from 0 to each of `limits`, P_k being Legendre's polynomials.
   void (*integrate_legendre)(const Lanes& limits, LaneMatrix& basis);
 };

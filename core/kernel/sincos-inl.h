@@ -33,17 +33,18 @@ HWY_NOINLINE inline void SinCosOfLarge(const double* angles, double* sines, doub
 }
 
 template <class D>
-HWY_INLINE void SinCosOfReducible(D d, hn::Vec<D> x, double* sines, double* cosines) {
+HWY_INLINE void SinCosOfReducible(D d, hn::Vec<D> x, hn::Vec<D>& sine, double* cosines) {
   const auto of = [d](double value) HWY_ATTR { return hn::Set(d, value); };
   // Adding 1.5 × 2⁵² rounds to an integer, and leaves the quadrant in the lowest bits.
   const auto shifted = hn::MulAdd(x, of(0.63661977236758134308), of(0x1.8p52));
   const auto k = hn::Sub(shifted, of(0x1.8p52));
   auto r = hn::NegMulAdd(k, of(0x1.921fb54442d18p0), x);
   r = hn::NegMulAdd(k, of(0x1.1a62633145c07p-54), r);
+  // The third part counts only where r is so small that its square does not.
+  const auto z = hn::Mul(r, r);
   r = hn::NegMulAdd(k, of(-0x1.f1976b7ed8fbcp-110), r);
 
   // Estrin's scheme: the iteration of a step waits on this chain, so depth matters more than count.
-  const auto z = hn::Mul(r, r);
   const auto z2 = hn::Mul(z, z);
   const auto z4 = hn::Mul(z2, z2);
   const auto quintic = [&](double c0, double c1, double c2, double c3, double c4,
@@ -61,30 +62,37 @@ HWY_INLINE void SinCosOfReducible(D d, hn::Vec<D> x, double* sines, double* cosi
   const auto cos_r = hn::MulAdd(z2, even, hn::NegMulAdd(z, of(0.5), of(1)));
 
   const hn::RebindToUnsigned<D> du;
+  // The two bits of the quadrant, each moved to the place of the sign.
   const auto quadrant = hn::BitCast(du, shifted);
-  const auto one = hn::Set(du, 1);
-  const auto swapped = hn::RebindMask(d, hn::TestBit(quadrant, one));
-  const auto sign_from = [&](auto bits) HWY_ATTR {
-    return hn::And(hn::BitCast(d, hn::ShiftLeft<62>(bits)), hn::SignBit(d));
-  };
-  hn::Store(hn::Xor(hn::IfThenElse(swapped, cos_r, sin_r), sign_from(quadrant)), d, sines);
-  hn::Store(hn::Xor(hn::IfThenElse(swapped, sin_r, cos_r), sign_from(hn::Add(quadrant, one))), d,
+  const auto odd_quadrant = hn::BitCast(d, hn::ShiftLeft<63>(quadrant));
+  const auto lower_half = hn::And(hn::BitCast(d, hn::ShiftLeft<62>(quadrant)), hn::SignBit(d));
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  const auto swapped = hn::MaskFromVec(odd_quadrant);  // These sets look at the sign alone.
+#else
+  const auto swapped = hn::RebindMask(d, hn::TestBit(quadrant, hn::Set(du, 1)));
+#endif
+  sine = hn::Xor(hn::IfThenElse(swapped, cos_r, sin_r), lower_half);
+  hn::Store(hn::Xor(hn::IfThenElse(swapped, sin_r, cos_r), hn::Xor(lower_half, odd_quadrant)), d,
             cosines);
 }
 
 // kVectors of each. Neither result may share memory with `angles`.
 template <int kVectors, class D>
-HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines) {
+HWY_INLINE void SinCos(D d, const double* angles, double* sines, double* cosines,
+                       hn::Vec<D> (&sine_vectors)[kVectors]) {
   constexpr size_t kStride = hn::MaxLanes(D());
   auto total = hn::Zero(d);
-#pragma GCC unroll 2
+#pragma GCC unroll 16
   for (size_t i = 0; i < kVectors * kStride; i += kStride) {
     const auto x = hn::Load(d, angles + i);
     total = hn::Add(total, hn::Abs(x));
-    SinCosOfReducible(d, x, sines + i, cosines + i);
+    SinCosOfReducible(d, x, sine_vectors[i / kStride], cosines + i);
+    hn::Store(sine_vectors[i / kStride], d, sines + i);
   }
   if (HWY_UNLIKELY(!hn::AllTrue(d, hn::Le(total, hn::Set(d, kLargestReducible))))) {
     SinCosOfLarge(angles, sines, cosines, kVectors * kStride);
+#pragma GCC unroll 16
+    for (size_t v = 0; v < kVectors; ++v) sine_vectors[v] = hn::Load(d, sines + v * kStride);
   }
 }
 

@@ -12,7 +12,6 @@
 
 namespace atwood {
 
-// The interpreter's tests depend on the order of the first five.
 enum class Code : uint8_t {
   kMul,            // a b
   kMulAdd,         // a b + c
@@ -37,16 +36,22 @@ enum class Code : uint8_t {
   kSinCos,  // sin a, and cos a into register c
   kCall,    // Any other operation, named by `function`.
   kEnd,
+  kRelax,  // The stages of component number b, in register `out`, from their slopes a.
 };
+
+// The interpreter holds the last result itself, and takes that for the operand a. So an instruction
+// says whether its result must also go to its register, and whether the next one's a must be
+// loaded. Setting either throughout a routine is safe.
+inline constexpr uint32_t kStores = 1U << 30, kLoadsNext = 1U << 31;
+
+constexpr uint32_t BitOf(Code code) { return 1U << static_cast<int>(code); }
 
 // Registers are named by their offset in bytes, which saves the interpreter a shift for each.
 struct Instruction {
   Code code = Code::kEnd;
   Op function = Op::kNumber;
   uint32_t out = 0, a = 0, b = 0, c = 0;
-  // Whether a must be read from its register, as it is not the result of the instruction before;
-  // and whether the result must be written to its own. Setting either in a whole routine is safe.
-  bool loads = true, stores = true;
+  uint32_t bits = BitOf(code) | kStores | kLoadsNext;
 };
 
 // Consecutive registers, by index.
@@ -59,7 +64,7 @@ struct Block {
 
 struct Routine {
   std::vector<Instruction> code = std::vector<Instruction>(1);  // Ends with kEnd.
-  int64_t cost = 0;                      // Roughly, in multiplications.
+  int64_t cost = 0;                                             // Roughly, in multiplications.
 };
 
 // What all the routines from one TapeBuilder share.

@@ -7,6 +7,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "core/kernel/chaining.h"
+#include "core/kernel/relaxation_order.h"
 
 namespace atwood {
 namespace {
@@ -33,6 +34,7 @@ uint32_t OffsetOf(int index) { return static_cast<uint32_t>(index * sizeof(Lanes
 
 int CostOf(Code code) {
   return code == Code::kCall                         ? 20
+         : code == Code::kRelax                      ? 3
          : code == Code::kSinCos                     ? 8
          : code == Code::kDiv || code == Code::kSqrt ? 2
                                                      : 1;
@@ -46,7 +48,9 @@ class TapeBuilder::Emitter {
   Emitter(TapeBuilder& builder, bool is_setup)
       : builder_(builder), g_(builder.lowering_.graph()), is_setup_(is_setup) {}
 
-  Routine Emit(absl::Span<const Expr> formulas, absl::Span<const int> targets) && {
+  // `formulas` go to `targets` in the order given. If there are `components`, each is relaxed then.
+  Routine Emit(absl::Span<const Expr> formulas, absl::Span<const int> targets,
+               absl::Span<const int> components = {}, Block state = {}) && {
     const std::vector<Expr> nodes = g_.Visit(formulas);
     if (g_.exhausted()) return {};
     ChooseForms(formulas, nodes);
@@ -55,18 +59,18 @@ class TapeBuilder::Emitter {
       if (value.form && value.target < 0) value.target = targets[i];
     }
     routine_.code.clear();
-    for (const Expr first : nodes) {
-      for (std::optional<Expr> e = first; e && IsReady(*e); e = ReadyReaderOf(*e)) {
-        Compute(*e, *values_[*e].form);
-      }
-    }
+    if (components.empty()) ComputeAll(nodes);
+    absl::flat_hash_set<uint32_t> results;
     for (size_t i = 0; i < formulas.size(); ++i) {
-      const int place = PlaceOf(formulas[i]);
-      if (place != targets[i]) Append({Code::kCopy, {}, OffsetOf(targets[i]), OffsetOf(place)});
+      if (!components.empty()) ComputeAll(Uncomputed(formulas[i]));
+      const uint32_t place = OffsetOf(PlaceOf(formulas[i])), target = OffsetOf(targets[i]);
+      if (place != target) Append({Code::kCopy, {}, target, place});
+      results.insert(target);
+      if (components.empty()) continue;
+      const auto component = static_cast<uint32_t>(components[i]);
+      Append({Code::kRelax, {}, OffsetOf(state.first + components[i]), target, component});
     }
     Append({});
-    absl::flat_hash_set<uint32_t> results;
-    for (const int target : targets) results.insert(OffsetOf(target));
     Chain(absl::MakeSpan(routine_.code), std::move(results));
     return std::move(routine_);
   }
@@ -77,16 +81,17 @@ class TapeBuilder::Emitter {
     int reads = 0;  // By instructions that are still to be written.
     int target = -1;
     int place = -1;
-    std::optional<Form> form;  // Unset for a leaf, and for a node fused into its user.
+    bool wanted = false;                   // For the formulas now being computed.
+    std::optional<Form> form;              // Unset for a leaf, and for a node fused into its user.
     absl::InlinedVector<Expr, 2> readers;  // The latest first.
   };
 
   bool IsReady(Expr e) {
     const Value& value = values_[e];
-    return value.form && value.place < 0 &&
-           std::ranges::all_of(value.form->operands, [&](Expr operand) {
-             return IsLeaf(operand) || values_[operand].place >= 0;
-           });
+    return value.wanted && value.form && value.place < 0 &&
+           std::ranges::all_of(
+               value.form->operands,
+               [&](Expr operand) { return IsLeaf(operand) || values_[operand].place >= 0; });
   }
 
   // An instruction that comes straight after one of its operands need not load it.
@@ -95,6 +100,31 @@ class TapeBuilder::Emitter {
     const auto found =
         std::find_if(readers.rbegin(), readers.rend(), [&](Expr r) { return IsReady(r); });
     return found == readers.rend() ? std::nullopt : std::optional(*found);
+  }
+
+  // `nodes` must have every operand before its readers.
+  void ComputeAll(absl::Span<const Expr> nodes) {
+    for (const Expr e : nodes) values_[e].wanted = true;
+    for (const Expr first : nodes) {
+      for (std::optional<Expr> e = first; e && IsReady(*e); e = ReadyReaderOf(*e)) {
+        if (const std::optional<Form> form = values_[*e].form) Compute(*e, *form);
+      }
+    }
+  }
+
+  // What is still to be computed for `formula`, operands first.
+  std::vector<Expr> Uncomputed(Expr formula) {
+    std::vector<Expr> nodes;
+    for (std::vector<Expr> waiting = {formula}; !waiting.empty();) {
+      const Expr e = waiting.back();
+      waiting.pop_back();
+      Value& value = values_[e];
+      if (!value.form || value.place >= 0 || std::exchange(value.wanted, true)) continue;
+      nodes.push_back(e);
+      waiting.insert(waiting.end(), value.form->operands.begin(), value.form->operands.end());
+    }
+    std::ranges::sort(nodes);
+    return nodes;
   }
 
   bool IsLeaf(Expr e) const { return Arity(g_[e].op) == 0 || (!is_setup_ && g_.IsConstant(e)); }
@@ -252,6 +282,20 @@ Routine TapeBuilder::Compile(absl::Span<const Expr> formulas, Block results) {
   std::vector<int> targets(formulas.size());
   std::iota(targets.begin(), targets.end(), results.first);
   return Emitter(*this, false).Emit(lowering_.Lower(formulas), targets);
+}
+
+Routine TapeBuilder::CompileRelaxation(absl::Span<const Expr> slopes, Block results,
+                                       absl::Span<const Expr> symbols, Block state) {
+  const std::vector<Expr> lowered = lowering_.Lower(slopes), components = lowering_.Lower(symbols);
+  if (lowering_.graph().exhausted()) return {};
+  const std::vector<int> order = RelaxationOrder(lowering_.graph(), components, lowered);
+  std::vector<Expr> formulas;
+  std::vector<int> targets;
+  for (const int i : order) {
+    formulas.push_back(lowered[i]);
+    targets.push_back(results.first + i);
+  }
+  return Emitter(*this, false).Emit(formulas, targets, order, state);
 }
 
 std::optional<Tape> TapeBuilder::Finish() && {

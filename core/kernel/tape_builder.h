@@ -29,6 +29,11 @@ class TapeBuilder {
   // none of them to a register of `results`.
   Routine Compile(absl::Span<const Expr> formulas, Block results);
 
+  // The same for the `slopes` of the components in `state`, which are `symbols`, with a kRelax for
+  // each as soon as its slope is known. Only Machine::Relax can run the result.
+  Routine CompileRelaxation(absl::Span<const Expr> slopes, Block results,
+                            absl::Span<const Expr> symbols, Block state);
+
   // Nothing if the routines together were too large, in which case none of them may be run.
   std::optional<Tape> Finish() &&;
 

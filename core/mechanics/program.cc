@@ -52,9 +52,10 @@ class Compiler {
     LayOutRegisters();
     CompilePieces();
     program_.has_one_pass = m_ > 0 || equations_.quadratic;
-    if (program_.has_one_pass) {
-      program_.differentiate = builder_.Compile(
-          m_ > 0 ? ConstrainedDerivative() : CanonicalDerivative(), program_.derivative);
+    if (m_ > 0) {
+      program_.differentiate = builder_.Compile(ConstrainedDerivative(), program_.derivative);
+    } else if (program_.has_one_pass) {
+      CompileCanonical();
     }
     CompileProbes();
     std::optional<Tape> tape = std::move(builder_).Finish();
@@ -161,12 +162,17 @@ class Compiler {
         program_.solution);
   }
 
-  Formulas CanonicalDerivative() {
+  void CompileCanonical() {
     const Formulas rates = UnrolledLdlt(g_, equations_.mass_matrix)
                                .Solve(Difference(momenta_, AtRest(model_, g_, equations_.momenta)));
     absl::flat_hash_map<Expr, Expr> solved;
     for (int i = 0; i < n_; ++i) solved[rates_[i]] = rates[i];
-    return Joined(rates, g_.Substitute(forces_, std::move(solved)));
+    const Formulas slopes = Joined(rates, g_.Substitute(forces_, std::move(solved)));
+    program_.differentiate = builder_.Compile(slopes, program_.derivative);
+    const Formulas state =
+        Joined(Joined(EachCoordinate(model_, &Coordinate::position), momenta_),
+               SymbolsFor(program_.state.Part(2 * n_, program_.state.size - 2 * n_)));
+    program_.relax = builder_.CompileRelaxation(slopes, program_.derivative, state, program_.state);
   }
 
   // With the multipliers after it.

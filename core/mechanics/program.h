@@ -48,6 +48,8 @@ struct Program {
   // State → derivative and multipliers in one pass, if M is definite and there is one.
   bool has_one_pass = false;
   Routine differentiate;
+  // Without constraints, the same with each component's stages renewed on the way.
+  Routine relax;
   // The pieces from which any other case is put together. All but the last read t, q and q'.
   Routine find_momenta;          // → right_side
   Routine find_matrices;         // → mass_matrix, jacobian

@@ -9,6 +9,6 @@ atwood_test(core
           integrate/event_test.cc integrate/follower_test.cc integrate/method_test.cc integrate/run_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 file(GLOB analysis_tests CONFIGURE_DEPENDS analysis/*.cc)
-atwood_test(analysis SOURCES ${analysis_tests} LIBRARIES atwood::core_harness)
+atwood_test(analysis SOURCES ${analysis_tests} LIBRARIES atwood::core_harness hwy::hwy)
 # A program of its own, since it replaces the allocator.
 atwood_test(allocation SOURCES integrate/allocation_test.cc LIBRARIES atwood::core_harness)
