@@ -66,8 +66,10 @@ TEST(LyapunovTest, TheIntegrableMachineHasAnExponentThatFallsTowardsZero) {
 
 // After 500 s each of these is another orbit, and now and then one lingers by a regular island.
 TEST(LyapunovTest, TheChaoticMachinePartsAtAboutSevenHundredthsPerSecond) {
+  constexpr int kStarts = 7;
   std::vector<double> exponents;
-  for (int k = 0; k < 7; ++k) {
+  exponents.reserve(kStarts);
+  for (int k = 0; k < kStarts; ++k) {
     exponents.push_back(
         Measure("swinging-atwood-chaotic", {.end_time = 1000}, {{"theta", absl::StrCat(k, "e-15")}})
             .exponent());
