@@ -17,8 +17,8 @@ namespace {
 // What it costs to start a run, beyond what its tape says.
 constexpr int64_t kWorkToStart = kWorkPerMillisecond / 30;
 // A run takes this many steps by itself before it joins an ensemble, and as many each time that it
-// is handed back. If its stay was brief it takes twice as many as the last time.
-constexpr int64_t kStepsAlone = 8;
+// is handed back. If its stay was brief it takes four times as many as the last time.
+constexpr int64_t kStepsAlone = 8, kBriefStay = 100;
 
 SweepPoint BadStart(int64_t index, const absl::Status& status) {
   const std::optional<Diagnostic> diagnostic = DiagnosticOf(status);
@@ -147,8 +147,8 @@ class RunWorker : public Sweep::Worker {
       if ((due >> lane) % 2 == 0 || !seat.lent || !seat.follower) continue;
       ensemble_->Release(lane, *seat.lent);
       seat.follower->TakeBack(*seat.lent);
-      const bool brief = seat.lent->steps - seat.join_at < kStepsAlone;
-      seat.steps_alone = brief ? 2 * seat.steps_alone : kStepsAlone;
+      const bool brief = seat.lent->steps - seat.join_at < kBriefStay;
+      seat.steps_alone = brief ? 4 * seat.steps_alone : kStepsAlone;
       seat.join_at = seat.lent->steps + seat.steps_alone;
       seat.lent.reset();
     }

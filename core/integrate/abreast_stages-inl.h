@@ -101,12 +101,12 @@ class AbreastGauss {
   HWY_INLINE Vector Relax(Vector h, Vector y, Vector carry, const Each* old,
                           Vector (&values)[kLanes]) const {
     const Folded f(values);
-    const Vector middle = y + hn::MulAdd(h, f.Dot(half_weights_, 0), carry);
+    const Vector middle = hn::MulAdd(h, f.Dot(half_weights_, 0), carry);
 #pragma GCC unroll 4
     for (int i = 0; i < kPairs; ++i) {
       const Vector shared = f.Dot(from_odd_[i], 1), apart = f.Dot(from_even_[i], 0);
-      values[i] = hn::MulAdd(h, shared + apart, middle);
-      values[kLanes - 1 - i] = hn::MulAdd(h, shared - apart, middle);
+      values[i] = y + hn::MulAdd(h, shared + apart, middle);
+      values[kLanes - 1 - i] = y + hn::MulAdd(h, shared - apart, middle);
     }
     return hn::Abs(values[kPairs] - *old[kPairs]) + hn::Abs(values[kLanes - 1] - *old[kLanes - 1]);
   }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/integrate/engine.h"
+
 namespace atwood {
 
 Follower::Follower(Run run) : run_(std::move(run)), batch_(run_.NewBatch(1)) {}
@@ -17,14 +19,14 @@ absl::StatusOr<Follower> Follower::Start(std::shared_ptr<const System> system, c
 
 Follower::Progress Follower::AdvanceTo(double time, int64_t& work) {
   if (ended_) return Progress::kEnded;
-  run_.SetNextFrame(time);
+  run_.engine_->SetNextFrame(time);
   do {
     batch_.Clear();
     work -= run_.Advance(work, batch_);
-  } while (work > 0 && batch_.frames.rows() == 0 && !run_.finished() && !run_.Paused());
+  } while (work > 0 && batch_.frames.rows() == 0 && !run_.finished() && !run_.engine_->paused());
 
   ended_ = run_.finished();
-  const bool cut_short = ended_ && run_.WriteFailure(batch_.frames);
+  const bool cut_short = ended_ && run_.engine_->WriteFailure(batch_.frames);
   if (batch_.frames.rows() > 0) {
     row_.assign(batch_.frames.row(0).begin(), batch_.frames.row(0).end());
   } else if (cut_short) {
@@ -36,9 +38,15 @@ Follower::Progress Follower::AdvanceTo(double time, int64_t& work) {
 }
 
 Follower::Progress Follower::AdvanceToStep(int64_t steps, int64_t& work) {
-  run_.PauseAt(steps);
+  run_.engine_->PauseAt(steps);
   const Progress progress = AdvanceTo(run_.plan().end_time, work);
-  return progress == Progress::kOnTheWay && run_.Paused() ? Progress::kThere : progress;
+  return progress == Progress::kOnTheWay && run_.engine_->paused() ? Progress::kThere : progress;
 }
+
+double Follower::step_end() const { return run_.engine_->StepEnd(); }
+void Follower::Displace(absl::Span<const double> phase) { run_.engine_->Displace(phase); }
+bool Follower::can_lend() const { return run_.engine_->can_lend(); }
+Handover Follower::Lend() { return run_.engine_->Lend(); }
+void Follower::TakeBack(const Handover& handover) { run_.engine_->TakeBack(handover); }
 
 }  // namespace atwood

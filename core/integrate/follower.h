@@ -37,20 +37,20 @@ class Follower {
   // kEnded that is the end of the run, and it is empty if a column is not finite there.
   absl::Span<const double> row() const { return row_; }
   // After kThere, the end of the step in which that instant lies, or of the one that it ends.
-  double step_end() const { return run_.StepEnd(); }
+  double step_end() const;
 
   // After kThere, goes on from `phase` instead: the coordinates and then their rates, which are put
   // on the constraints that act. AdvanceTo the same time then shows the result. Drift loses its
   // meaning.
-  void Displace(absl::Span<const double> phase) { run_.Displace(phase); }
+  void Displace(absl::Span<const double> phase);
 
   // Goes towards the end of the run, but is kThere as soon as it is between two steps and has taken
   // `steps` in all. It cannot be mixed with AdvanceTo, and the row is only that of the end.
   Progress AdvanceToStep(int64_t steps, int64_t& work);
   // After that, an Ensemble can take it further, unless its mass matrix needs pivoting.
-  bool can_lend() const { return run_.CanLend(); }
-  Handover Lend() { return run_.Lend(); }
-  void TakeBack(const Handover& handover) { run_.TakeBack(handover); }
+  bool can_lend() const;
+  Handover Lend();
+  void TakeBack(const Handover& handover);
 
   // For its plan, columns, time and summary.
   const Run& run() const { return run_; }

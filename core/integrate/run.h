@@ -16,7 +16,7 @@
 
 namespace atwood {
 
-struct Handover;
+class Engine;
 
 // Work is counted in tape operations. This much takes about a millisecond.
 inline constexpr int64_t kWorkPerMillisecond = 300'000;
@@ -55,19 +55,7 @@ class Run {
 
  private:
   friend class Follower;
-  class Engine;
   explicit Run(std::unique_ptr<Engine> engine);
-
-  void SetNextFrame(double time);
-  double StepEnd() const;
-  void Displace(absl::Span<const double> phase);
-  void PauseAt(int64_t steps);
-  bool Paused() const;
-  bool CanLend() const;
-  Handover Lend();
-  void TakeBack(const Handover& handover);
-  // If the run has failed, returns true and leaves in `table` its last row, or none.
-  bool WriteFailure(Table& table);
 
   std::unique_ptr<Engine> engine_;
 };

@@ -6,7 +6,8 @@ atwood_test(core
   SOURCES formula/algebra_test.cc formula/notation_test.cc kernel/tape_test.cc
           model/model_test.cc model/values_test.cc mechanics/system_test.cc
           mechanics/constraint_test.cc mechanics/contact_test.cc mechanics/derivation_test.cc
-          integrate/event_test.cc integrate/follower_test.cc integrate/method_test.cc integrate/run_test.cc
+          integrate/event_test.cc integrate/follower_test.cc integrate/iteration_test.cc
+          integrate/method_test.cc integrate/run_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 file(GLOB analysis_tests CONFIGURE_DEPENDS analysis/*.cc)
 atwood_test(analysis SOURCES ${analysis_tests} LIBRARIES atwood::core_harness hwy::hwy)

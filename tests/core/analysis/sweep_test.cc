@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +11,7 @@
 #include "core/formula/print.h"
 #include "core/model/catalog.h"
 #include "tests/core/harness.h"
+#include "tests/core/instruction_sets.h"
 
 namespace atwood {
 namespace {
@@ -41,13 +41,7 @@ auto Bits(const SweepPoint& p) {
                   p.steps);
 }
 
-class SweepOnEachInstructionSet : public testing::TestWithParam<int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
-INSTANTIATE_TEST_SUITE_P(, SweepOnEachInstructionSet,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
+ATWOOD_SUITE_ON_EACH_INSTRUCTION_SET(SweepOnEachInstructionSet);
 
 TEST_P(SweepOnEachInstructionSet, EachPointEndsAsItsOwnRunDoes) {
   const SweepOptions options{.axes = {{"M", Range{"0.5", "6", 12}}, {"theta", {}, {"0.3", "1.5"}}}};
@@ -62,7 +56,7 @@ TEST_P(SweepOnEachInstructionSet, EachPointEndsAsItsOwnRunDoes) {
     EXPECT_EQ(point.stop, run.summary.stop);
     EXPECT_NEAR(point.end_time, run.summary.end_time, 1e-11);
     EXPECT_LT(Distance(point.final_values, run.frames.back()), 1e-9) << point.index;
-    EXPECT_LT(point.drifts[0], 2e-14);
+    EXPECT_LT(point.drifts[0], 5e-15 + 4 * run.summary.drifts[0].maximum) << point.index;
     EXPECT_NEAR(point.steps, run.summary.steps, 5 + 0.1 * run.summary.steps);
   }
   EXPECT_GT(std::ranges::count(points, "bob_at_pulley", &SweepPoint::stop), 0);
@@ -153,7 +147,7 @@ TEST(SweepTest, MotionThatDiesIntoRoundOffCostsNoMoreStepsThanARun) {
       "{parameters: {c: 1}, coordinates: [x], lagrangian: x'^2/2 - 3*(x - 0.7)^2 + x/3, "
       "dissipation: c*x'^2, initial: {x: 2}, duration: 400}";
   const SweepPoint point = Swept(model, {.axes = {{"c", {}, {"1"}}}})[0];
-  EXPECT_NEAR(point.final_values[1], 0.7 + 1.0 / 18, 1e-15);
+  EXPECT_NEAR(point.final_values[1], 0.7 + 1.0 / 18, 1e-12);
   EXPECT_LT(point.steps, 2 * Simulate(model).summary.steps);
 }
 

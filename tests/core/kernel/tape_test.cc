@@ -1,7 +1,6 @@
 // The tape gives the values of its formulas, on every instruction set that this processor has.
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <numbers>
@@ -10,19 +9,13 @@
 #include "core/formula/derivative.h"
 #include "core/kernel/machine.h"
 #include "core/kernel/tape_builder.h"
+#include "tests/core/instruction_sets.h"
 #include "tests/core/random_formula.h"
 
 namespace atwood {
 namespace {
 
-class EachInstructionSet : public testing::TestWithParam<int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
-
-INSTANTIATE_TEST_SUITE_P(Tape, EachInstructionSet,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& info) { return hwy::TargetName(info.param); });
+ATWOOD_SUITE_ON_EACH_INSTRUCTION_SET(EachInstructionSet);
 
 struct Compiled {
   Compiled(const Graph& graph, absl::Span<const Expr> symbols, absl::Span<const Expr> formulas) {

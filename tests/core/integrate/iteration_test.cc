@@ -1,0 +1,67 @@
+// The shortcuts in solving a step must save iterations, and leave the step as it is.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <complex>
+
+#include "tests/core/harness.h"
+#include "tests/core/instruction_sets.h"
+
+namespace atwood {
+namespace {
+
+ATWOOD_SUITE_ON_EACH_INSTRUCTION_SET(IterationOnEachSet);
+
+constexpr char kOscillator[] = "{coordinates: [x], lagrangian: 3*x'^2 - 12*x^2, initial: {x: 1}}";
+
+// A Gauss step turns the phase of an oscillator by twice the argument of Padé's numerator for exp.
+double TurnOfOneStep(int stages, double angle) {
+  std::complex<double> sum = 0, term = 1;
+  for (int k = 0; k <= stages; ++k) {
+    sum += term;
+    term *= std::complex<double>(0, angle * (stages - k) / ((2.0 * stages - k) * (k + 1)));
+  }
+  return 2 * std::arg(sum);
+}
+
+double IterationsInAStep(const Summary& summary) {
+  return static_cast<double>(summary.evaluations) /
+         static_cast<double>(summary.steps + summary.rejected_steps);
+}
+
+TEST_P(IterationOnEachSet, FixedStepsAreThoseOfTheExactMethod) {
+  for (int stages = 1; stages <= 8; ++stages) {
+    for (const double step : {0x1p-12, 0x1p-6, 0.5}) {
+      const Trajectory run = Simulate(
+          kOscillator,
+          {.method = Method::kGauss, .stages = stages, .step = step, .end_time = 200 * step});
+      EXPECT_NEAR(run.Last("x"), std::cos(200 * TurnOfOneStep(stages, 2 * step)), 2e-13)
+          << stages << " stages, step " << step;
+    }
+  }
+}
+
+TEST(IterationTest, ShortStepsAreForetoldToRoundOff) {
+  const RunOptions options{.method = Method::kGlrk4, .step = 0.001};
+  EXPECT_LT(IterationsInAStep(Simulate("swinging-atwood", options).summary), 1.6);
+}
+
+TEST(IterationTest, AForecastRecoversFromAJumpInTheForce) {
+  const Trajectory run =
+      Simulate("{coordinates: [x], kinetic: x'^2/2, forces: {x: sign(t - 1)}, initial: {x: 0}}",
+               {.method = Method::kGlrk4, .step = 0x1p-7, .end_time = 3});
+  EXPECT_NEAR(run.Last("x"), -0.5, 1e-14);
+}
+
+TEST(IterationTest, ComponentsThatAreRenewedInTurnConvergeSooner) {
+  // Renewed all at once, they take 8.1.
+  EXPECT_LT(IterationsInAStep(Simulate("swinging-atwood").summary), 5.5);
+}
+
+TEST(IterationTest, WhatTheIterationLeavesDoesNotAddUp) {
+  EXPECT_LT(Simulate("pendulum", {.end_time = 1e4}).summary.drifts[0].maximum, 3e-14);
+}
+
+}  // namespace
+}  // namespace atwood
