@@ -43,8 +43,8 @@ every turn, write sin(theta/2) = 0 with --direction both, rather than theta = 0.
 
 Examples:
   atwood poincare swinging-atwood --section "theta = 0" --crossings 20
-  atwood poincare swinging-atwood --section "theta = 0" --set M=2 --starts 24 \
-      --crossings 500 --format csv > section.csv
+  atwood poincare double-pendulum --section "theta1 = 0" --preset small_swing \
+      --energy "-10 J" --starts 24 --crossings 500 --format csv > section.csv
   atwood poincare swinging-atwood --section "theta = 0" --energy "30 J" \
       --vary r=0.4:1:4 --adjust "theta'" --crossings 5)";
 
