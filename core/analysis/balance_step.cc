@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace atwood {
 namespace {
@@ -15,6 +16,10 @@ constexpr double kGrazing = 1e-9;
 // An inequality closes once a step aimed at it leaves only this share of its gap.
 constexpr double kClosedShare = 1e-3;
 constexpr int kMaxShifts = 64;
+// A step that is strained more than this is relaxed, with the soft directions held so that the
+// force moves them by 1/kHold of the step.
+constexpr double kEasyStrain = 0.2, kHold = 32;
+constexpr int kMaxRelaxations = 6;
 
 }  // namespace
 
@@ -79,14 +84,20 @@ bool BalanceStep::Penetrates(const Pose& to, int k) const {
   return !to.gaps(k).lost() && to.gaps(k).value < std::min(from_.gaps(k).value, 0.0);
 }
 
-double BalanceStep::Strain(const Pose& to) const {
-  const double length = displacement_.Norm();
-  if (length == 0) return 0;
+// How far the force at `to` is from what the linear model expects after `step`.
+EstimateMatrix BalanceStep::Miss(const Pose& to, const EstimateMatrix& step) const {
   EstimateMatrix miss =
-      from_.freedoms.Transposed() * to.residual.Exact() - (from_.force - from_.stiffness * step_);
+      from_.freedoms.Transposed() * to.residual.Exact() - (from_.force - from_.stiffness * step);
   for (int i = 0; i < miss.rows && to.force.rows == miss.rows; ++i) {
     miss(i).round_off += to.force(i).round_off;
   }
+  return miss;
+}
+
+double BalanceStep::Strain(const Pose& to, const EstimateMatrix& step) const {
+  const double length = displacement_.Norm();
+  if (length == 0) return 0;
+  const EstimateMatrix miss = Miss(to, step);
   double strain = 0;
   const auto bear = [&](double share) {
     strain = std::isnan(share) ? std::numeric_limits<double>::infinity() : std::max(strain, share);
@@ -105,6 +116,43 @@ double BalanceStep::Strain(const Pose& to) const {
     bear(-to.gaps(k).value / to.gradients.Rows({k}).Norm() / length / kMaxPenetration);
   }
   return strain;
+}
+
+// A straight step climbs the wall of a narrow valley that curves, such as a stiff spring makes, and
+// would have to be very short. This lets the stiff directions sink back, and holds the soft ones.
+std::optional<BalanceStep::Outcome> BalanceStep::Relax(Pose pose) const {
+  const double force = from_.force.Norm(), hold = kHold * force / displacement_.Norm();
+  const EstimateMatrix across = from_.freedoms.Transposed(), metric = across * from_.freedoms;
+  const EstimateMatrix miss = Miss(pose, step_);
+  statics_.equations().Charge(metric.entries.size() * metric.rows);
+  const EstimateMatrix sunk = Elimination(from_.stiffness + hold * metric).Solve(miss);
+  if (!(hold * sunk.Norm() < miss.Norm() / 2)) return std::nullopt;
+  for (int steps = 0; steps < kMaxRelaxations; ++steps) {
+    const Elimination held(pose.stiffness + hold * (pose.freedoms.Transposed() * pose.freedoms));
+    const EstimateMatrix move = pose.freedoms * held.Solve(pose.force).Exact();
+    std::optional<Pose> next = statics_.Move(pose, move);
+    if (!next || !next->stiffness.finite()) return std::nullopt;
+    const bool settled = next->force.Norm() > pose.force.Norm() / 2;
+    pose = *std::move(next);
+    if (settled) break;
+  }
+  const EstimateMatrix way = statics_.Displacement(from_.instant, pose.instant);
+  const double detour = (way - displacement_).Norm() / displacement_.Norm() / kMaxCorrection;
+  const double strain = Strain(pose, Elimination(metric).Solve(across * way).Exact());
+  return Outcome{std::move(pose), std::max(strain, detour)};
+}
+
+BalanceStep::Outcome BalanceStep::Take() const {
+  std::optional<Pose> pose = statics_.Move(from_, displacement_);
+  if (!pose || !(pose->stiffness.finite() || pose->balanced())) {
+    return {std::nullopt, std::numeric_limits<double>::infinity()};
+  }
+  const double strain = Strain(*pose, step_);
+  if (strain > kEasyStrain && !contact_) {
+    std::optional<Outcome> relaxed = Relax(*pose);
+    if (relaxed && relaxed->strain < strain) return *std::move(relaxed);
+  }
+  return {std::move(pose), strain};
 }
 
 std::vector<int> BalanceStep::Contacts(const Pose& to) const {

@@ -29,12 +29,18 @@ class BalanceStep {
   double newton_length() const { return newton_length_; }
   const EstimateMatrix& unmet() const { return unmet_; }
 
-  // How long the step was, given that it led to `to`, as a multiple of the longest to be trusted.
-  double Strain(const Pose& to) const;
+  struct Outcome {
+    std::optional<Pose> pose;  // Nothing if the equations fail there.
+    double strain;             // The step's length, as a multiple of the longest to be trusted.
+  };
+  Outcome Take() const;
   // The open inequalities that it has run into at `to`.
   std::vector<int> Contacts(const Pose& to) const;
 
  private:
+  EstimateMatrix Miss(const Pose& to, const EstimateMatrix& step) const;
+  double Strain(const Pose& to, const EstimateMatrix& step) const;
+  std::optional<Outcome> Relax(Pose pose) const;
   void Cut(double share);
   void StopAtContact();
   bool Penetrates(const Pose& to, int k) const;

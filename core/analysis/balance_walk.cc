@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -26,6 +25,10 @@ constexpr int kMaxJumps = 4;
 constexpr double kNearlyZero = 1e-13;
 // After this many of Newton's steps in a row that move nothing beyond round-off, it has converged.
 constexpr int kIdleSteps = 4;
+// A force under this is about to underflow, and is as good as lost.
+constexpr double kVanished = 1e-250;
+
+bool IsQuiet(const Pose& pose) { return pose.force.Flushed().Norm() < kVanished; }
 
 class Walk {
  public:
@@ -34,6 +37,8 @@ class Walk {
         start_(start),
         route_(route),
         pose_(start),
+        least_(start.residual),
+        held_at_least_(start.acting.size()),
         largest_(start.instant.positions.size()),
         negative_at_start_(NegativeDirections(start.stiffness)) {
     Arrive(start);
@@ -44,7 +49,7 @@ class Walk {
     const int64_t limit = statics_.equations().work() + work;
     for (int steps = 0; steps < kMaxSteps; ++steps) {
       if (pose_.force.Noise() > drowning_noise_) break;
-      if (pose_.balanced() || idle_steps_ >= kIdleSteps || TryZeros(kNearlyZero)) {
+      if (IsQuiet(pose_) || idle_steps_ >= kIdleSteps || TryZeros(kNearlyZero)) {
         if (FadesBeyond()) break;
         if (!ReleaseContact()) return {WalkResult::kBalanced, pose_};
         if (++releases_ > 2 * pose_.gaps.rows) break;
@@ -61,6 +66,10 @@ class Walk {
 
   void Arrive(Pose pose) {
     pose_ = std::move(pose);
+    if (pose_.residual.Norm() < least_.Norm() || pose_.acting.size() != held_at_least_) {
+      least_ = pose_.residual;
+      held_at_least_ = pose_.acting.size();
+    }
     for (size_t i = 0; i < largest_.size(); ++i) {
       largest_[i] = std::max(largest_[i], std::abs(pose_.instant.positions[i]));
     }
@@ -81,6 +90,7 @@ class Walk {
     far_away_ = kFarAway * std::max({size, unit, newton});
     drowning_noise_ = std::max(kDrowned * pose_.force.Norm(), pose_.force.Noise() / kDrowned);
     idle_steps_ = creeping_ = 0;
+    first_force_ = pose_.residual.Norm();
   }
 
   bool IsWithin(const EstimateMatrix& displacement, double share) const {
@@ -97,9 +107,7 @@ class Walk {
     const BalanceStep step(statics_, pose_, route_, radius_);
     const double length = step.displacement().Norm();
     if (!std::isfinite(length)) return false;
-    std::optional<Pose> next = statics_.Move(pose_, step.displacement());
-    const bool usable = next && (next->stiffness.finite() || next->balanced());
-    const double strain = usable ? step.Strain(*next) : std::numeric_limits<double>::infinity();
+    auto [next, strain] = step.Take();
     const double factor = std::clamp(kAimedStrain / strain, kMaxShrinking, kMaxGrowth);
     if (strain > 1) {
       if (!IsWithin(step.displacement(), kJump)) {
@@ -107,7 +115,8 @@ class Walk {
         return true;
       }
       if (TryZeros(kMaxGrowth * kMaxGrowth * kJump)) return true;
-      if (!usable || ++jumps_ > kMaxJumps) return false;
+      reversed_ = next && (pose_.residual.Transposed() * next->residual)(0).value < 0;
+      if (!next || ++jumps_ > kMaxJumps) return false;
     }
     radius_ = std::max(radius_, factor * length);
     Remember(step);
@@ -126,13 +135,14 @@ class Walk {
     return true;
   }
 
-  // A walk creeps when the force falls but the root that it promises comes no nearer.
+  // A walk creeps when the force falls but the root that it promises comes hardly any nearer.
   void Remember(const BalanceStep& step) {
-    constexpr double kFalling = 0.7, kNoNearer = 0.8;
+    constexpr double kFalling = 0.95;
     constexpr int kMemory = 4;  // In steps, since round-off blurs the last ones.
     const double force = pose_.force.Flushed().Norm();
     const bool creeps =
-        force < kFalling * last_force_ && step.newton_length() > kNoNearer * last_newton_length_;
+        force < kFalling * last_force_ &&
+        std::pow(step.newton_length() / last_newton_length_, 4) > force / last_force_;
     creeping_ = creeps ? kMemory : std::max(creeping_ - 1, 0);
     last_force_ = force;
     last_newton_length_ = step.newton_length();
@@ -147,7 +157,7 @@ class Walk {
     constexpr double kStepsBeyond = 64;
     if (creeping_ == 0) return false;
     const std::optional<Pose> beyond = statics_.Move(pose_, kStepsBeyond * last_move_);
-    return beyond && beyond->balanced() && !IsWithin(last_move_, kJump);
+    return beyond && IsQuiet(*beyond) && !IsWithin(last_move_, kJump);
   }
 
   bool TryZeros(double share) {
@@ -181,11 +191,15 @@ class Walk {
   }
 
   WalkResult Failure(WalkResult::End end) const {
-    EstimateMatrix blame = pose_.residual;
-    if (!unmet_.lost()) {
+    constexpr double kFaded = 0.1;
+    EstimateMatrix blame = least_;
+    if (reversed_ && jumps_ > kMaxJumps) {
+      end = WalkResult::kJumpingForce;
+      blame = pose_.residual;
+    } else if (!unmet_.lost()) {
       end = WalkResult::kConstantForce;
       blame = unmet_;
-    } else if (creeping_ > 0) {
+    } else if (creeping_ > 0 && pose_.residual.Norm() < kFaded * first_force_) {
       end = WalkResult::kFadingForce;
       blame = last_move_;
     }
@@ -198,9 +212,13 @@ class Walk {
   const Pose& start_;
   Route route_;
   Pose pose_;
+  // The least force so far that was left unbalanced under the present number of constraints.
+  EstimateMatrix least_;
+  size_t held_at_least_;
   std::vector<double> largest_;  // The largest size that each coordinate has had.
   const int negative_at_start_;
-  double radius_ = 0, far_away_ = 0, drowning_noise_ = 0;
+  double first_force_ = 0, radius_ = 0, far_away_ = 0, drowning_noise_ = 0;
+  bool reversed_ = false;  // The force, by the last jump.
   int jumps_ = 0, releases_ = 0, idle_steps_ = 0, creeping_ = 0;
   // Of the last step that was taken.
   double last_force_ = 0, last_newton_length_ = 0;

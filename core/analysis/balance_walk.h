@@ -25,6 +25,7 @@ struct WalkResult {
     kBalanced,
     kConstantForce,  // There is a force that no move changes.
     kFadingForce,    // The force only tends to zero with distance.
+    kJumpingForce,   // It changes sign without passing through zero.
     kNoBalance,
     kOutOfWork,
   };

@@ -7,14 +7,15 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "core/analysis/balance_step.h"
 #include "core/analysis/balance_walk.h"
 
 namespace atwood {
 namespace {
 
-// For Newton's route, and half as much for each of the others: about a second in all.
-constexpr int64_t kWork = 160'000'000;
+// Each walk may do this much, with what those before it left: about a second in all.
+constexpr int64_t kNewtonWork = 100'000'000, kDownhillWork = 150'000'000, kUphillWork = 40'000'000;
 // Of two equilibria whose distances differ by less than this share, the first found is kept.
 constexpr double kTie = 1e-6;
 // A walk that is this many times further away than a known equilibrium will not end nearer.
@@ -22,12 +23,11 @@ constexpr double kDetour = 2;
 // A coordinate within this many times its doubt of zero is tried there. A root of order m lies m of
 // Newton's steps away.
 constexpr double kDoubts = 16;
+constexpr int kBlurs = 3;
 
-absl::Status NoEquilibrium(const Model& model, const WalkResult& walk, const Instant& start) {
+absl::Status NoEquilibrium(const Model& model, const WalkResult& walk) {
   const Coordinate& q = model.coordinates[walk.coordinate];
   const std::string force = "there is no equilibrium nearby: the force on " + Quoted(q.name);
-  const bool moves = std::ranges::any_of(start.rates, [](double rate) { return rate != 0; });
-  const char* orbit = moves ? "; for a steady orbit, make its angle a coordinate" : "";
   switch (walk.end) {
     case WalkResult::kConstantForce:
       return BadInput(q.key.PlaceAt(), force + " is constant, and nothing balances it",
@@ -37,6 +37,12 @@ absl::Status NoEquilibrium(const Model& model, const WalkResult& walk, const Ins
       return BadInput(q.key.PlaceAt(), force + " only fades towards infinity",
                       "add a force that opposes it; for a circular orbit, use polar coordinates "
                       "and give the angle a rate");
+    case WalkResult::kJumpingForce:
+      return BadInput(
+          q.key.PlaceAt(),
+          absl::StrFormat("%s jumps past zero at %.6g", force,
+                          walk.pose.instant.positions[walk.coordinate]),
+          "round off the jump, with `tanh` for `sign` or `sqrt(x^2 + a^2)` for `abs(x)`");
     case WalkResult::kOutOfWork:
       return BadInput(
           q.key.PlaceAt(),
@@ -45,9 +51,7 @@ absl::Status NoEquilibrium(const Model& model, const WalkResult& walk, const Ins
           "start nearer to one");
     default:
       return BadInput(q.key.PlaceAt(), force + " does not fall to zero",
-                      absl::StrCat("start nearer to one, or choose parameters that let the forces "
-                                   "balance",
-                                   orbit));
+                      "start nearer to one, or choose parameters that let the forces balance");
   }
 }
 
@@ -62,13 +66,18 @@ absl::Status NotFiniteAtRest(Linearisation& equations, const Instant& rest) {
                   "look for a division by a speed, or start somewhere else");
 }
 
-// How far the round-off in the forces leaves the position in doubt.
-EstimateMatrix Doubt(const Pose& pose) {
+// How far the round-off in the forces could move the equilibrium. Their signs are irregular, as
+// `pattern` decides, but for pattern 0 they all push along the softest direction.
+EstimateMatrix Doubt(const Pose& pose, int pattern) {
   EstimateMatrix force(pose.force.rows, 1);
   for (int i = 0; i < force.rows; ++i) {
     const double size = std::abs(pose.force(i).value) + pose.force(i).round_off;
-    force(i).value = 2 * size * Irregular(i);
+    force(i).value = 2 * size * Irregular(pattern * force.rows + i);
   }
+  const EstimateMatrix step = NewtonStep(pose, force);
+  if (pattern > 0) return pose.freedoms * step;
+  for (int i = 0; i < force.rows; ++i)
+    force(i).value = std::copysign(force(i).value, step(i).value);
   return pose.freedoms * NewtonStep(pose, force);
 }
 
@@ -79,7 +88,7 @@ Pose Polished(Statics& statics, Pose pose) {
   };
   if (!pose.stiffness.finite()) return pose;
   take(statics.Move(pose, pose.freedoms * NewtonStep(pose, pose.force.Exact())));
-  const EstimateMatrix doubt = Doubt(pose);
+  const EstimateMatrix doubt = Doubt(pose, 0);
   Instant tidy = pose.instant;
   for (int i = 0; i < doubt.rows; ++i) {
     const double size = std::abs(tidy.positions[i]) * statics.weights()[i];
@@ -97,11 +106,15 @@ Pose WithoutIdleContacts(Statics& statics, const Pose& pose) {
   return statics.Hold(pose.instant, closed).value_or(pose);
 }
 
-Instant Blurred(Statics& statics, const Pose& pose) {
-  if (!pose.stiffness.finite()) return pose.instant;
-  Instant blurred = statics.Move(pose, Doubt(pose)).value_or(pose).instant;
-  for (const int k : pose.acting) {
-    blurred.multipliers[k] += Irregular(k) * pose.multipliers(k).round_off;
+std::vector<Instant> Blurred(Statics& statics, const Pose& pose) {
+  std::vector<Instant> blurred;
+  for (int pattern = 0; pattern < kBlurs && pose.stiffness.finite(); ++pattern) {
+    Instant& instant =
+        blurred.emplace_back(statics.Move(pose, Doubt(pose, pattern)).value_or(pose).instant);
+    for (const int k : pose.acting) {
+      instant.multipliers[k] +=
+          Irregular(pattern * pose.gaps.rows + k) * pose.multipliers(k).round_off;
+    }
   }
   return blurred;
 }
@@ -127,16 +140,19 @@ absl::StatusOr<Equilibrium> FindEquilibrium(Statics& statics, const Instant& sta
     return walk.end == WalkResult::kBalanced && NegativeDirections(walk.pose.stiffness) == 0;
   };
 
-  WalkResult best = WalkToBalance(statics, *first, Route::kNewton, kAnywhere, kWork);
+  int64_t limit = statics.equations().work();
+  const auto walk = [&](Route route, double reach, int64_t work) {
+    limit += work;
+    return WalkToBalance(statics, *first, route, reach, limit - statics.equations().work());
+  };
+  WalkResult best = walk(Route::kNewton, kAnywhere, kNewtonWork);
   const WalkResult down =
-      WalkToBalance(statics, *first, Route::kDownhill,
-                    is_well(best) ? kDetour * distance(best) : kAnywhere, kWork / 2);
+      walk(Route::kDownhill, is_well(best) ? kDetour * distance(best) : kAnywhere, kDownhillWork);
   if (distance(down) < (1 - kTie) * distance(best)) best = down;
-  WalkResult up =
-      WalkToBalance(statics, *first, Route::kUphill, kDetour * distance(best), kWork / 2);
+  WalkResult up = walk(Route::kUphill, kDetour * distance(best), kUphillWork);
   if (distance(up) < (1 - kTie) * distance(best)) best = std::move(up);
   if (best.end != WalkResult::kBalanced) {
-    return NoEquilibrium(statics.equations().model(), best, start);
+    return NoEquilibrium(statics.equations().model(), best);
   }
 
   Equilibrium equilibrium{WithoutIdleContacts(statics, Polished(statics, best.pose))};

@@ -16,9 +16,9 @@ namespace atwood {
 
 struct Equilibrium {
   Pose pose;  // Every inequality that acts there pushes.
-  // As far from `pose` as round-off leaves it in doubt, the multipliers included. A stiffness that
-  // differs much between the two is zero, as that of x⁴ is.
-  Instant blurred;
+  // Each as far from `pose` as round-off leaves it in doubt, the multipliers included. A stiffness
+  // that differs much among them is zero, as that of x⁴ is.
+  std::vector<Instant> blurred;
   // The bottom of a well that lies downhill from the start, if that is somewhere else.
   std::optional<Instant> downhill;
 };

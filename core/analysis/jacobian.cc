@@ -60,12 +60,13 @@ Jacobian::Jacobian(Graph& graph, absl::Span<const Expr> formulas, absl::Span<con
   for (const Expr change : changes) results_.push_back(slot_of(change));
 }
 
-EstimateMatrix Jacobian::At(const Graph& graph, absl::Span<const double> symbols) const {
+EstimateMatrix Jacobian::Times(const EstimateMatrix& directions, const Graph& graph,
+                               absl::Span<const double> symbols) const {
   const std::vector<Estimate> coefficients = Evaluate(graph, coefficients_, symbols);
-  EstimateMatrix jacobian(static_cast<int>(results_.size()), columns_);
+  EstimateMatrix jacobian(static_cast<int>(results_.size()), directions.columns);
   std::vector<Estimate> slots(1 + columns_ + steps_.size());
-  for (int j = 0; j < columns_; ++j) {
-    slots[1 + j].value = 1;
+  for (int j = 0; j < directions.columns; ++j) {
+    for (int i = 0; i < columns_; ++i) slots[1 + i] = directions(i, j);
     int next = 1 + columns_;
     for (const Step& step : steps_) {
       const bool is_sum = step.op == Op::kAdd || step.op == Op::kSub;
@@ -73,7 +74,6 @@ EstimateMatrix Jacobian::At(const Graph& graph, absl::Span<const double> symbols
           Combine(step.op, slots[step.slot], (is_sum ? slots : coefficients)[step.other]);
     }
     for (int i = 0; i < jacobian.rows; ++i) jacobian(i, j) = slots[results_[i]];
-    slots[1 + j].value = 0;
   }
   return jacobian;
 }

@@ -21,12 +21,15 @@ class Jacobian {
   // Is useless, but harmless, if this leaves `graph` exhausted.
   Jacobian(Graph& graph, absl::Span<const Expr> formulas, absl::Span<const Expr> variables);
 
-  // `symbols` holds the value of each symbol of `graph` by rank.
-  EstimateMatrix At(const Graph& graph, absl::Span<const double> symbols) const;
+  // The Jacobian times `directions`. Terms that cancel along a direction do so before they are
+  // added to others, so this is more accurate than a product with the matrix. `symbols` holds the
+  // value of each symbol of `graph` by rank.
+  EstimateMatrix Times(const EstimateMatrix& directions, const Graph& graph,
+                       absl::Span<const double> symbols) const;
 
-  // The formulas that `At` evaluates once, and the operations that it then does.
+  // The formulas that `Times` evaluates once, and the operations that each direction then takes.
   const std::vector<Expr>& coefficients() const { return coefficients_; }
-  int64_t operations() const { return static_cast<int64_t>(steps_.size()) * columns_; }
+  int64_t operations() const { return static_cast<int64_t>(steps_.size()); }
 
  private:
   // Slot 0 holds zero, the direction follows, and then the result of each step.

@@ -146,14 +146,15 @@ EstimateMatrix Linearisation::GradientsAt(const Instant& instant) {
   return transposed.Transposed().Flushed();
 }
 
-EstimateMatrix Linearisation::DerivativeAt(Derivative derivative, const Instant& instant) {
+EstimateMatrix Linearisation::DerivativeTimes(Derivative derivative, const Instant& instant,
+                                              const EstimateMatrix& directions) {
   const Jacobian& jacobian = jacobians_[derivative];
   const auto evaluate = [&] {
     ChargeFor(jacobian.coefficients());
-    work_ += jacobian.operations();
-    return jacobian.At(graph_, symbols_);
+    work_ += jacobian.operations() * directions.columns;
+    return jacobian.Times(directions, graph_, symbols_);
   };
-  return -1 * LimitAt(instant, evaluate).Flushed();
+  return -1 * LimitAt(instant, evaluate);
 }
 
 }  // namespace atwood

@@ -57,7 +57,12 @@ class Linearisation {
   // A column. The formulas may also be the model's own.
   EstimateMatrix ValuesAt(absl::Span<const Expr> formulas, const Instant& instant);
   EstimateMatrix GradientsAt(const Instant& instant);
-  EstimateMatrix DerivativeAt(Derivative derivative, const Instant& instant);
+  EstimateMatrix DerivativeAt(Derivative derivative, const Instant& instant) {
+    return DerivativeTimes(derivative, instant, EstimateMatrix::Identity(coordinates())).Flushed();
+  }
+  // See Jacobian::Times.
+  EstimateMatrix DerivativeTimes(Derivative derivative, const Instant& instant,
+                                 const EstimateMatrix& directions);
 
   // The work done so far, in arithmetic operations, to which a caller may add its own.
   int64_t work() const { return work_; }

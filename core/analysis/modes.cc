@@ -33,15 +33,11 @@ std::vector<int> SteadyCoordinates(Linearisation& equations, const Instant& star
   return momenta.Rows(cyclic).lost() ? std::vector<int>() : cyclic;
 }
 
-// Those of `cyclic` that still feel no force at `instant`. A force of short range may not have
+// Whether the coordinates in `cyclic` are so at `instant` too. A force of short range may not have
 // reached the start.
-std::vector<int> StillFree(Linearisation& equations, std::vector<int> cyclic,
-                           const Instant& instant) {
-  const EstimateMatrix residuals = equations.ValuesAt(equations.formulas().residuals, instant);
-  const EstimateMatrix stiffness = equations.DerivativeAt(Linearisation::kStiffness, instant);
-  std::erase_if(cyclic,
-                [&](int c) { return !residuals(c).lost() || !stiffness.Columns({c}).lost(); });
-  return cyclic;
+bool StillCyclic(Linearisation& equations, const std::vector<int>& cyclic, const Instant& instant) {
+  return equations.ValuesAt(equations.formulas().momentum_rates, instant).Rows(cyclic).lost() &&
+         equations.DerivativeAt(Linearisation::kStiffness, instant).Columns(cyclic).lost();
 }
 
 void NoteRates(const Statics& statics, const Model& model, const Instant& start, Notices& notices) {
@@ -170,7 +166,7 @@ absl::StatusOr<Modes> FindModes(std::shared_ptr<const System> system, const Valu
   while (true) {
     Statics statics(equations, start, cyclic);
     ATWOOD_ASSIGN_OR_RETURN(const Equilibrium equilibrium, FindEquilibrium(statics, start, closed));
-    if (cyclic.empty() || StillFree(equations, cyclic, equilibrium.pose.instant) == cyclic) {
+    if (cyclic.empty() || StillCyclic(equations, cyclic, equilibrium.pose.instant)) {
       return Report(statics, equilibrium, values, start, examined.notices);
     }
     cyclic.clear();

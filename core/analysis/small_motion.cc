@@ -30,10 +30,15 @@ struct Reduction {
 EstimateMatrix DerivativeAt(Statics& statics, Linearisation::Derivative derivative,
                             const Equilibrium& equilibrium) {
   EstimateMatrix matrix = statics.DerivativeAt(derivative, equilibrium.pose.instant);
-  const EstimateMatrix blurred = statics.DerivativeAt(derivative, equilibrium.blurred);
-  for (size_t k = 0; k < matrix.entries.size() && blurred.finite(); ++k) {
-    matrix.entries[k].round_off += std::abs(blurred.entries[k].value - matrix.entries[k].value);
+  std::vector<double> doubts(matrix.entries.size());
+  for (const Instant& instant : equilibrium.blurred) {
+    const EstimateMatrix change = statics.DerivativeAt(derivative, instant) - matrix;
+    for (size_t k = 0; k < doubts.size(); ++k) {
+      const double size = std::abs(change.entries[k].value);
+      if (std::isfinite(size)) doubts[k] = std::max(doubts[k], size);
+    }
   }
+  for (size_t k = 0; k < doubts.size(); ++k) matrix.entries[k].round_off += doubts[k];
   return matrix;
 }
 
@@ -80,6 +85,29 @@ std::vector<Complex> WeightedShape(const Reduction& reduction, const Vibration& 
     }
   }
   return shape;
+}
+
+// Takes each frequency from Rayleigh's quotient, with the derivatives along its own shape. That
+// restores the digits of a soft spring which shares an entry of K with a stiff one, and likewise of
+// a light mass in M.
+void Sharpen(Statics& statics, const Instant& instant, const Reduction& reduction,
+             std::vector<Vibration>& vibrations) {
+  EstimateMatrix shapes(reduction.freedoms.rows, static_cast<int>(vibrations.size()));
+  for (int j = 0; j < shapes.columns; ++j) {
+    const std::vector<Complex> shape = WeightedShape(reduction, vibrations[j]);
+    for (int i = 0; i < shapes.rows; ++i)
+      shapes(i, j).value = shape[i].real() / statics.weights()[i];
+  }
+  const auto forms = [&](Linearisation::Derivative derivative) {
+    return shapes.Transposed() * statics.equations().DerivativeTimes(derivative, instant, shapes);
+  };
+  const EstimateMatrix stiffness = forms(Linearisation::kStiffness),
+                       mass = forms(Linearisation::kMass);
+  for (int j = 0; j < shapes.columns; ++j) {
+    Complex& exponent = vibrations[j].exponent;
+    const double ratio = -stiffness(j, j).value / mass(j, j).value / (exponent * exponent).real();
+    if (ratio > 0 && std::isfinite(ratio)) exponent *= std::sqrt(ratio);
+  }
 }
 
 Mode ModeOf(Complex exponent, const std::vector<Complex>& weighted,
@@ -169,6 +197,9 @@ absl::StatusOr<std::vector<Mode>> ModesAbout(Statics& statics, const Equilibrium
   }
 
   std::optional<std::vector<Vibration>> vibrations = ConservativeVibrations(reduction.system);
+  if (vibrations && statics.cyclic().empty()) {
+    Sharpen(statics, equilibrium.pose.instant, reduction, *vibrations);
+  }
   if (!vibrations) vibrations = GeneralVibrations(reduction.system);
   std::vector<Mode> modes;
   for (int k = 0; vibrations && k < vibrations->size(); ++k) {

@@ -15,6 +15,7 @@ constexpr double kEntryTrust = 1e-10, kRowTrust = 1e-14;
 // A gap counts as closed at this many times its round-off, if no step can make it smaller.
 constexpr double kGapAllowance = 1e6;
 constexpr int kMaxRollingSteps = 128;
+constexpr int64_t kMaxRollingWork = 5'000'000;
 constexpr double kRollingTolerance = 1e-12;
 
 }  // namespace
@@ -110,7 +111,8 @@ Instant Statics::Roll(const Pose& from, const EstimateMatrix& displacement) {
     return displacement - ShortestSolution(rows, rows * displacement);
   };
   EstimateMatrix way = displacement;
-  for (int steps = 1; steps <= kMaxRollingSteps; steps *= 2) {
+  const int64_t limit = equations_.work() + kMaxRollingWork;
+  for (int steps = 1; steps <= kMaxRollingSteps && equations_.work() < limit; steps *= 2) {
     const EstimateMatrix coarser = std::exchange(way, EstimateMatrix(n_, 1));
     const double h = 1.0 / steps;
     for (int step = 0; step < steps; ++step) {
