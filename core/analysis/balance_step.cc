@@ -17,9 +17,9 @@ constexpr double kGrazing = 1e-9;
 constexpr double kClosedShare = 1e-3;
 constexpr int kMaxShifts = 64;
 // A step that is strained more than this is relaxed, with the soft directions held so that the
-// force moves them by 1/kHold of the step.
-constexpr double kEasyStrain = 0.2, kHold = 32;
-constexpr int kMaxRelaxations = 6;
+// force moves them by at most 1/kHold of the step.
+constexpr double kEasyStrain = 0.2, kHold = 8;
+constexpr int kMaxRelaxations = 8;
 
 }  // namespace
 
@@ -42,8 +42,9 @@ BalanceStep::BalanceStep(Statics& statics, const Pose& from, Route route, double
     statics.equations().Charge(cube / 4);
     return route != Route::kNewton && NegativeDirections(sign * shifted_) > 0;
   };
-  if (!unmet_.lost() || wrong_way()) {
-    whole_ = false;
+  // A shift that vanishes with the force keeps convergence fast, and keeps a step from running
+  // along a continuum of equilibria, near which K is all but singular.
+  if (route != Route::kNewton || !unmet_.lost()) {
     const EstimateMatrix metric = from.freedoms.Transposed() * from.freedoms;
     double shift = (route == Route::kNewton ? unmet_ : from.force.Flushed()).Norm() / radius;
     for (int tries = 0; tries < kMaxShifts; ++tries, shift *= 4) {
@@ -56,6 +57,7 @@ BalanceStep::BalanceStep(Statics& statics, const Pose& from, Route route, double
   }
   step_ = step_.Exact();
   displacement_ = from.freedoms * step_;
+  whole_ = unmet_.lost() && displacement_.Norm() >= newton_length_ / 2;
   if (displacement_.Norm() > radius) Cut(radius / displacement_.Norm());
   StopAtContact();
 }
@@ -121,9 +123,12 @@ double BalanceStep::Strain(const Pose& to, const EstimateMatrix& step) const {
 // A straight step climbs the wall of a narrow valley that curves, such as a stiff spring makes, and
 // would have to be very short. This lets the stiff directions sink back, and holds the soft ones.
 std::optional<BalanceStep::Outcome> BalanceStep::Relax(Pose pose) const {
-  const double force = from_.force.Norm(), hold = kHold * force / displacement_.Norm();
   const EstimateMatrix across = from_.freedoms.Transposed(), metric = across * from_.freedoms;
   const EstimateMatrix miss = Miss(pose, step_);
+  // The steeper the wall, the less the soft directions may slip without climbing it again.
+  const double force = from_.force.Norm();
+  const double hold =
+      kHold * std::max(force, std::sqrt(force * miss.Norm())) / displacement_.Norm();
   statics_.equations().Charge(metric.entries.size() * metric.rows);
   const EstimateMatrix sunk = Elimination(from_.stiffness + hold * metric).Solve(miss);
   if (!(hold * sunk.Norm() < miss.Norm() / 2)) return std::nullopt;

@@ -23,7 +23,7 @@ class BalanceStep {
   BalanceStep(Statics& statics, const Pose& from, Route route, double radius);
 
   const EstimateMatrix& displacement() const { return displacement_; }
-  // Whether it is Newton's step, uncut.
+  // Whether it is uncut, and about as long as Newton's step.
   bool whole() const { return whole_; }
   // The length of Newton's step, and the force along the freedoms that it cannot meet.
   double newton_length() const { return newton_length_; }

@@ -106,11 +106,24 @@ Pose WithoutIdleContacts(Statics& statics, const Pose& pose) {
   return statics.Hold(pose.instant, closed).value_or(pose);
 }
 
+// `doubt` is of first order, and far too long where the stiffness all but vanishes. This goes along
+// it only as far as the force stays near its round-off.
+Instant Stray(Statics& statics, const Pose& pose, EstimateMatrix doubt) {
+  constexpr int kMaxTries = 12;
+  const double allowed = kDoubts * (pose.force.Norm() + pose.force.Noise());
+  for (int tries = 0; tries < kMaxTries; ++tries) {
+    const std::optional<Pose> there = statics.Move(pose, doubt);
+    const double excess = there ? there->force.Flushed().Norm() / allowed : kDoubts;
+    if (!(excess > 1)) return there->instant;
+    doubt = 0.5 / std::cbrt(excess) * doubt;
+  }
+  return pose.instant;
+}
+
 std::vector<Instant> Blurred(Statics& statics, const Pose& pose) {
   std::vector<Instant> blurred;
   for (int pattern = 0; pattern < kBlurs && pose.stiffness.finite(); ++pattern) {
-    Instant& instant =
-        blurred.emplace_back(statics.Move(pose, Doubt(pose, pattern)).value_or(pose).instant);
+    Instant& instant = blurred.emplace_back(Stray(statics, pose, Doubt(pose, pattern)));
     for (const int k : pose.acting) {
       instant.multipliers[k] +=
           Irregular(pattern * pose.gaps.rows + k) * pose.multipliers(k).round_off;

@@ -9,6 +9,10 @@ namespace {
 
 bool IsExactZero(Estimate e) { return e.value == 0 && e.round_off == 0; }
 
+Estimate Flush(Estimate e) {
+  return {e.lost() && std::isfinite(e.value) ? 0 : e.value, e.round_off};
+}
+
 // Elimination passes on the largest of the errors that meet, and not their sum: that bound doubles
 // at every step, where the true errors largely cancel.
 void SubtractProduct(Estimate& target, Estimate a, Estimate b) {
@@ -20,7 +24,7 @@ void SubtractProduct(Estimate& target, Estimate a, Estimate b) {
 }
 
 Estimate Quotient(Estimate a, Estimate b) {
-  const double value = a.lost() ? 0 : a.value / b.value;
+  const double value = a.value / b.value;
   return {value, std::max(a.round_off, std::abs(value) * b.round_off) / std::abs(b.value)};
 }
 
@@ -54,9 +58,7 @@ EstimateMatrix EstimateMatrix::Columns(absl::Span<const int> indices) const {
 
 EstimateMatrix EstimateMatrix::Flushed() const {
   EstimateMatrix flushed = *this;
-  for (Estimate& entry : flushed.entries) {
-    if (entry.lost() && std::isfinite(entry.value)) entry.value = 0;
-  }
+  for (Estimate& entry : flushed.entries) entry = Flush(entry);
   return flushed;
 }
 
@@ -176,7 +178,7 @@ void Elimination::Eliminate(int row, int column) {
   std::erase(free_rows_, row);
   std::erase(free_columns_, column);
   for (const int i : free_rows_) {
-    const Estimate multiplier = Quotient(upper_(i, column), upper_(row, column));
+    const Estimate multiplier = Quotient(Flush(upper_(i, column)), upper_(row, column));
     multipliers_(i, rank()) = multiplier;
     upper_(i, column) = {};
     if (IsExactZero(multiplier)) continue;
@@ -191,7 +193,9 @@ void Elimination::SubstituteBack(const EstimateMatrix& right_sides,
   for (int j = 0; j < solutions.columns; ++j) {
     for (int step = rank() - 1; step >= 0; --step) {
       const int row = pivot_rows_[step];
-      Estimate rest = right_sides(row, j);
+      // Only here is a lost value dropped. The errors that follow are those of the softest
+      // direction, and would hide what is well known about the others.
+      Estimate rest = Flush(right_sides(row, j));
       for (int later = step + 1; later < rank(); ++later) {
         const int column = pivot_columns_[later];
         SubtractProduct(rest, upper_(row, column), solutions(column, j));
@@ -204,7 +208,7 @@ void Elimination::SubstituteBack(const EstimateMatrix& right_sides,
 EstimateMatrix Elimination::NullSpace() const {
   EstimateMatrix basis = EstimateMatrix::Identity(upper_.columns).Columns(free_columns_);
   SubstituteBack(-1 * upper_.Columns(free_columns_), basis);
-  return basis;
+  return basis.Flushed();
 }
 
 EstimateMatrix Elimination::Solve(EstimateMatrix right_sides, EstimateMatrix* unmet) const {

@@ -202,7 +202,7 @@ std::optional<Pose> Statics::Weigh(Instant instant, const std::vector<int>& clos
   // the stiffness that of coordinates along them.
   pose.residual = pose.freedoms * Elimination(across * pose.freedoms).Solve(pose.force.Exact());
   const EstimateMatrix normals = pose.gradients.Rows(pose.acting).Transposed();
-  const EstimateMatrix multipliers = Elimination(normals).Solve(pose.residual - applied);
+  const EstimateMatrix multipliers = Elimination(normals).Solve(pose.residual - applied).Flushed();
   for (int k = 0; k < multipliers.rows; ++k) {
     pose.multipliers(pose.acting[k]) = multipliers(k);
     instant.multipliers[pose.acting[k]] = multipliers(k).value;
