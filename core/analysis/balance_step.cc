@@ -44,7 +44,14 @@ BalanceStep::BalanceStep(Statics& statics, const Pose& from, Route route, double
   };
   // A shift that vanishes with the force keeps convergence fast, and keeps a step from running
   // along a continuum of equilibria, near which K is all but singular.
-  if (route != Route::kNewton || !unmet_.lost()) {
+  if (route == Route::kLeastSquares) {
+    const double shift = from.force.Flushed().Norm() / radius;
+    lead_ = from.stiffness.Transposed();
+    shifted_ =
+        *lead_ * from.stiffness + shift * shift * (from.freedoms.Transposed() * from.freedoms);
+    statics.equations().Charge(cube);
+    step_ = Answer(from.force);
+  } else if (route != Route::kNewton || !unmet_.lost()) {
     const EstimateMatrix metric = from.freedoms.Transposed() * from.freedoms;
     double shift = (route == Route::kNewton ? unmet_ : from.force.Flushed()).Norm() / radius;
     for (int tries = 0; tries < kMaxShifts; ++tries, shift *= 4) {
@@ -53,13 +60,18 @@ BalanceStep::BalanceStep(Statics& statics, const Pose& from, Route route, double
       if (!wrong_way()) break;
     }
     shifted_ = from.stiffness + sign * shift * metric;
-    step_ = Elimination(shifted_).Solve(from.force);
+    step_ = Answer(from.force);
   }
   step_ = step_.Exact();
   displacement_ = from.freedoms * step_;
   whole_ = unmet_.lost() && displacement_.Norm() >= newton_length_ / 2;
   if (displacement_.Norm() > radius) Cut(radius / displacement_.Norm());
   StopAtContact();
+}
+
+// The step that this route would take for `force`.
+EstimateMatrix BalanceStep::Answer(const EstimateMatrix& force) const {
+  return Elimination(shifted_).Solve(lead_ ? *lead_ * force : force);
 }
 
 void BalanceStep::Cut(double share) {
@@ -104,7 +116,7 @@ double BalanceStep::Strain(const Pose& to, const EstimateMatrix& step) const {
   const auto bear = [&](double share) {
     strain = std::isnan(share) ? std::numeric_limits<double>::infinity() : std::max(strain, share);
   };
-  bear((from_.freedoms * Elimination(shifted_).Solve(miss)).Norm() / length / kMaxCorrection);
+  bear((from_.freedoms * Answer(miss)).Norm() / length / kMaxCorrection);
   // These see a light part of the system, which counts for little in a weighted length.
   for (const Estimate turn : (to.angles - from_.angles).entries) {
     if (std::isfinite(turn.value)) bear(std::abs(turn.value) / kMaxTurn);

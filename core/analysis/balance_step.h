@@ -38,6 +38,7 @@ class BalanceStep {
   std::vector<int> Contacts(const Pose& to) const;
 
  private:
+  EstimateMatrix Answer(const EstimateMatrix& force) const;
   EstimateMatrix Miss(const Pose& to, const EstimateMatrix& step) const;
   double Strain(const Pose& to, const EstimateMatrix& step) const;
   std::optional<Outcome> Relax(Pose pose) const;
@@ -47,10 +48,11 @@ class BalanceStep {
 
   Statics& statics_;
   const Pose& from_;
-  std::vector<int> open_;       // The inequalities that do not act.
-  std::optional<int> contact_;  // The one at which the step ends.
-  EstimateMatrix shifted_;      // K + μ
-  EstimateMatrix step_;         // Along the freedoms.
+  std::vector<int> open_;               // The inequalities that do not act.
+  std::optional<int> contact_;          // The one at which the step ends.
+  EstimateMatrix shifted_;              // K + μ, or KᵀK + μ² for least squares.
+  std::optional<EstimateMatrix> lead_;  // Kᵀ, for least squares.
+  EstimateMatrix step_;                 // Along the freedoms.
   EstimateMatrix displacement_, unmet_;
   double newton_length_ = 0;
   bool whole_ = true;

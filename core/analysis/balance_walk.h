@@ -18,6 +18,8 @@ enum class Route {
   kNewton,    // Towards less force. μ is 0 unless K is singular and cannot meet the force.
   kDownhill,  // With the force: μ makes K + μ positive.
   kUphill,    // Against the force until the stiffness changes sign, and then as kNewton.
+  // Levenberg and Marquardt's (KᵀK + μ²) s = Kᵀf, which a nearly singular K does not lead astray.
+  kLeastSquares,
 };
 
 struct WalkResult {

@@ -15,7 +15,7 @@ namespace atwood {
 namespace {
 
 // Each walk may do this much, with what those before it left: about a second in all.
-constexpr int64_t kNewtonWork = 100'000'000, kDownhillWork = 150'000'000, kUphillWork = 40'000'000;
+constexpr int64_t kNewtonWork = 100'000'000, kDownhillWork = 150'000'000, kLesserWork = 25'000'000;
 // Of two equilibria whose distances differ by less than this share, the first found is kept.
 constexpr double kTie = 1e-6;
 // A walk that is this many times further away than a known equilibrium will not end nearer.
@@ -162,8 +162,10 @@ absl::StatusOr<Equilibrium> FindEquilibrium(Statics& statics, const Instant& sta
   const WalkResult down =
       walk(Route::kDownhill, is_well(best) ? kDetour * distance(best) : kAnywhere, kDownhillWork);
   if (distance(down) < (1 - kTie) * distance(best)) best = down;
-  WalkResult up = walk(Route::kUphill, kDetour * distance(best), kUphillWork);
-  if (distance(up) < (1 - kTie) * distance(best)) best = std::move(up);
+  for (const Route route : {Route::kLeastSquares, Route::kUphill}) {
+    WalkResult other = walk(route, kDetour * distance(best), kLesserWork);
+    if (distance(other) < (1 - kTie) * distance(best)) best = std::move(other);
+  }
   if (best.end != WalkResult::kBalanced) {
     return NoEquilibrium(statics.equations().model(), best);
   }

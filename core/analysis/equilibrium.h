@@ -1,6 +1,6 @@
 // The equilibrium nearest to a start, stable or not.
 //
-// Three walks set out (see balance_walk.h), and the nearest of their ends wins. Newton's method
+// Four walks set out (see balance_walk.h), and the nearest of their ends wins. Newton's method
 // alone would miss a well from outside its point of inflection, and a descent alone every hilltop.
 
 #ifndef ATWOOD_CORE_ANALYSIS_EQUILIBRIUM_H_
