@@ -216,7 +216,7 @@ absl::StatusOr<std::vector<Mode>> ModesAbout(Statics& statics, const Equilibrium
         "two modes coincide in rate and in shape, as at critical damping, so the second of them "
         "is also multiplied by t");
   }
-  std::ranges::stable_sort(modes, {}, [](const Mode& mode) {
+  std::ranges::sort(modes, {}, [](const Mode& mode) {
     return std::tuple(-std::max(mode.growth_rate, 0.0), mode.angular_frequency, -mode.growth_rate);
   });
   return modes;
