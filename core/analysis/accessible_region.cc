@@ -106,6 +106,7 @@ Point Descend(EnergyShell& shell, Point positions) {
     return true;
   };
   while (Norm(strides) > kEpsilon * Norm(scales)) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `improves` moves `positions`.
     const Point before = positions;
     for (size_t i = 0; i < strides.size(); ++i) {
       Point ahead = positions, behind = positions;
@@ -231,8 +232,7 @@ Point AccessibleRegion::Towards(EnergyShell& shell, absl::Span<const double> sha
   // The last of the chords' middles lies well inside.
   const Point& centre = landmarks_[std::min<size_t>(kChordRounds * n_, landmarks_.size() - 1)];
   const Point edge = Walk(shell, centre, InBox(low_, high_, shares)).position;
-  const Point inside =
-      Walk(shell, centre, Moved(centre, 1 - kStride, Moved(edge, -1, centre))).position;
+  Point inside = Walk(shell, centre, Moved(centre, 1 - kStride, Moved(edge, -1, centre))).position;
   Point target = inside;
   if (!on_surface || !shell.Project(target, {}, true)) return inside;
   const WalkEnd end = Walk(shell, inside, target);

@@ -174,7 +174,7 @@ std::optional<AllowedRates> EnergyShell::Allowed(const Point& positions, const P
   const std::optional<AffineSpace> space = RateSpace(positions, rates, fixed);
   if (!space) return std::nullopt;
   Charge(kWorkPerCall * n_ + int64_t{2} * n_ * n_ * n_);
-  const AllowedRates plain{space->Nearest(Point(n_)), space->Directions()};
+  AllowedRates plain{space->Nearest(Point(n_)), space->Directions()};
   AllowedRates allowed = plain;
   std::vector<Point>& directions = allowed.directions;
   std::vector<Point> momenta = Momenta(directions);
