@@ -1,6 +1,18 @@
 find_package(Boost REQUIRED)
-add_executable(atwood-bench main.cc odeint_peer.cc contest.cc)
-target_link_libraries(atwood-bench PRIVATE atwood::core_harness absl::str_format Boost::boost)
+atwood_library(contest SOURCES contest.cc scoreboard.cc PUBLIC absl::str_format absl::strings)
+atwood_test(contest SOURCES contest_test.cc LIBRARIES atwood::contest)
+
+add_executable(atwood-bench main.cc odeint_peer.cc plain_glrk4.cc python_peer.cc run_rows.cc
+                            scaling_row.cc sweep_row.cc)
+target_link_libraries(atwood-bench PRIVATE atwood::contest atwood::core_harness Boost::boost)
 atwood_conventions(atwood-bench)
+set_source_files_properties(python_peer.cc PROPERTIES
+  COMPILE_DEFINITIONS ATWOOD_PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers/serve.py")
 # Odeint copies its steppers before they have a state, which GCC reports from inside Boost.
 set_source_files_properties(odeint_peer.cc PROPERTIES COMPILE_OPTIONS -Wno-uninitialized)
+
+if(ATWOOD_BUILD_SERVICE)
+  target_sources(atwood-bench PRIVATE service_rows.cc)
+  target_compile_definitions(atwood-bench PRIVATE ATWOOD_BENCH_SERVICE)
+  target_link_libraries(atwood-bench PRIVATE atwood::harness)
+endif()

@@ -2,11 +2,35 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
+#include <cmath>
 
 #include "absl/strings/str_format.h"
 
 namespace atwood {
+namespace {
+
+constexpr double kGoodError = 1e-12;
+constexpr double kErrorRatio = 3;
+
+Timing Summarise(const std::vector<Timing>& timings) {
+  std::vector<double> seconds;
+  double worst = 0;
+  for (const Timing& timing : timings) {
+    seconds.push_back(timing.seconds);
+    if (std::isnan(timing.energy_error) || timing.energy_error > worst) worst = timing.energy_error;
+  }
+  return {Median(seconds), worst};
+}
+
+void JudgeAccuracy(double ours, const Contestant& peer, double theirs, Scoreboard& scoreboard) {
+  const std::string condition =
+      absl::StrFormat("energy error under %g or within %g× of the peer's", kGoodError, kErrorRatio);
+  const bool met = ours < kGoodError || ours <= kErrorRatio * theirs;
+  absl::PrintF("  %s\n", met || peer.run ? scoreboard.Require(condition, met)
+                                         : scoreboard.Skip(condition, "the peer did not run"));
+}
+
+}  // namespace
 
 Timing Timed(const std::function<double()>& job) {
   const auto start = std::chrono::steady_clock::now();
@@ -15,29 +39,39 @@ Timing Timed(const std::function<double()>& job) {
           energy_error};
 }
 
-bool HoldContest(const std::string& title, const std::vector<Contestant>& contestants, int rounds) {
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+void HoldContest(const std::vector<Contestant>& contestants, int rounds, Scoreboard& scoreboard) {
   std::vector<std::vector<Timing>> timings(contestants.size());
   for (int round = 0; round < rounds; ++round) {
-    for (size_t i = 0; i < contestants.size(); ++i) timings[i].push_back(contestants[i].run());
+    for (size_t i = 0; i < contestants.size(); ++i) {
+      timings[i].push_back(contestants[i].run ? contestants[i].run() : Timing{});
+    }
   }
-  for (std::vector<Timing>& each : timings) std::ranges::sort(each, {}, &Timing::seconds);
 
-  absl::PrintF("\n%s\n", title);
-  bool met = true;
+  const Timing ours = Summarise(timings[0]);
   for (size_t i = 0; i < contestants.size(); ++i) {
-    const Timing& median = timings[i][rounds / 2];
-    absl::PrintF("  %-44s %9.4f s  energy error %7.1e", contestants[i].name, median.seconds,
-                 median.energy_error);
-    const double ratio = median.seconds / timings[0][rounds / 2].seconds;
-    if (i > 0) absl::PrintF("  atwood is %.1f× as fast", ratio);
-    if (const double target = contestants[i].target; target > 0) {
-      absl::PrintF(" (target %g×: %s)", target, ratio >= target ? "met" : "MISSED");
-      met = met && ratio >= target;
+    const Contestant& contestant = contestants[i];
+    if (!contestant.run) {
+      absl::PrintF("  %s\n", scoreboard.Skip(contestant.name, contestant.absence));
+      continue;
+    }
+    const auto [seconds, error] = Summarise(timings[i]);
+    absl::PrintF("  %-52s %9.4f s", contestant.name, seconds);
+    if (error != 0) absl::PrintF("  error %7.1e", error);
+    if (const double ratio = seconds / ours.seconds; i > 0) {
+      absl::PrintF("  %6.2f×%s", ratio, scoreboard.Judge(contestant.name, ratio, contestant.goal));
     }
     absl::PrintF("\n");
   }
-  std::fflush(stdout);
-  return met;
+  for (size_t i = 1; i < contestants.size(); ++i) {
+    if (!contestants[i].sets_accuracy) continue;
+    JudgeAccuracy(ours.energy_error, contestants[i], Summarise(timings[i]).energy_error,
+                  scoreboard);
+  }
 }
 
 }  // namespace atwood

@@ -7,27 +7,33 @@
 #include <string>
 #include <vector>
 
+#include "tests/bench/scoreboard.h"
+
 namespace atwood {
 
 struct Timing {
   double seconds = 0;
-  double energy_error = 0;  // Relative.
+  double energy_error = 0;  // Relative; 0 for a job that has none.
 };
 
 struct Contestant {
   std::string name;
+  // For a peer, how many times as fast as it atwood is to be.
+  Goal goal;
+  // Whether atwood's energy error must be under 1e-12, or else within 3 times this peer's.
+  bool sets_accuracy = false;
   std::function<Timing()> run;
-  // For a peer, how many times as fast as it atwood must be; 0 if there is no target.
-  double target = 0;
+  std::string absence;  // Why there is no `run`.
 };
 
 // Times `job`, which returns its energy error.
 Timing Timed(const std::function<double()>& job);
 
+double Median(std::vector<double> values);
+
 // Runs the contestants in turn, `rounds` times over, so that a change in the machine's load falls
-// on all alike. The first is atwood. Prints the medians and ratios, and returns whether every
-// target was met.
-bool HoldContest(const std::string& title, const std::vector<Contestant>& contestants, int rounds);
+// on all alike. The first is atwood. Prints the median times, the worst errors and the ratios.
+void HoldContest(const std::vector<Contestant>& contestants, int rounds, Scoreboard& scoreboard);
 
 }  // namespace atwood
 

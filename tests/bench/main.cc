@@ -1,21 +1,102 @@
-// Compares atwood with its peers on one core. Exits with 1 if a target is missed.
+// Compares atwood with its peers. Exits with 1 if a requirement is missed or a row fails, and with
+// 2 for bad arguments.
 
-#include "tests/bench/contest.h"
-#include "tests/bench/odeint_peer.h"
-#include "tests/core/harness.h"
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <vector>
 
-int main() {
-  static constexpr double kEndTime = 1e4;
-  constexpr int kRounds = 11;
-  // From the model's text, with its stops watched and both integrals measured at every step.
-  const auto ours = [] {
-    return atwood::Simulate("swinging-atwood", {.end_time = kEndTime}).summary.drifts[0].maximum;
-  };
-  const auto odeint = [] { return atwood::OdeintSwingingAtwood(kEndTime); };
-  const bool met = atwood::HoldContest(
-      "Swinging Atwood machine to t = 10,000 s",
-      {{"atwood, auto", [&] { return atwood::Timed(ours); }},
-       {"Boost.Odeint, Fehlberg 7(8) at 1e-16", [&] { return atwood::Timed(odeint); }, 3}},
-      kRounds);
-  return met ? 0 : 1;
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "tests/bench/rows.h"
+
+#ifdef ATWOOD_BENCH_SERVICE
+#define ATWOOD_IF_SERVICE(row) row
+#else
+#define ATWOOD_IF_SERVICE(row) nullptr
+#endif
+
+namespace atwood {
+namespace {
+
+struct Row {
+  std::string_view name;
+  const char* title;
+  void (*run)(Bench&);
+};
+
+constexpr Row kRows[] = {
+    {"swinging", "the swinging Atwood machine to t = 10,000 s", SwingingRow},
+    {"chain-2", "a chain of 2 links to t = 1,000 s", Chain2Row},
+    {"chain-5", "a chain of 5 links to t = 1,000 s", Chain5Row},
+    {"sweep", "1,024 swinging machines to t = 100 s", SweepRow},
+    {"first-frame", "an unseen chain of 5 links, sent to a running server",
+     ATWOOD_IF_SERVICE(FirstFrameRow)},
+    {"glrk4", "the swinging machine at a step of 0.001 s to t = 1,000 s", Glrk4Row},
+    {"stream", "one stream of frames from a server", ATWOOD_IF_SERVICE(StreamRow)},
+    {"two-cores", "the same sweep through servers", ATWOOD_IF_SERVICE(TwoCoresRow)},
+    {"scaling", "the cost of a step for chains of 2 to 40 links", ScalingRow}};
+
+void PrintUsage(std::FILE* out) {
+  absl::FPrintF(out, "Usage: ./dev bench [--rounds N] [ROW...]\n\nThe rows, all by default:\n");
+  for (const Row& row : kRows) absl::FPrintF(out, "  %-12s %s\n", std::string(row.name), row.title);
 }
+
+int Mistake(const std::string& message) {
+  absl::FPrintF(stderr, "atwood-bench: %s\n", message);
+  PrintUsage(stderr);
+  return 2;
+}
+
+void Measure(const Row& row, Bench& bench) {
+  const std::string name(row.name);
+  absl::PrintF("\n%s: %s\n", name, row.title);
+  std::fflush(stdout);
+  bench.scoreboard.BeginRow(name);
+  if (row.run == nullptr) {
+    absl::PrintF("  %s\n", bench.scoreboard.Skip("the row", "ATWOOD_BUILD_SERVICE is off"));
+    return;
+  }
+  try {
+    row.run(bench);
+  } catch (const std::exception& error) {
+    absl::PrintF("  %s\n", bench.scoreboard.Require(
+                               absl::StrFormat("running to the end (%s)", error.what()), false));
+  }
+}
+
+int Main(const std::vector<std::string>& arguments) {
+  Bench bench;
+  std::vector<Row> rows;
+  for (auto next = arguments.begin(); next != arguments.end(); ++next) {
+    if (*next == "--help" || *next == "-h") {
+      PrintUsage(stdout);
+      return 0;
+    }
+    if (*next == "--rounds") {
+      if (++next == arguments.end() || !absl::SimpleAtoi(*next, &bench.rounds) ||
+          bench.rounds < 1) {
+        return Mistake("--rounds needs a whole number, 1 or more");
+      }
+      continue;
+    }
+    const Row* row = std::ranges::find(kRows, *next, &Row::name);
+    if (row == std::end(kRows)) return Mistake("unknown row `" + *next + "`");
+    rows.push_back(*row);
+  }
+  if (rows.empty()) rows.assign(std::begin(kRows), std::end(kRows));
+
+  absl::PrintF(
+      "Times are medians of %d interleaved rounds, and a ratio is a time over the row's first.\n"
+      "Errors are those of the energy, relative: the largest at any step for atwood and the plain\n"
+      "GLRK4, and that at the end for the other peers.\n",
+      bench.rounds);
+  for (const Row& row : rows) Measure(row, bench);
+  return bench.scoreboard.Conclude() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace atwood
+
+int main(int argc, char** argv) { return atwood::Main({argv + 1, argv + argc}); }
