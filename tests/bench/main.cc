@@ -75,8 +75,8 @@ int Main(const std::vector<std::string>& arguments) {
       return 0;
     }
     if (*next == "--rounds") {
-      if (++next == arguments.end() || !absl::SimpleAtoi(*next, &bench.rounds) ||
-          bench.rounds < 1) {
+      ++next;
+      if (next == arguments.end() || !absl::SimpleAtoi(*next, &bench.rounds) || bench.rounds < 1) {
         return Mistake("--rounds needs a whole number, 1 or more");
       }
       continue;

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import heyoka as hy
 import numpy as np
+from numpy.typing import NDArray
 
 KEPT_BITS = 192
 CHECK_BITS = 160
@@ -102,7 +104,7 @@ CASES: list[tuple[str, Callable[[Number], Problem], float, float]] = [
 
 def solve(
     pose: Callable[[Number], Problem], times: Sequence[float], bits: int
-) -> tuple[list[str], np.ndarray]:
+) -> tuple[list[str], NDArray[Any]]:
     """The names of the columns, and a row for each of `times`."""
     problem = pose(lambda text: hy.real(text, bits))
     variables = [variable for variable, _ in problem.equations]
