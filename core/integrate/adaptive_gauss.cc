@@ -15,6 +15,7 @@ constexpr int kMaxIterations = 40;
 constexpr double kFirstShare = 1e-3;
 // The last stage is 2% of a step before its end.
 constexpr double kOvershoot = 1.01;
+constexpr int kMaxRoughSteps = 10;
 constexpr int kMaxLandings = 8;
 constexpr double kCaution = 1e-3;
 // Next to a corner, a component that has been at rest is judged by this share of its fellows' size.
@@ -130,7 +131,10 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   double roughness = Roughness(step);
   // Noise does not shrink with the step, so it is ruled out before a second rejection in a row.
   // Under constraints a body at rest is all noise, so there it is ruled out before any.
-  if (noise_is_stale() || (roughness > kMaxRoughness && (rejected_ || constraints_ != nullptr))) {
+  // Nor may it make the steps dwindle without ever being large enough to reject one.
+  rough_steps_ = roughness > 1 ? rough_steps_ + 1 : 0;
+  if (noise_is_stale() || rough_steps_ % kMaxRoughSteps == kMaxRoughSteps - 1 ||
+      (roughness > kMaxRoughness && (rejected_ || constraints_ != nullptr))) {
     collocation_.MeasureNoise(size_, magnitudes_);
     roughness = Roughness(step);
   }

@@ -13,7 +13,10 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // A forecast from past steps that is this good is off only by their round-off, which has no sign of
 // its own; and the steps are then so short that one iteration leaves next to nothing of it.
-constexpr double kForecastNoise = 8 * kEpsilon;
+constexpr double kForecastNoise = 4 * kEpsilon;
+constexpr int kMaxPassesFromForecast = 8;
+// After a change this small, the stages stay near enough for their sines to follow from the last.
+constexpr double kNearby = 5e-4;
 // The change may rise this often on its way down, as it does while motion spreads along a chain.
 constexpr int kMaxRises = 24;
 // Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at
@@ -66,12 +69,20 @@ StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitude
   return result;
 }
 
-void Collocation::GuessFrom(const Lanes* slopes, const State& from, double h) {
+bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& from, double h,
+                                   State& to) {
+  dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
   SetOut(from, h);
-  const Lanes* const own = std::exchange(sum_.slopes, slopes);
-  simd_.sum_stages(sum_);
-  sum_.slopes = own;
-  from_forecast_ = true;
+  const Forecast forecast{
+      history.weights(),
+      history.past(),
+      {std::max(tolerance_, kForecastNoise), std::max(tolerance_, kEpsilon / 2)},
+      kMaxPassesFromForecast};
+  const int passes = dynamics_.machine().StepFromForecast(dynamics_.program().differentiate, sum_,
+                                                          forecast, to.y.data(), to.carry.data());
+  last_iterations_ = passes > 0 ? passes : kMaxPassesFromForecast;
+  to.SetTime(from, h);
+  return passes > 0;
 }
 
 void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitudes) {
@@ -155,21 +166,21 @@ StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitu
   Weigh(from, h, magnitudes);
   // Errors pass from q to p and back, so progress shows over two iterations rather than one.
   double last = kInfinity, before_last = kInfinity;
-  double tolerance =
-      std::exchange(from_forecast_, false) ? std::max(tolerance_, kForecastNoise) : tolerance_;
+
   int rises = 0;
   for (last_iterations_ = 1; last_iterations_ <= max_iterations_; ++last_iterations_) {
     // An iteration that is in trouble goes on in the plain way, whose slopes all fit its stages.
-    const double change = relaxes_ && rises == 0
-                              ? dynamics_.machine().Relax(dynamics_.program().relax, simd_, sum_)
-                              : Sweep();
+    const double change =
+        relaxes_ && rises == 0
+            ? dynamics_.machine().Relax(dynamics_.program().relax, simd_, sum_, last < kNearby)
+            : Sweep();
     const bool stalled = change >= before_last;
     // What is left is about the next change. The worse of the last two ratios foretells that.
     const double leftover = kLeftoverShare * tolerance_;
     const bool foretold = relaxes_ && last < kInfinity && change <= kForecastReach * tolerance_ &&
                           change * change <= leftover * last &&
                           change * last <= leftover * before_last;
-    if (change <= std::exchange(tolerance, tolerance_) || foretold || (stalled && change <= band)) {
+    if (change <= tolerance_ || foretold || (stalled && change <= band)) {
       return rises == 0 || ScalesStillHold(magnitudes) ? StepResult::kTaken
                                                        : StepResult::kNotConverged;
     }

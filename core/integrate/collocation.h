@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/integrate/gauss_tableau.h"
+#include "core/integrate/slope_history.h"
 #include "core/integrate/stage_newton.h"
 #include "core/integrate/state.h"
 #include "core/integrate/stepper.h"
@@ -39,8 +40,9 @@ class Collocation {
   // The dynamics must hold a guess of the stages. On success they hold the stages and their
   // derivatives, and `to` is the end of the step. The noise in `magnitudes` may be measured afresh.
   StepResult Solve(const State& from, double h, Magnitudes& magnitudes, State& to);
-  // Gives the dynamics the stages that go with `slopes`, a forecast for the next Solve.
-  void GuessFrom(const Lanes* slopes, const State& from, double h);
+  // The same from a forecast instead of a guess, for at most four stages and a system that has one
+  // pass. Returns false if the iteration does not soon converge.
+  bool SolveFromHistory(const SlopeHistory& history, const State& from, double h, State& to);
   int last_iterations() const { return last_iterations_; }
 
   // Measures the noise in the derivatives at the present stages.
@@ -80,7 +82,6 @@ class Collocation {
   double size_ = 0;  // That the weights of `sum_` are for.
   double negligible_[2] = {};
   int last_iterations_ = 0;
-  bool from_forecast_ = false;
 };
 
 }  // namespace atwood

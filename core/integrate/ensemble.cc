@@ -171,12 +171,12 @@ class Abreast final : public Ensemble {
   }
 
   // One iteration, in the lanes that are not `frozen`. Returns the change in the stages.
-  HWY_NOINLINE Vector Relax(Mask frozen) {
+  HWY_NOINLINE Vector Relax(Mask frozen, bool nearby) {
     const bool some_frozen = !hn::AllFalse(kRunTag, frozen);
     Each change{}, keep{};
     keep.Set(hn::VecFromMask(kRunTag, frozen));
     Interpret<kLanes * kRuns>(
-        program_.relax.code.data(), registers_.data(),
+        program_.relax.code.data(), registers_.data(), nearby,
         [&](size_t i, Vector(&values)[kLanes], const double* stages) ATWOOD_INLINE_LAMBDA {
           const Component& c = components_[i];
           const auto* old = reinterpret_cast<const Each*>(stages);
@@ -197,7 +197,7 @@ class Abreast final : public Ensemble {
     Vector last = All(0), before_last = All(0);
     int iterations = 0;
     while (!hn::AllTrue(kRunTag, frozen) && ++iterations <= kMaxIterations) {
-      const Vector change = Relax(frozen);
+      const Vector change = Relax(frozen, iterations > 1);
       const Mask foretold = hn::And(change * change <= All(16 * kLeftoverShare * tolerance_) * last,
                                     change <= All(kForecastReach * tolerance_));
       const Mask stalled = hn::And(change <= band, change >= before_last);

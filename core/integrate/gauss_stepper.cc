@@ -64,10 +64,6 @@ void GaussStepper::Guess(const Step& step, double h, Extension& extension) {
 
 StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
   Guess(step, h, extension);
-  return SolveFromGuess(step, h);
-}
-
-StepResult GaussStepper::SolveFromGuess(Step& step, double h) {
   const StepResult result = collocation_.Solve(step.start, h, magnitudes_, step.end);
   counts_.evaluations += collocation_.last_iterations();
   if (result != StepResult::kTaken) {
@@ -137,7 +133,8 @@ FixedGauss::FixedGauss(const Plan& plan, Dynamics& dynamics)
     : GaussStepper(dynamics, plan.stages, plan.tolerance.value_or(kEpsilon / 16),
                    kMaxFixedIterations),
       size_(plan.step.value_or(0)),
-      keeps_history_(plan.stages <= kLanes / 2 && !dynamics.program().constrained()),
+      keeps_history_(plan.stages <= kLanes / 2 && dynamics.one_pass() &&
+                     !dynamics.program().constrained()),
       history_(dynamics.size()) {}
 
 void FixedGauss::Restart() {
@@ -148,12 +145,13 @@ void FixedGauss::Restart() {
 StepResult FixedGauss::Attempt(Step& step, double remaining) {
   if (noise_is_stale()) std::ranges::fill(magnitudes_.noise, 0);
   const double h = std::min(size_, remaining);
-  StepResult result = StepResult::kNotConverged;
-  if (history_.forecast() != nullptr && h == size_) {
-    collocation_.GuessFrom(history_.forecast(), step.start, h);
-    result = SolveFromGuess(step, h);
+  bool foretold = false;
+  if (history_.full() && h == size_) {
+    foretold = collocation_.SolveFromHistory(history_, step.start, h, step.end);
+    counts_.evaluations += collocation_.last_iterations();
+    foretold ? Fit(step, h) : history_.Clear();
   }
-  if (result != StepResult::kTaken) result = Try(step, h, extension_);
+  const StepResult result = foretold ? StepResult::kTaken : Try(step, h, extension_);
   if (result != StepResult::kTaken) return result;
   Accept(step);
   if (keeps_history_ && collocation_.last_iterations() <= kQuickIterations) {

@@ -35,7 +35,6 @@ class GaussStepper : public Stepper {
   // The parts of Try: loading the dynamics with a guess of the stages; all the rest; and the last
   // of that, making the polynomial from the derivatives that they hold.
   void Guess(const Step& step, double h, Extension& extension);
-  StepResult SolveFromGuess(Step& step, double h);
   void Fit(Step& step, double h);
   // Makes the step just tried the one that is kept.
   void Accept(const Step& step);

@@ -8,37 +8,41 @@
 #define ATWOOD_CORE_INTEGRATE_SLOPE_HISTORY_H_
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "absl/types/span.h"
-#include "core/kernel/simd.h"
+#include "core/kernel/lanes.h"
 
 namespace atwood {
 
 class SlopeHistory {
  public:
   // For at most four stages.
-  explicit SlopeHistory(int components)
-      : simd_(SimdFor(Width::kHalf)), past_(components, LaneMatrix{}), forecast_(components) {}
+  explicit SlopeHistory(int components) : past_(components, LaneMatrix{}) {}
 
   void Clear() { known_ = 0; }
   // Notes the slopes of the step just taken.
   void Add(absl::Span<const Lanes> slopes) {
     newest_ = (newest_ + 1) % kLanes;
     known_ = std::min(known_ + 1, kLanes);
+    for (size_t i = 0; i < slopes.size(); ++i) {
+      std::memcpy(past_[i][newest_].data(), slopes[i].data(), sizeof(Lanes) / 2);
+    }
+  }
+  bool full() const { return known_ == kLanes; }
+
+  // As in a Forecast.
+  const LaneMatrix* past() const { return past_.data(); }
+  const double* weights() const {
     // The eighth difference is taken to vanish. These are its weights, oldest first, and again.
     static constexpr double kWeights[] = {-1, 8, -28, 56, -70, 56, -28, 8,
                                           -1, 8, -28, 56, -70, 56, -28, 8};
-    simd_.recur(&kWeights[kLanes - 1 - newest_], newest_, slopes.data(), past_.data(),
-                forecast_.data(), static_cast<int>(slopes.size()));
+    return &kWeights[kLanes - 1 - newest_];
   }
-  // Those of the next step; null until enough steps are known.
-  const Lanes* forecast() const { return known_ == kLanes ? forecast_.data() : nullptr; }
 
  private:
-  const Simd& simd_;
   std::vector<LaneMatrix> past_;  // For each component, a ring of steps.
-  std::vector<Lanes> forecast_;
   int newest_ = 0;
   int known_ = 0;
 };

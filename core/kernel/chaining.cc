@@ -61,17 +61,15 @@ bool WorksInMemory(Code code) { return code == Code::kSinCos || code == Code::kC
 
 void Chain(absl::Span<Instruction> code, absl::flat_hash_set<uint32_t> results) {
   absl::flat_hash_set<uint32_t>& needed = results;
-  bool next_loads = false;
   for (size_t i = code.size(); i-- > 0;) {
     Instruction& x = code[i];
     if (x.code == Code::kEnd) continue;
     if (i > 0) PutFirst(x, code[i - 1].out);
-    const bool stores =
-        (needed.erase(x.out) > 0 || x.code == Code::kRelax) && !WorksInMemory(x.code);
-    x.bits = BitOf(x.code) | (stores ? kStores : 0) | (next_loads ? kLoadsNext : 0);
-    next_loads = !WorksInMemory(x.code) && (i == 0 || x.a != code[i - 1].out);
+    const bool stores = needed.erase(x.out) > 0 || x.code == Code::kRelax;
+    const bool loads = i == 0 || x.a != code[i - 1].out || WorksInMemory(x.code);
+    x.bits = BitsOf(x.code, loads) | (stores ? kStores : 0);
     if (x.code == Code::kSinCos) needed.erase(x.c);
-    if (next_loads || WorksInMemory(x.code)) needed.insert(x.a);
+    if (loads) needed.insert(x.a);
     if (OperandsOf(x.code) >= 2) needed.insert(x.b);
     if (OperandsOf(x.code) == 3) needed.insert(x.c);
   }

@@ -11,7 +11,7 @@
 
 namespace atwood {
 
-// Reorders operands, and clears kStores and kLoadsNext where it can. No value changes by a bit.
+// Reorders operands, and leaves out loads and stores where it can. No value changes by a bit.
 // `results` are the offsets of the registers that are read after the routine.
 void Chain(absl::Span<Instruction> code, absl::flat_hash_set<uint32_t> results);
 

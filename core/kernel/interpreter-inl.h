@@ -31,9 +31,11 @@ HWY_BEFORE_NAMESPACE();
 namespace atwood::HWY_NAMESPACE {
 
 // Runs `code` on the first kWidth doubles of each of `registers`. For kRelax it calls
-// relax(component, vectors, old_stages), which turns the vectors from slopes into new stages.
+// relax(component, vectors, old_stages), which turns the vectors from slopes into new stages. In
+// such a routine a sine has an anchor, which is used if the stages are `nearby` and otherwise set.
 template <int kWidth, typename Register, typename Relax = std::nullptr_t>
-HWY_INLINE void Interpret(const Instruction* code, Register* registers, Relax relax = nullptr) {
+HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nearby = false,
+                          Relax relax = nullptr) {
   using Tag = hn::CappedTag<double, std::min(kWidth, kLanes)>;
   using Vector = hn::Vec<Tag>;
   static constexpr Tag kTag{};
@@ -42,71 +44,116 @@ HWY_INLINE void Interpret(const Instruction* code, Register* registers, Relax re
   const auto at = [base = reinterpret_cast<char*>(registers)](size_t offset) {
     return reinterpret_cast<double*>(base + offset * (sizeof(Register) / sizeof(Lanes)));
   };
+  constexpr bool kRelaxes = !std::is_null_pointer_v<Relax>;
   Vector last[kVectors];
   const auto load = [&](const double* from) ATWOOD_INLINE_LAMBDA {
 #pragma GCC unroll 16
     for (int v = 0; v < kVectors; ++v) last[v] = hn::Load(kTag, from + v * kStride);
   };
-  load(at(code->a));
-
-  for (const Instruction* next = code;; ++next) {
-    // The loads of operands that an operation does not use are optimised away.
-    const auto apply = [&](auto operation) ATWOOD_INLINE_LAMBDA {
-      const double *b = at(next->b), *c = at(next->c);
 #pragma GCC unroll 16
-      for (int v = 0; v < kVectors; ++v) {
-        last[v] =
-            operation(last[v], hn::Load(kTag, b + v * kStride), hn::Load(kTag, c + v * kStride));
-      }
-    };
-    const uint32_t bits = next->bits;
-    // clang-format off
-#define ATWOOD_IS(name) HWY_UNLIKELY((bits & BitOf(Code::name)) != 0)
+  for (Vector& vector : last) vector = hn::Zero(kTag);
+  const Instruction* next = code;
+  uint32_t bits = next->bits;
+  // The loads of operands that an operation does not use are optimised away.
+  const auto apply = [&](auto operation) ATWOOD_INLINE_LAMBDA {
+    const double *b = at(next->b), *c = at(next->c);
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) {
+      last[v] =
+          operation(last[v], hn::Load(kTag, b + v * kStride), hn::Load(kTag, c + v * kStride));
+    }
+  };
+  // A few needless stores cost less than the branch that would skip them.
+  const auto store = [&]() ATWOOD_INLINE_LAMBDA {
+    if (kVectors > 4 && (bits & kStores) == 0) return;
+    double* const out = at(next->out);
+#pragma GCC unroll 16
+    for (int v = 0; v < kVectors; ++v) hn::Store(last[v], kTag, out + v * kStride);
+  };
+  const auto sine = [&]() ATWOOD_INLINE_LAMBDA {
+    const Anchor anchor{at(next->b), at(next->b + sizeof(Lanes)), at(next->b + 2 * sizeof(Lanes))};
+    if (kRelaxes && HWY_LIKELY(nearby)) {
+      return SinCosNear<kVectors>(kTag, anchor, at(next->a), at(next->out), at(next->c), last);
+    }
+    SinCos<kVectors>(kTag, at(next->a), at(next->out), at(next->c), last);
+    if (kRelaxes) SetAnchor<kVectors>(kTag, anchor, at(next->a), at(next->out), at(next->c));
+  };
+
+  // clang-format off
+  // NOLINTBEGIN(bugprone-macro-parentheses): these are statements and labels.
+#define ATWOOD_IF(...) if (HWY_UNLIKELY((bits & BitsOf(__VA_ARGS__)) != 0))
+#define ATWOOD_DISPATCH                                     \
+  ATWOOD_IF(Code::kMul) goto mul;                           \
+  ATWOOD_IF(Code::kMul, true) goto load_mul;                \
+  ATWOOD_IF(Code::kSubProduct) goto sub_product;            \
+  ATWOOD_IF(Code::kNegMulAdd, true) goto load_neg_mul_add;  \
+  ATWOOD_IF(Code::kAddProduct) goto add_product;            \
+  ATWOOD_IF(Code::kNegMulAdd) goto neg_mul_add;             \
+  if constexpr (kRelaxes) ATWOOD_IF(Code::kRelax) goto renew; \
+  ATWOOD_IF(Code::kAdd) goto add;                           \
+  goto rarer
+// Each operation ends in tests of its own, so that it is left by one jump. The empty assembly keeps
+// the compiler from merging them.
+#define ATWOOD_NEXT                 \
+  bits = (++next)->bits;            \
+  ATWOOD_DISPATCH_APART
+#define ATWOOD_DISPATCH_APART asm volatile("" : "+r"(bits) : "i"(__LINE__)); ATWOOD_DISPATCH
 #define ATWOOD_APPLY(result)                                                          \
   apply([](Vector a, [[maybe_unused]] Vector b, [[maybe_unused]] Vector c) HWY_ATTR { \
     return (result);                                                                  \
   })
-    if ((bits & BitOf(Code::kMul)) != 0) { ATWOOD_APPLY(hn::Mul(a, b));
-    } else if (ATWOOD_IS(kSubProduct))   { ATWOOD_APPLY(hn::NegMulAdd(b, c, a));
-    } else if (ATWOOD_IS(kNegMulAdd))    { ATWOOD_APPLY(hn::NegMulAdd(a, b, c));
-    } else if (ATWOOD_IS(kAddProduct))   { ATWOOD_APPLY(hn::MulAdd(b, c, a));
-    } else if (ATWOOD_IS(kAdd))          { ATWOOD_APPLY(hn::Add(a, b));
-    } else if (!std::is_null_pointer_v<Relax> && ATWOOD_IS(kRelax)) {
-      if constexpr (!std::is_null_pointer_v<Relax>) relax(next->b, last, at(next->out));
-    } else if (ATWOOD_IS(kSinCos)) {
-      SinCos<kVectors>(kTag, at(next->a), at(next->out), at(next->c), last);
-      if (kVectors > 4) load(at(next->out));  // To hold so many would crowd the rest out.
-    } else if (ATWOOD_IS(kMulAdd))        { ATWOOD_APPLY(hn::MulAdd(a, b, c));
-    } else if (ATWOOD_IS(kEnd))           { return;
-    } else if (ATWOOD_IS(kDivInto))       { ATWOOD_APPLY(hn::Div(b, a));
-    } else if (ATWOOD_IS(kNegMul))        { ATWOOD_APPLY(hn::Neg(hn::Mul(a, b)));
-    } else if (ATWOOD_IS(kMulSub))        { ATWOOD_APPLY(hn::MulSub(a, b, c));
-    } else if (ATWOOD_IS(kNegProductSub)) { ATWOOD_APPLY(hn::NegMulSub(b, c, a));
-    } else if (ATWOOD_IS(kSub))           { ATWOOD_APPLY(hn::Sub(a, b));
-    } else if (ATWOOD_IS(kDiv))           { ATWOOD_APPLY(hn::Div(a, b));
-    } else if (ATWOOD_IS(kSubFrom))       { ATWOOD_APPLY(hn::Sub(b, a));
-    } else if (ATWOOD_IS(kNegMulSub))     { ATWOOD_APPLY(hn::NegMulSub(a, b, c));
-    } else if (ATWOOD_IS(kProductSub))    { ATWOOD_APPLY(hn::MulSub(b, c, a));
-    } else if (ATWOOD_IS(kNeg))           { ATWOOD_APPLY(hn::Neg(a));
-    } else if (ATWOOD_IS(kSqrt))          { ATWOOD_APPLY(hn::Sqrt(a));
-    } else if (ATWOOD_IS(kGate)) {
-      ATWOOD_APPLY(hn::IfThenZeroElse(hn::Eq(a, hn::Zero(kTag)), b));
-    } else if (ATWOOD_IS(kAbs))           { ATWOOD_APPLY(hn::Abs(a));
-    } else if (ATWOOD_IS(kCall)) {
-      ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
-      load(at(next->out));
-    }
-#undef ATWOOD_APPLY
-#undef ATWOOD_IS
-    // clang-format on
-    if ((bits & (kStores | kLoadsNext)) == 0) continue;
-    if (HWY_LIKELY((bits & kStores) != 0)) {
-      double* const out = at(next->out);
-#pragma GCC unroll 16
-      for (int v = 0; v < kVectors; ++v) hn::Store(last[v], kTag, out + v * kStride);
-    }
-    if (HWY_LIKELY((bits & kLoadsNext) != 0)) load(at(next[1].a));
+  // NOLINTEND(bugprone-macro-parentheses)
+  ATWOOD_DISPATCH;
+load_mul:         load(at(next->a));
+mul:              ATWOOD_APPLY(hn::Mul(a, b));          store(); ATWOOD_NEXT;
+load_neg_mul_add: load(at(next->a));
+neg_mul_add:      ATWOOD_APPLY(hn::NegMulAdd(a, b, c)); store(); ATWOOD_NEXT;
+sub_product:      ATWOOD_APPLY(hn::NegMulAdd(b, c, a)); store(); ATWOOD_NEXT;
+add_product:      ATWOOD_APPLY(hn::MulAdd(b, c, a));    store(); ATWOOD_NEXT;
+load_add:         load(at(next->a));
+add:              ATWOOD_APPLY(hn::Add(a, b));          store(); ATWOOD_NEXT;
+load_mul_add:     load(at(next->a));
+mul_add:          ATWOOD_APPLY(hn::MulAdd(a, b, c));    store(); ATWOOD_NEXT;
+sin_cos:          sine();                                        ATWOOD_NEXT;
+renew: __attribute__((unused));
+  if (HWY_UNLIKELY((bits & kLoads) != 0)) load(at(next->a));
+  if constexpr (kRelaxes) relax(next->b, last, at(next->out));
+  store();
+  ATWOOD_NEXT;
+rarer:
+  ATWOOD_IF(Code::kSinCos) goto sin_cos;
+  ATWOOD_IF(Code::kEnd) return;
+  ATWOOD_IF(Code::kMulAdd, true) goto load_mul_add;
+  ATWOOD_IF(Code::kMulAdd) goto mul_add;
+  ATWOOD_IF(Code::kAdd, true) goto load_add;
+  if ((bits & (kLoads | BitsOf(Code::kAddProduct, true) | BitsOf(Code::kSubProduct, true))) != 0) load(at(next->a));
+  ATWOOD_IF(Code::kDivInto)            { ATWOOD_APPLY(hn::Div(b, a)); }
+  else ATWOOD_IF(Code::kDiv)           { ATWOOD_APPLY(hn::Div(a, b)); }
+  else ATWOOD_IF(Code::kNegProductSub) { ATWOOD_APPLY(hn::NegMulSub(b, c, a)); }
+  else ATWOOD_IF(Code::kNegMul)        { ATWOOD_APPLY(hn::Neg(hn::Mul(a, b))); }
+  else ATWOOD_IF(Code::kMulSub)        { ATWOOD_APPLY(hn::MulSub(a, b, c)); }
+  else ATWOOD_IF(Code::kSub)           { ATWOOD_APPLY(hn::Sub(a, b)); }
+  else ATWOOD_IF(Code::kSubFrom)       { ATWOOD_APPLY(hn::Sub(b, a)); }
+  else ATWOOD_IF(Code::kNegMulSub)     { ATWOOD_APPLY(hn::NegMulSub(a, b, c)); }
+  else ATWOOD_IF(Code::kProductSub)    { ATWOOD_APPLY(hn::MulSub(b, c, a)); }
+  else ATWOOD_IF(Code::kNeg)           { ATWOOD_APPLY(hn::Neg(a)); }
+  else ATWOOD_IF(Code::kSqrt)          { ATWOOD_APPLY(hn::Sqrt(a)); }
+  else ATWOOD_IF(Code::kGate)          { ATWOOD_APPLY(hn::IfThenZeroElse(hn::Eq(a, hn::Zero(kTag)), b)); }
+  else ATWOOD_IF(Code::kAbs)           { ATWOOD_APPLY(hn::Abs(a)); }
+  else ATWOOD_IF(Code::kAddProduct, true) { goto add_product; }
+  else ATWOOD_IF(Code::kSubProduct, true) { goto sub_product; }
+  else ATWOOD_IF(Code::kCall) {
+    ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
+    load(at(next->out));
   }
+  store();
+  ATWOOD_NEXT;
+#undef ATWOOD_APPLY
+#undef ATWOOD_DISPATCH_APART
+#undef ATWOOD_NEXT
+#undef ATWOOD_DISPATCH
+#undef ATWOOD_IF
+  // clang-format on
 }
 
 }  // namespace atwood::HWY_NAMESPACE

@@ -34,7 +34,7 @@ void Machine::RunWithJitter(const Routine& routine) {
   for (const Instruction& instruction : routine.code) {
     if (instruction.code == Code::kEnd) break;
     Instruction alone[] = {instruction, {}};
-    alone[0].bits |= kStores;
+    alone[0].bits = BitsOf(instruction.code, true) | kStores;
     full_.execute(alone, registers_.data());
     Jitter(registers_[instruction.out / sizeof(Lanes)]);
     if (instruction.code == Code::kSinCos) Jitter(registers_[instruction.c / sizeof(Lanes)]);

@@ -31,9 +31,17 @@ class Machine {
   }
 
   // Runs a routine from CompileRelaxation, and returns the change in the stages.
-  double Relax(const Routine& routine, const Simd& simd, const StageSum& sum) {
+  double Relax(const Routine& routine, const Simd& simd, const StageSum& sum, bool nearby) {
     work_ += routine.cost;
-    return simd.relax(routine.code.data(), registers_.data(), sum);
+    return simd.relax(routine.code.data(), registers_.data(), sum, nearby);
+  }
+  // As in Simd.
+  int StepFromForecast(const Routine& routine, const StageSum& sum, const Forecast& forecast,
+                       double* ends, double* carries) {
+    const int passes = half_.step_from_forecast(routine.code.data(), registers_.data(), sum,
+                                                forecast, ends, carries);
+    work_ += (passes > 0 ? passes : forecast.max_passes) * (routine.cost + int64_t{3} * sum.count);
+    return passes;
   }
 
   // While jitter is on, the result of every operation is moved by a pseudo-random rounding or two.

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include "core/kernel/forecast-inl.h"
 #include "core/kernel/interpreter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -133,9 +134,9 @@ struct Kernels {
     }
   }
 
-  static double Relax(const Instruction* code, Lanes* registers, const StageSum& sum) {
+  static double Relax(const Instruction* code, Lanes* registers, const StageSum& sum, bool nearby) {
     Vector change = hn::Zero(kTag);
-    Interpret<kWidth>(code, registers,
+    Interpret<kWidth>(code, registers, nearby,
                       [&](size_t i, Vector(&x)[kVectors], const double* old) ATWOOD_INLINE_LAMBDA {
                         Renew(sum, i, x);
 #pragma GCC unroll 8
@@ -177,24 +178,6 @@ struct Kernels {
         });
   }
 
-  static void Recur(const double* weights, int newest, const Lanes* in, LaneMatrix* past,
-                    Lanes* out, int count) {
-    Vector spread[kLanes];
-#pragma GCC unroll 8
-    for (int k = 0; k < kLanes; ++k) spread[k] = hn::Set(kTag, weights[k]);
-    for (int i = 0; i < count; ++i) {
-      for (int v = 0; v < kVectors; ++v) {
-        Store(Load(in[i].data(), v), past[i][newest].data(), v);
-        Vector sums[2] = {hn::Zero(kTag), hn::Zero(kTag)};
-#pragma GCC unroll 8
-        for (int k = 0; k < kLanes; ++k) {
-          sums[k % 2] = hn::MulAdd(spread[k], Load(past[i][k].data(), v), sums[k % 2]);
-        }
-        Store(hn::Add(sums[0], sums[1]), out[i].data(), v);
-      }
-    }
-  }
-
   static void IntegrateLegendre(const Lanes& limits, LaneMatrix& basis) {
 #pragma GCC unroll 8
     for (int v = 0; v < kVectors; ++v) {
@@ -217,9 +200,9 @@ struct Kernels {
 
   template <int... kColumns>
   static const Simd* For(int columns) {
-    static constexpr Simd kVersions[] = {{Execute, SumStages<kColumns>, Relax, Close,
-                                          Transform<kColumns>, Extend<kColumns>, Recur,
-                                          IntegrateLegendre}...};
+    static constexpr Simd kVersions[] = {
+        {Execute, SumStages<kColumns>, Relax, Close, Transform<kColumns>, Extend<kColumns>,
+         StepFromForecast<Kernels<kLanes / 2>>, IntegrateLegendre}...};
     return &kVersions[columns - 1];
   }
 };

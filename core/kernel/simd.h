@@ -21,9 +21,18 @@ struct StageSum {
   const double* start;
   const double* carry;
   const double* inverse_scales;
-  Lanes* increments;
+  Lanes* increments;  // Room to work in.
   Lanes* stages;
   int count;
+};
+
+// The slopes of component i are expected to be Σ_k weights[k] past[i][k].
+struct Forecast {
+  const double* weights;
+  const LaneMatrix* past;
+  // The relative change in every increment that ends the iteration: in the first pass, and later.
+  double tolerances[2];
+  int max_passes;
 };
 
 struct Simd {
@@ -31,7 +40,9 @@ struct Simd {
   // Returns the change in the stages: Σ |new - old| inverse_scales[i], over components and lanes.
   double (*sum_stages)(const StageSum& sum);
   // The same for a routine that computes the slopes and has a kRelax for each component.
-  double (*relax)(const Instruction* code, Lanes* registers, const StageSum& sum);
+  // `nearby` says that the stages are close to those of an earlier call of the same step without
+  // it.
+  double (*relax)(const Instruction* code, Lanes* registers, const StageSum& sum, bool nearby);
   // The end of the step: ends[i] + carries[i] = start[i] + carry[i] + Σ_j increments[i][j], with
   // the increments taken afresh from the slopes, and only what rounding cuts off in `carries`.
   void (*close)(const StageSum& sum, double* ends, double* carries);
@@ -40,9 +51,10 @@ struct Simd {
   // out[i] = start[i] + h Σ_j matrix[j] in[i][j], for i < count.
   void (*extend)(const LaneMatrix& matrix, const Lanes* in, double h, const double* start,
                  Lanes* out, int count);
-  // past[i][newest] = in[i], and then out[i] = Σ_k weights[k] past[i][k], for i < count.
-  void (*recur)(const double* weights, int newest, const Lanes* in, LaneMatrix* past, Lanes* out,
-                int count);
+  // For Width::kHalf only. Guesses the stages from `forecast`, iterates with `code`, which computes
+  // the slopes, and closes the step. Returns the number of passes, or 0 if they did not suffice.
+  int (*step_from_forecast)(const Instruction* code, Lanes* registers, const StageSum& sum,
+                            const Forecast& forecast, double* ends, double* carries);
   // basis[k] = ∫ P_k(2x - 1) dx from 0 to each of `limits`, P_k being Legendre's polynomials.
   void (*integrate_legendre)(const Lanes& limits, LaneMatrix& basis);
 };

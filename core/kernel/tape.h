@@ -33,25 +33,32 @@ enum class Code : uint8_t {
   kSqrt,
   kAbs,
   kGate,
-  kSinCos,  // sin a, and cos a into register c
-  kCall,    // Any other operation, named by `function`.
+  // sin a, and cos a into register c. Beside a kRelax, b is the first of its three registers.
+  kSinCos,
+  kCall,  // Any other operation, named by `function`.
   kEnd,
   kRelax,  // The stages of component number b, in register `out`, from their slopes a.
 };
 
-// The interpreter holds the last result itself, and takes that for the operand a. So an instruction
-// says whether its result must also go to its register, and whether the next one's a must be
-// loaded. Setting either throughout a routine is safe.
-inline constexpr uint32_t kStores = 1U << 30, kLoadsNext = 1U << 31;
+// The interpreter holds the last result itself, and takes that for the operand a unless told to
+// load it. An instruction also says whether its result has to go to its register. Loading and
+// storing throughout a routine is safe.
+inline constexpr uint32_t kLoads = 1U << 30, kStores = 1U << 31;
 
-constexpr uint32_t BitOf(Code code) { return 1U << static_cast<int>(code); }
+// One bit for each code, and for the commonest another that means the same with kLoads.
+constexpr uint32_t BitsOf(Code code, bool loads = false) {
+  constexpr int kCodes = static_cast<int>(Code::kRelax) + 1;
+  const int index = static_cast<int>(code);
+  if (loads && code <= Code::kAdd) return 1U << (kCodes + index);
+  return 1U << index | (loads ? kLoads : 0);
+}
 
 // Registers are named by their offset in bytes, which saves the interpreter a shift for each.
 struct Instruction {
   Code code = Code::kEnd;
   Op function = Op::kNumber;
   uint32_t out = 0, a = 0, b = 0, c = 0;
-  uint32_t bits = BitOf(code) | kStores | kLoadsNext;
+  uint32_t bits = BitsOf(code, true) | kStores;
 };
 
 // Consecutive registers, by index.

@@ -59,14 +59,15 @@ class TapeBuilder::Emitter {
       if (value.form && value.target < 0) value.target = targets[i];
     }
     routine_.code.clear();
-    if (components.empty()) ComputeAll(nodes);
+    relaxes_ = !components.empty();
+    if (!relaxes_) ComputeAll(nodes);
     absl::flat_hash_set<uint32_t> results;
     for (size_t i = 0; i < formulas.size(); ++i) {
-      if (!components.empty()) ComputeAll(Uncomputed(formulas[i]));
+      if (relaxes_) ComputeAll(Uncomputed(formulas[i]));
       const uint32_t place = OffsetOf(PlaceOf(formulas[i])), target = OffsetOf(targets[i]);
       if (place != target) Append({Code::kCopy, {}, target, place});
       results.insert(target);
-      if (components.empty()) continue;
+      if (!relaxes_) continue;
       const auto component = static_cast<uint32_t>(components[i]);
       Append({Code::kRelax, {}, OffsetOf(state.first + components[i]), target, component});
     }
@@ -237,7 +238,9 @@ class TapeBuilder::Emitter {
     const std::array<Expr, 2> pair = circular_[form.operands[0]];
     std::array<int, 2> places{};
     for (int i = 0; i < 2; ++i) places[i] = pair[i].is_zero() ? TakeTemporary() : Settle(pair[i]);
-    Append({Code::kSinCos, Op::kSin, OffsetOf(places[0]), operands[0], 0, OffsetOf(places[1])});
+    const uint32_t anchor = relaxes_ ? OffsetOf(builder_.Allocate(3).first) : 0;
+    Append(
+        {Code::kSinCos, Op::kSin, OffsetOf(places[0]), operands[0], anchor, OffsetOf(places[1])});
     for (int i = 0; i < 2; ++i) {
       if (pair[i].is_zero()) {
         builder_.free_temporaries_.push_back(places[i]);
@@ -255,6 +258,7 @@ class TapeBuilder::Emitter {
   TapeBuilder& builder_;
   Graph& g_;
   const bool is_setup_;
+  bool relaxes_ = false;
   absl::flat_hash_map<Expr, Value> values_;
   // The sine and the cosine of each angle, where they are wanted.
   absl::flat_hash_map<Expr, std::array<Expr, 2>> circular_;

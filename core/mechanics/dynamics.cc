@@ -14,6 +14,9 @@ constexpr int kMaxNewtonIterations = 60;
 constexpr double kLastNewtonStep = 1e-10;
 // A residual that stops falling below this, relative to the momenta, is round-off.
 constexpr double kResidualAtRoundOff = 1e-12;
+// Noise is followed further while it exceeds, by this factor, what a component was known to have.
+constexpr double kNewNoise = 10;
+constexpr int kMaxCouplings = 8;
 
 }  // namespace
 
@@ -119,8 +122,25 @@ void Dynamics::MeasureNoise(double h, absl::Span<double> noise) {
   };
   MeasureNoise(differentiate, noise);
   const int n = program_.coordinates;
+  std::ranges::fill(spread_, 0);
   for (int i = n; i < 2 * n; ++i) spread_[i] = h * noise[i];
   MeasureNoise(differentiate, noise, spread_);
+  const auto known = [&](int i) { return spread_[i] + kEpsilon * std::abs(state()[i][0]); };
+  // A small component can have most of its noise from a large one that is several couplings away.
+  // That may spread but not grow, or a step that is far too long would seem to be all noise.
+  double most[2] = {};
+  for (int i = 0; i < 2 * n; ++i) most[i / n] = std::max(most[i / n], known(i));
+  for (int coupling = 0; coupling < kMaxCouplings; ++coupling) {
+    bool spreads = false;
+    for (int i = 0; i < 2 * n; ++i) {
+      const double reached = std::min(h * noise[i], most[i / n]);
+      if (reached <= kNewNoise * known(i)) continue;
+      spreads = true;
+      spread_[i] = reached;
+    }
+    if (!spreads) return;
+    MeasureNoise(differentiate, noise, spread_);
+  }
 }
 
 void Dynamics::RenewGuess() {

@@ -54,7 +54,7 @@ class Dynamics {
   void MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluate, absl::Span<double> noise,
                     absl::Span<const double> spread = {});
   // The same for the derivative during a step of size `h`, within which round-off in the forces
-  // unsettles the momenta, and they in turn the rates.
+  // unsettles the momenta, and they in turn the rates, and so on.
   void MeasureNoise(double h, absl::Span<double> noise);
 
   // Solves the linear system in the program's registers.

@@ -163,12 +163,14 @@ lagrangian: m*(9.7*r'^2/2 + r^2*theta'^2/2 - 9.81*a/s^2*r*(8.7 - cos(theta)))
 initial: {r: a, theta: 0, theta': 10.8/s}
 )";
   const double plain = Measure(model, {.end_time = 100}).exponent();
-  for (const double factor : {1e-10, 1e10}) {
-    const std::string text = absl::StrCat(factor);
-    EXPECT_NEAR(Measure(model, {.end_time = 100}, {{"a", text}}).exponent(), plain, 1e-3 * plain);
-    EXPECT_NEAR(Measure(model, {.end_time = 100}, {{"m", text}}).exponent(), plain, 1e-3 * plain);
-    EXPECT_NEAR(Measure(model, {.end_time = 100 * factor}, {{"s", text}}).exponent() * factor,
-                plain, 1e-3 * plain);
+  // Scaling by a power of two changes no rounding, so nothing may change at all.
+  for (const int power : {-33, 33}) {
+    const double factor = std::ldexp(1, power);
+    const std::string text = absl::StrCat("2^(", power, ")");
+    EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100}, {{"a", text}}).exponent(), plain);
+    EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100}, {{"m", text}}).exponent(), plain);
+    EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100 * factor}, {{"s", text}}).exponent() * factor,
+                     plain);
   }
 }
 

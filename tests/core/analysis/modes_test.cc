@@ -199,10 +199,8 @@ void ExpectRunsFollowModes(const std::string& model) {
       start.push_back(Set(q.name, q.value + motion(i, 0).real()));
       start.push_back(Set(rate.name, rate.value + (s * motion(i, 0)).real()));
     }
-    const Trajectory run = Simulate(
-        model, {.method = Method::kGauss, .stages = 4, .step = kTime / 180, .end_time = kTime},
-        start);
-    ASSERT_EQ(run.Last("t"), kTime) << run.summary.reason;
+    const Trajectory run = Simulate(model, {.step = kTime / 32, .end_time = kTime}, start);
+    ASSERT_EQ(run.Last("t"), kTime) << model << ": " << run.summary.reason;
     for (int i = 0; i < n; ++i) {
       const double steady = result.equilibrium[i].value + result.equilibrium[n + i].value * kTime;
       EXPECT_NEAR(run.Last(result.equilibrium[i].name) - steady, motion(i, kTime).real(),

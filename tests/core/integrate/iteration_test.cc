@@ -4,7 +4,10 @@
 
 #include <cmath>
 #include <complex>
+#include <numbers>
+#include <random>
 
+#include "core/formula/print.h"
 #include "tests/core/harness.h"
 #include "tests/core/instruction_sets.h"
 
@@ -57,6 +60,24 @@ TEST(IterationTest, AForecastRecoversFromAJumpInTheForce) {
 TEST(IterationTest, ComponentsThatAreRenewedInTurnConvergeSooner) {
   // Renewed all at once, they take 8.1.
   EXPECT_LT(IterationsInAStep(Simulate("swinging-atwood").summary), 5.5);
+}
+
+// The round-off of an angle near π is all the noise that the other, tiny, components have.
+TEST(IterationTest, ConvergesOnTinyMotionsBesideALargeCoordinate) {
+  std::seed_seq seed{1};
+  std::mt19937 random(seed);
+  std::normal_distribution normal;
+  for (int trial = 0; trial < 200; ++trial) {
+    const double size = std::pow(10.0, -5 - trial % 8);
+    const auto near = [&](double value) { return NumberText(value + size * normal(random)); };
+    const std::vector<Setting> start = {{"theta1", near(std::numbers::pi)},
+                                        {"theta2", near(0)},
+                                        {"theta1'", near(0)},
+                                        {"theta2'", near(0)}};
+    const Summary summary = Simulate("double-pendulum", {.end_time = 1}, start).summary;
+    EXPECT_EQ(summary.outcome, Outcome::kCompleted) << trial << ": " << summary.reason;
+    EXPECT_LT(summary.steps, 200) << trial;
+  }
 }
 
 TEST(IterationTest, WhatTheIterationLeavesDoesNotAddUp) {
