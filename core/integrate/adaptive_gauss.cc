@@ -15,7 +15,7 @@ constexpr int kMaxIterations = 40;
 constexpr double kFirstShare = 1e-3;
 // The last stage is 2% of a step before its end.
 constexpr double kOvershoot = 1.01;
-constexpr int kMaxRoughSteps = 10;
+constexpr double kDwindling = 1.0 / 64;
 constexpr int kMaxLandings = 8;
 constexpr double kCaution = 1e-3;
 // Next to a corner, a component that has been at rest is judged by this share of its fellows' size.
@@ -132,10 +132,11 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   // Noise does not shrink with the step, so it is ruled out before a second rejection in a row.
   // Under constraints a body at rest is all noise, so there it is ruled out before any.
   // Nor may it make the steps dwindle without ever being large enough to reject one.
-  rough_steps_ = roughness > 1 ? rough_steps_ + 1 : 0;
-  if (noise_is_stale() || rough_steps_ % kMaxRoughSteps == kMaxRoughSteps - 1 ||
+  longest_since_measured_ = std::max(longest_since_measured_, size_);
+  if (noise_is_stale() || size_ < kDwindling * longest_since_measured_ ||
       (roughness > kMaxRoughness && (rejected_ || constraints_ != nullptr))) {
     collocation_.MeasureNoise(size_, magnitudes_);
+    longest_since_measured_ = size_;
     roughness = Roughness(step);
   }
   // A flat position magnifies round-off across the motion. Following that would lead into the pole.

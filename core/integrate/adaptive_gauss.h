@@ -57,8 +57,8 @@ class AdaptiveGauss : public GaussStepper {
   double last_ideal_ = 0;
   int64_t steps_since_slowed_ = kStepsToRecover;
   bool rejected_ = false;
-  int64_t rough_steps_ = 0;  // In a row, each rougher than what is aimed at.
-  int landings_ = 0;         // Rejections in a row that were answered by aiming at a corner.
+  double longest_since_measured_ = 0;  // Of the steps since the noise last was.
+  int landings_ = 0;  // Rejections in a row that were answered by aiming at a corner.
   std::array<double, kRungs> rung_ratios_{};
   std::array<Extension, kRungs> extensions_;
   // The magnitude of each component. Where the forces can jump it is the largest so far, since a

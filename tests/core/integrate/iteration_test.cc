@@ -80,6 +80,18 @@ TEST(IterationTest, ConvergesOnTinyMotionsBesideALargeCoordinate) {
   }
 }
 
+TEST(IterationTest, NoiseThatGrowsWithTheMotionDoesNotMakeTheStepsDwindle) {
+  for (int trial = 0; trial < 40; ++trial) {
+    const double lean = std::pow(10.0, -4 - trial / 5.0);
+    const Summary summary =
+        Simulate("rolling-disk", {.step = 0.028, .end_time = 1.5},
+                 {{"spin", "0"}, {"theta", NumberText(lean)}, {"theta'", NumberText(5.1 * lean)}})
+            .summary;
+    EXPECT_EQ(summary.outcome, Outcome::kCompleted) << lean << ": " << summary.reason;
+    EXPECT_LT(summary.steps, 200) << lean;
+  }
+}
+
 TEST(IterationTest, WhatTheIterationLeavesDoesNotAddUp) {
   EXPECT_LT(Simulate("pendulum", {.end_time = 1e4}).summary.drifts[0].maximum, 3e-14);
 }
