@@ -35,6 +35,7 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       simd_(SimdFor(width_, stages)),
       coordinates_(dynamics.program().coordinates),
       relaxes_(dynamics.one_pass() && !dynamics.program().constrained()),
+      uses_time_(!relaxes_ || dynamics.program().uses_time),
       tolerance_(tolerance),
       max_iterations_(max_iterations),
       increments_(dynamics.size(), Lanes::All(0)),
@@ -54,7 +55,6 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
 }
 
 StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to) {
-  dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
   SetOut(from, h);
   std::copy_n(dynamics_.state().begin(), guess_.size(), guess_.begin());
   StepResult result = Iterate(from, h, magnitudes);
@@ -71,7 +71,6 @@ StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitude
 
 bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& from, double h,
                                    State& to) {
-  dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
   SetOut(from, h);
   const Forecast forecast{
       history.weights(),
@@ -142,6 +141,7 @@ double Collocation::SlopeOf(int i) {
 }
 
 void Collocation::SetOut(const State& from, double h) {
+  if (uses_time_) dynamics_.time() = from.TimesAfter(h, tableau_.nodes);
   sum_.start = from.y.data();
   sum_.carry = from.carry.data();
   if (std::exchange(size_, h) == h) return;

@@ -70,7 +70,7 @@ class Collocation {
   const Width width_;
   const Simd& simd_;
   const int coordinates_;
-  const bool relaxes_;
+  const bool relaxes_, uses_time_;
   const double tolerance_;
   const int max_iterations_;
   std::vector<Lanes> increments_;

@@ -1,7 +1,8 @@
 find_package(hwy REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 atwood_library(kernel
-  SOURCES chaining.cc elementary.cc lowering.cc machine.cc relaxation_order.cc simd.cc tape_builder.cc
+  SOURCES chaining.cc elementary.cc lowering.cc machine.cc relaxation_order.cc simd.cc
+          tape_builder.cc
   PUBLIC atwood::formula
   PRIVATE hwy::hwy ${SLEEF_LIBRARY})
 atwood_vector_code(simd.cc)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
 namespace atwood {
 namespace {
@@ -43,13 +44,16 @@ std::vector<int> RelaxationOrder(const Graph& graph, absl::Span<const Expr> stat
   int64_t visits = 0;
   for (auto next = order.begin(); next != order.end() && visits < kMaxVisits; ++next) {
     auto best = next;
-    int64_t fewest = std::ssize(state) + 1;
+    std::pair<int64_t, int64_t> least = {std::ssize(state) + 1, 0};
     for (auto candidate = next; candidate != order.end() && visits < kMaxVisits; ++candidate) {
       const std::vector<Expr> work = Remaining(graph, slopes[*candidate], marks);
       visits += std::ssize(work);
       const int64_t stale = std::ranges::count_if(work, is_stale);
-      if (stale > fewest || (stale == fewest && stale == 0)) continue;
-      fewest = stale;
+      // Among equals the one that is ready soonest goes first, so that its sums overlap the rest.
+      // Where each reads just one other, though, a momentum first makes the chain of waits shorter.
+      const std::pair<int64_t, int64_t> rank = {stale, stale == 1 ? -*candidate : std::ssize(work)};
+      if (rank >= least) continue;
+      least = rank;
       best = candidate;
     }
     std::rotate(next, best, best + 1);

@@ -168,6 +168,7 @@ class Compiler {
     absl::flat_hash_map<Expr, Expr> solved;
     for (int i = 0; i < n_; ++i) solved[rates_[i]] = rates[i];
     const Formulas slopes = Joined(rates, g_.Substitute(forces_, std::move(solved)));
+    program_.uses_time = std::ranges::any_of(slopes, [&](Expr e) { return g_.Uses(e, kTime); });
     program_.differentiate = builder_.Compile(slopes, program_.derivative);
     const Formulas state =
         Joined(Joined(EachCoordinate(model_, &Coordinate::position), momenta_),

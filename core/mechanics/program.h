@@ -47,6 +47,7 @@ struct Program {
 
   // State → derivative and multipliers in one pass, if M is definite and there is one.
   bool has_one_pass = false;
+  bool uses_time = true;  // In that pass.
   Routine differentiate;
   // Without constraints, the same with each component's stages renewed on the way.
   Routine relax;

@@ -9,7 +9,10 @@ atwood_test(core
           integrate/event_test.cc integrate/follower_test.cc integrate/iteration_test.cc
           integrate/method_test.cc integrate/run_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
-file(GLOB analysis_tests CONFIGURE_DEPENDS analysis/*.cc)
-atwood_test(analysis SOURCES ${analysis_tests} LIBRARIES atwood::core_harness hwy::hwy)
+atwood_test(analysis
+  SOURCES analysis/equilibrium_test.cc analysis/grid_test.cc analysis/lyapunov_test.cc
+          analysis/modes_test.cc analysis/section_test.cc analysis/sweep_test.cc
+          analysis/trust_test.cc
+  LIBRARIES atwood::core_harness hwy::hwy)
 # A program of its own, since it replaces the allocator.
 atwood_test(allocation SOURCES integrate/allocation_test.cc LIBRARIES atwood::core_harness)
