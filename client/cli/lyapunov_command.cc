@@ -38,6 +38,10 @@ Rows ExponentRows(const v1::LyapunovSummary& summary) {
                         summary.exponent() > kUncertaintiesFromZero * summary.uncertainty() &&
                         summary.exponent() * summary.run().end_time() > kFewestLyapunovTimes;
   if (!time) return {{"exponent", exponent}, {"Lyapunov time", "none: nearby motions do not part"}};
+  if (summary.run().outcome() == v1::OUTCOME_SINGULARITY) {
+    return {{"exponent", exponent},
+            {"Lyapunov time", "none: this growth may be that of the singularity"}};
+  }
   return {{"exponent", exponent},
           {"Lyapunov time",
            absl::StrFormat(

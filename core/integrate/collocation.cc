@@ -11,9 +11,8 @@ namespace atwood {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-// A forecast from past steps that is this good is off only by their round-off, which has no sign of
-// its own; and the steps are then so short that one iteration leaves next to nothing of it.
-constexpr double kForecastNoise = 4 * kEpsilon;
+// Steps that can be foretold are so short that the scales hardly change in this many.
+constexpr int kStepsPerWeighing = 8;
 constexpr int kMaxPassesFromForecast = 8;
 // After a change this small, the stages stay near enough for their sines to follow from the last.
 constexpr double kNearby = 5e-4;
@@ -36,10 +35,12 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       coordinates_(dynamics.program().coordinates),
       relaxes_(dynamics.one_pass() && !dynamics.program().constrained()),
       uses_time_(!relaxes_ || dynamics.program().uses_time),
+      foretells_(relaxes_ && tolerance >= kEpsilon),
       tolerance_(tolerance),
       max_iterations_(max_iterations),
       increments_(dynamics.size(), Lanes::All(0)),
       inverse_scales_(dynamics.size()),
+      forecast_scales_(dynamics.size()),
       noise_at_start_(dynamics.size()) {
   if (dynamics.program().constrained() && coordinates_ <= StageNewton::kMaxCoordinates)
     guess_.resize(dynamics.size());
@@ -70,15 +71,18 @@ StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitude
 }
 
 bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& from, double h,
-                                   State& to) {
+                                   const Magnitudes& magnitudes, State& to) {
   SetOut(from, h);
-  const Forecast forecast{
-      history.weights(),
-      history.past(),
-      {std::max(tolerance_, kForecastNoise), std::max(tolerance_, kEpsilon / 2)},
-      kMaxPassesFromForecast};
+  if (forecasts_++ % kStepsPerWeighing == 0) {
+    Weigh(from, h, magnitudes);
+    forecast_scales_ = inverse_scales_;
+  }
+  sum_.inverse_scales = forecast_scales_.data();
+  const Forecast forecast{history.weights(), history.past(), tolerance_,
+                          std::max(tolerance_, kRoundOffBand), kMaxPassesFromForecast};
   const int passes = dynamics_.machine().StepFromForecast(dynamics_.program().differentiate, sum_,
                                                           forecast, to.y.data(), to.carry.data());
+  sum_.inverse_scales = inverse_scales_.data();
   last_iterations_ = passes > 0 ? passes : kMaxPassesFromForecast;
   to.SetTime(from, h);
   return passes > 0;
@@ -177,7 +181,7 @@ StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitu
     const bool stalled = change >= before_last;
     // What is left is about the next change. The worse of the last two ratios foretells that.
     const double leftover = kLeftoverShare * tolerance_;
-    const bool foretold = relaxes_ && last < kInfinity && change <= kForecastReach * tolerance_ &&
+    const bool foretold = foretells_ && last < kInfinity && change <= kForecastReach * tolerance_ &&
                           change * change <= leftover * last &&
                           change * last <= leftover * before_last;
     if (change <= tolerance_ || foretold || (stalled && change <= band)) {

@@ -42,7 +42,8 @@ class Collocation {
   StepResult Solve(const State& from, double h, Magnitudes& magnitudes, State& to);
   // The same from a forecast instead of a guess, for at most four stages and a system that has one
   // pass. Returns false if the iteration does not soon converge.
-  bool SolveFromHistory(const SlopeHistory& history, const State& from, double h, State& to);
+  bool SolveFromHistory(const SlopeHistory& history, const State& from, double h,
+                        const Magnitudes& magnitudes, State& to);
   int last_iterations() const { return last_iterations_; }
 
   // Measures the noise in the derivatives at the present stages.
@@ -71,10 +72,14 @@ class Collocation {
   const Simd& simd_;
   const int coordinates_;
   const bool relaxes_, uses_time_;
+  // Whether the iteration may end on a forecast. A fixed step, whose tolerance is under a rounding,
+  // never does: its energy must not drift at all.
+  const bool foretells_;
   const double tolerance_;
   const int max_iterations_;
   std::vector<Lanes> increments_;
   std::vector<double> inverse_scales_;
+  std::vector<double> forecast_scales_;  // The same, out of the reach of partial steps.
   std::vector<double> noise_at_start_;
   std::vector<Lanes> guess_;             // Kept only where Newton's method may be needed.
   std::unique_ptr<StageNewton> newton_;  // Made when it first is, since it is large.
@@ -82,6 +87,7 @@ class Collocation {
   double size_ = 0;  // That the weights of `sum_` are for.
   double negligible_[2] = {};
   int last_iterations_ = 0;
+  int64_t forecasts_ = 0;
 };
 
 }  // namespace atwood

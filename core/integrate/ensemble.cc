@@ -31,6 +31,8 @@ constexpr double kFastestFall = -2, kFastestRise = 1.25;
 // A stop is out of reach if a fit of its function keeps clear of zero by this many times its last
 // coefficients, and those are at most this share of the rest.
 constexpr double kTailSafety = 300, kConvergingTail = 1e-3;
+// A function that hardly varies may have last coefficients of this share of its value instead.
+constexpr double kRoundOffTail = 1e-11;
 // Steps that have shrunk to this share of the time are left to a Run.
 constexpr double kShortestShare = 1e-12;
 
@@ -63,7 +65,9 @@ class Abreast final : public Ensemble {
         longest_(options.step.value_or(kInfinity)),
         registers_(program.tape.register_count, Stages{}),
         components_(program.state.size),
-        conserved_(program.conserved.results.size) {}
+        conserved_(program.conserved.results.size),
+        stops_(program.watched.results.size),
+        stops_are_linear_(program.watched_gains.results.size > 0) {}
 
   int lanes() const override { return kRuns; }
 
@@ -116,6 +120,9 @@ class Abreast final : public Ensemble {
     Each increment;             // These two are of the step last tried.
     Stages powers;
     Stages ends;  // Of the last steps, whose drift is still to be measured.
+  };
+  struct StopFit {
+    Each at_end, misfit;  // What the fit gives there, and how far off it may be.
   };
   struct Conserved {
     Each initial_value, divisor, maximum;
@@ -236,17 +243,36 @@ class Abreast final : public Ensemble {
   }
 
   Mask NearStop() {
-    const Block stops = program_.watched.results;
     Mask clear = All(0) == All(0);
-    if (stops.size > 0) RunAbreast(program_.watched.routine, registers_);
-    for (int i = 0; i < stops.size; ++i) {
-      const Folded f(Registers(stops)[i]);
-      const auto size = [&](int k) HWY_ATTR { return hn::Abs(gauss_.Legendre(f, k)); };
-      const Vector mean = gauss_.Legendre(f, 0), tail = size(6) + size(7);
-      const Vector variation = (size(1) + size(2)) + (size(3) + size(4)) + size(5);
-      const Vector doubt = hn::MulAdd(All(kTailSafety), tail, All(kConvergingTail) * variation);
-      const Mask converges = tail <= All(kConvergingTail) * hn::MulAdd(All(-1e-8), mean, variation);
-      clear = hn::And(clear, hn::And(mean + variation + doubt < All(0), converges));
+    if (stops_.empty()) return hn::Not(clear);
+    const Stages* const values = Registers(program_.watched.results);
+    RunAbreast(program_.watched.routine, registers_);
+    for (size_t i = 0; i < stops_.size(); ++i) {
+      const Folded f(values[i]);
+      Vector c[kLanes];
+#pragma GCC unroll 8
+      for (int k = 0; k < kLanes; ++k) c[k] = gauss_.Legendre(f, k);
+      const Vector tail = hn::Abs(c[6]) + hn::Abs(c[7]);
+      const Vector variation =
+          (hn::Abs(c[1]) + hn::Abs(c[2])) + (hn::Abs(c[3]) + hn::Abs(c[4])) + hn::Abs(c[5]);
+      const Vector misfit = hn::MulAdd(All(-kRoundOffTail), c[0], All(kConvergingTail) * variation);
+      const Vector highest = c[0] + variation + hn::MulAdd(All(kTailSafety), tail, misfit);
+      clear = hn::And(clear, hn::And(highest < All(0), tail <= misfit));
+      if (stops_are_linear_) continue;
+      stops_[i].at_end.Set(((c[0] + c[1]) + (c[2] + c[3])) + ((c[4] + c[5]) + (c[6] + c[7])));
+      stops_[i].misfit.Set(misfit);
+    }
+    if (stops_are_linear_) return hn::Not(clear);
+
+    // Any other function may do what it likes after the last stage.
+    gauss_.Place(*time_ + (*time_carry_ + *size_), All(0), *Registers(program_.time));
+    Stages* state = Registers(program_.state);
+    for (const Component& c : components_)
+      gauss_.Place(*c.y + (*c.carry + *c.increment), All(0), *state++);
+    if ((program_.watched.roles & kRate) != 0) RunAbreast(program_.differentiate, registers_);
+    RunAbreast(program_.watched.routine, registers_);
+    for (size_t i = 0; i < stops_.size(); ++i) {
+      clear = hn::And(clear, hn::Abs(*values[i][0] - *stops_[i].at_end) <= *stops_[i].misfit);
     }
     return hn::Not(clear);
   }
@@ -314,6 +340,8 @@ class Abreast final : public Ensemble {
   std::vector<Stages> registers_;
   std::vector<Component> components_;
   std::vector<Conserved> conserved_;
+  std::vector<StopFit> stops_;
+  const bool stops_are_linear_;  // In the coordinates.
   Stages end_times_{};
   int unmeasured_ = 0;
   Each occupied_{}, scale_grows_{};  // 1 or 0.

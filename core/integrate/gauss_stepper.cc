@@ -147,7 +147,7 @@ StepResult FixedGauss::Attempt(Step& step, double remaining) {
   const double h = std::min(size_, remaining);
   bool foretold = false;
   if (history_.full() && h == size_) {
-    foretold = collocation_.SolveFromHistory(history_, step.start, h, step.end);
+    foretold = collocation_.SolveFromHistory(history_, step.start, h, magnitudes_, step.end);
     counts_.evaluations += collocation_.last_iterations();
     foretold ? Fit(step, h) : history_.Clear();
   }

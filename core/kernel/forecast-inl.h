@@ -1,5 +1,8 @@
 // A whole short step of a Gauss method with few stages, from a forecast of its slopes. Such a step
 // is mostly one pass over the tape, so all that goes round that pass is done here at once.
+//
+// An error of one sign, however far under a rounding, makes the energy drift. So however good the
+// forecast is, the iteration goes on until the rounded stages stand still.
 
 // Highway includes this once for each instruction set.
 #if defined(ATWOOD_CORE_KERNEL_FORECAST_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -25,53 +28,49 @@ int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& 
   constexpr int kVectors = Kernels::kVectors;
   constexpr typename Kernels::Tag kTag;
   const int count = sum.count;
-  const auto set_stages = [&](int i, Vector(&slopes)[kVectors]) ATWOOD_INLINE_LAMBDA {
-    for (int v = 0; v < kVectors; ++v) Kernels::Store(slopes[v], sum.increments[i].data(), v);
-    Kernels::Renew(sum, i, slopes);
-    for (int v = 0; v < kVectors; ++v) Kernels::Store(slopes[v], sum.stages[i].data(), v);
-  };
 
-  for (int i = 0; i < count; ++i) {
-    Vector slopes[kVectors];
-    for (int v = 0; v < kVectors; ++v) {
-      Vector halves[2] = {hn::Zero(kTag), hn::Zero(kTag)};
+  Vector weights[kLanes];
 #pragma GCC unroll 8
-      for (int k = 0; k < kLanes; ++k) {
-        halves[k % 2] = hn::MulAdd(hn::Set(kTag, forecast.weights[k]),
-                                   Kernels::Load(forecast.past[i][k].data(), v), halves[k % 2]);
-      }
-      slopes[v] = hn::Add(halves[0], halves[1]);
+  for (int k = 0; k < kLanes; ++k) weights[k] = hn::Set(kTag, forecast.weights[k]);
+  for (int i = 0; i < count; ++i) {
+    Vector x[kVectors];
+    for (int v = 0; v < kVectors; ++v) {
+      const auto past = [&](int k)
+                            HWY_ATTR { return Kernels::Load(forecast.past[i][k].data(), v); };
+      Vector halves[2] = {hn::Mul(weights[0], past(0)), hn::Mul(weights[1], past(1))};
+#pragma GCC unroll 8
+      for (int k = 2; k < kLanes; ++k)
+        halves[k % 2] = hn::MulAdd(weights[k], past(k), halves[k % 2]);
+      x[v] = hn::Add(halves[0], halves[1]);
     }
-    set_stages(i, slopes);
+    Kernels::Renew(sum, i, x);
+    for (int v = 0; v < kVectors; ++v) Kernels::Store(x[v], sum.stages[i].data(), v);
   }
 
-  for (int pass = 1; pass <= forecast.max_passes; ++pass) {
+  // Stages that stay within the noise for this many passes are only swapping roundings.
+  constexpr int kPassesToSettle = 3;
+  for (int pass = 1, settled = 0; pass <= forecast.max_passes; ++pass) {
     Interpret<kLanes / 2>(code, registers);
-    const Vector tolerance = hn::Set(kTag, forecast.tolerances[pass > 1 ? 1 : 0]);
-    auto good = hn::Eq(tolerance, tolerance);
+    Vector change = hn::Zero(kTag);
     for (int i = 0; i < count; ++i) {
-      const Vector start = hn::Abs(hn::Set(kTag, sum.start[i]));
-      Vector total = hn::Zero(kTag);
+      Vector x[kVectors];
+      for (int v = 0; v < kVectors; ++v) x[v] = Kernels::Load(sum.slopes[i].data(), v);
+      Kernels::Renew(sum, i, x);
       for (int v = 0; v < kVectors; ++v) {
-        const Vector weights = Kernels::Load(sum.weights.data(), v);
-        const Vector slope = Kernels::Load(sum.slopes[i].data(), v);
-        const Vector increment = hn::Mul(weights, slope);
-        const Vector error = hn::Sub(slope, Kernels::Load(sum.increments[i].data(), v));
-        // An infinite slope makes this NaN, which fails.
-        const Vector margin = hn::MulSub(tolerance, hn::Add(start, hn::Abs(increment)),
-                                         hn::Abs(hn::Mul(weights, error)));
-        good = hn::And(good, hn::Ge(margin, hn::Zero(kTag)));
-        total = v == 0 ? increment : hn::Add(total, increment);
+        change = hn::MulAdd(hn::Abs(hn::Sub(x[v], Kernels::Load(sum.stages[i].data(), v))),
+                            hn::Set(kTag, sum.inverse_scales[i]), change);
+        Kernels::Store(x[v], sum.stages[i].data(), v);
       }
-      AddExactly(sum.start[i], sum.carry[i] + hn::GetLane(hn::SumOfLanes(kTag, total)), ends[i],
-                 carries[i]);
     }
-    if (hn::AllTrue(kTag, good)) return pass;
-    for (int i = 0; i < count; ++i) {
-      Vector slopes[kVectors];
-      for (int v = 0; v < kVectors; ++v) slopes[v] = Kernels::Load(sum.slopes[i].data(), v);
-      set_stages(i, slopes);
+    const auto within = [&](double bound) HWY_ATTR {
+      return hn::AllTrue(kTag, hn::Le(change, hn::Set(kTag, bound)));
+    };
+    if (!within(forecast.tolerance)) {
+      settled = within(forecast.noise) ? settled + 1 : 0;
+      if (settled < kPassesToSettle) continue;
     }
+    Kernels::Close(sum, ends, carries);
+    return pass;
   }
   return 0;
 }

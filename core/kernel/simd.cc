@@ -149,7 +149,7 @@ struct Kernels {
     return hn::GetLane(hn::SumOfLanes(kTag, change));
   }
 
-  static void Close(const StageSum& sum, double* ends, double* carries) {
+  static HWY_INLINE void Close(const StageSum& sum, double* ends, double* carries) {
     for (int i = 0; i < sum.count; ++i) {
       Vector total = hn::Mul(Load(sum.weights.data(), 0), Load(sum.slopes[i].data(), 0));
 #pragma GCC unroll 8

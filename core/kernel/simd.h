@@ -30,8 +30,8 @@ struct StageSum {
 struct Forecast {
   const double* weights;
   const LaneMatrix* past;
-  // The relative change in every increment that ends the iteration: in the first pass, and later.
-  double tolerances[2];
+  // Changes in a stage: one that ends the iteration, and one that may be round-off.
+  double tolerance, noise;
   int max_passes;
 };
 

@@ -62,7 +62,11 @@ void HoldContest(const std::vector<Contestant>& contestants, int rounds, Scorebo
     const auto [seconds, error] = Summarise(timings[i]);
     absl::PrintF("  %-52s %9.4f s", contestant.name, seconds);
     if (error != 0) absl::PrintF("  error %7.1e", error);
-    if (const double ratio = seconds / ours.seconds; i > 0) {
+    std::vector<double> ratios(rounds);
+    for (int round = 0; round < rounds; ++round) {
+      ratios[round] = timings[i][round].seconds / timings[0][round].seconds;
+    }
+    if (const double ratio = Median(ratios); i > 0) {
       absl::PrintF("  %6.2f×%s", ratio, scoreboard.Judge(contestant.name, ratio, contestant.goal));
     }
     absl::PrintF("\n");

@@ -88,7 +88,8 @@ int Main(const std::vector<std::string>& arguments) {
   if (rows.empty()) rows.assign(std::begin(kRows), std::end(kRows));
 
   absl::PrintF(
-      "Times are medians of %d interleaved rounds, and a ratio is a time over the row's first.\n"
+      "Times are medians of %d interleaved rounds, and ratios are medians of those within a "
+      "round.\n"
       "Errors are those of the energy, relative: the largest at any step for atwood and the plain\n"
       "GLRK4, and that at the end for the other peers.\n",
       bench.rounds);

@@ -129,6 +129,20 @@ stop: {far: x > limit}
   }
 }
 
+TEST(SweepTest, AStopThatComesWithoutWarningIsMetWhereverItFallsInAStep) {
+  for (const std::string stop : {"max(t - a, 0) > 1e-12", "sign(t - a) > 0",
+                                 "tanh(1e4*(t - a)) > 0", "exp(2000*(t - a)) > 1"}) {
+    const std::string model =
+        "{parameters: {a: 1}, coordinates: [x], lagrangian: x'^2 - x^2, initial: {x: 1}, stop: {s: "
+        "'" +
+        stop + "'}}";
+    for (const SweepPoint& point :
+         Swept(model, {.axes = {{"a", Range{"50", "54", 201}}}, .run = {.end_time = 100}})) {
+      EXPECT_NEAR(point.end_time, 50 + 0.02 * static_cast<double>(point.index), 1e-11) << stop;
+    }
+  }
+}
+
 TEST(SweepTest, ASingularityOrABadStartIsThatPointsOutcome) {
   const std::vector<SweepPoint> points =
       Swept("{parameters: {k: 1}, coordinates: [x], lagrangian: x'^2/2 + k/x, initial: {x: 1}}",

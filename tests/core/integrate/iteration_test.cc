@@ -47,7 +47,8 @@ TEST_P(IterationOnEachSet, FixedStepsAreThoseOfTheExactMethod) {
 
 TEST(IterationTest, ShortStepsAreForetoldToRoundOff) {
   const RunOptions options{.method = Method::kGlrk4, .step = 0.001};
-  EXPECT_LT(IterationsInAStep(Simulate("swinging-atwood", options).summary), 1.6);
+  // From the last step's polynomial they take 3.9.
+  EXPECT_LT(IterationsInAStep(Simulate("swinging-atwood", options).summary), 2.1);
 }
 
 TEST(IterationTest, AForecastRecoversFromAJumpInTheForce) {
@@ -89,6 +90,17 @@ TEST(IterationTest, NoiseThatGrowsWithTheMotionDoesNotMakeTheStepsDwindle) {
             .summary;
     EXPECT_EQ(summary.outcome, Outcome::kCompleted) << lean << ": " << summary.reason;
     EXPECT_LT(summary.steps, 200) << lean;
+  }
+}
+
+// Gauss methods keep an oscillator's energy exactly, so any drift is what the iteration leaves.
+TEST(IterationTest, WhatAForecastLeavesDoesNotAddUp) {
+  for (const int stages : {1, 2, 4, 6}) {
+    for (const double step : {0.005, 0.008, 0.01, 0.013, 0.02, 0.04}) {
+      const RunOptions options{Method::kGauss, stages, step, {}, 2e5 * step};
+      EXPECT_LT(Simulate(kOscillator, options).summary.drifts[0].maximum, 3e-14)
+          << stages << " stages, step " << step;
+    }
   }
 }
 
