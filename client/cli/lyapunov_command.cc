@@ -42,12 +42,10 @@ Rows ExponentRows(const v1::LyapunovSummary& summary) {
     return {{"exponent", exponent},
             {"Lyapunov time", "none: this growth may be that of the singularity"}};
   }
-  return {{"exponent", exponent},
-          {"Lyapunov time",
-           absl::StrFormat(
-               is_clear ? "%.3g s, in which a small error grows by a factor of e"
-                        : "%.3g s at face value, but this run cannot tell the exponent from zero",
-               *time)}};
+  const char* const meaning =
+      is_clear ? ", in which a small error grows by a factor of e"
+               : " at face value, but this run cannot tell the exponent from zero";
+  return {{"exponent", exponent}, {"Lyapunov time", absl::StrFormat("%.3g s%s", *time, meaning)}};
 }
 
 std::string Report(const v1::LyapunovHeader& header, const v1::LyapunovSummary& summary) {

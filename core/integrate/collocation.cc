@@ -80,8 +80,8 @@ bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& fro
   sum_.inverse_scales = forecast_scales_.data();
   const Forecast forecast{history.weights(), history.past(), tolerance_,
                           std::max(tolerance_, kRoundOffBand), kMaxPassesFromForecast};
-  const int passes = dynamics_.machine().StepFromForecast(dynamics_.program().differentiate, sum_,
-                                                          forecast, to.y.data(), to.carry.data());
+  const int passes = dynamics_.machine().StepFromForecast(
+      dynamics_.program().differentiate, simd_, sum_, forecast, to.y.data(), to.carry.data());
   sum_.inverse_scales = inverse_scales_.data();
   last_iterations_ = passes > 0 ? passes : kMaxPassesFromForecast;
   to.SetTime(from, h);

@@ -269,7 +269,7 @@ class Abreast final : public Ensemble {
     Stages* state = Registers(program_.state);
     for (const Component& c : components_)
       gauss_.Place(*c.y + (*c.carry + *c.increment), All(0), *state++);
-    if ((program_.watched.roles & kRate) != 0) RunAbreast(program_.differentiate, registers_);
+    if ((program_.watched.roles & kRate) != 0) RunAbreast(program_.find_rates, registers_);
     RunAbreast(program_.watched.routine, registers_);
     for (size_t i = 0; i < stops_.size(); ++i) {
       clear = hn::And(clear, hn::Abs(*values[i][0] - *stops_[i].at_end) <= *stops_[i].misfit);
@@ -319,7 +319,7 @@ class Abreast final : public Ensemble {
     *Registers(program_.time) = end_times_;
     Stages* const state = Registers(program_.state);
     for (size_t i = 0; i < components_.size(); ++i) state[i] = components_[i].ends;
-    if ((program_.conserved.roles & kRate) != 0) RunAbreast(program_.differentiate, registers_);
+    if ((program_.conserved.roles & kRate) != 0) RunAbreast(program_.find_rates, registers_);
     RunAbreast(program_.conserved.routine, registers_);
     const bool has_work = program_.state.size > 2 * program_.coordinates;
     for (size_t i = 0; i < conserved_.size(); ++i) {

@@ -136,9 +136,11 @@ void EventLocator::Open(const Step& step) {
 }
 
 bool EventLocator::StaysInBox(const Step& step) const {
-  return radius_ > 0 && std::ranges::all_of(dynamics_.program().watched_coordinates, [&](int i) {
-           return std::abs(step.start.y[i] - anchor_[i]) + stepper_.Reach(step, i) < radius_;
-         });
+  bool stays = radius_ > 0;
+  for (const int i : dynamics_.program().watched_coordinates) {
+    stays = stays && std::abs(step.start.y[i] - anchor_[i]) + stepper_.Reach(step, i) < radius_;
+  }
+  return stays;
 }
 
 Root EventLocator::Take() {

@@ -20,18 +20,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace atwood::HWY_NAMESPACE {
 
-// `Kernels` gives the vector type and the sums over the stages. See Simd::step_from_forecast.
-template <typename Kernels>
+// `Kernels` gives the vector type and the sums over the stages. kTerms is as for their Renew.
+// kCount is the number of components, or 0 if that is not known. See Simd::step_from_forecast.
+template <typename Kernels, int kTerms, int kCount>
 int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& sum,
                      const Forecast& forecast, double* ends, double* carries) {
   using Vector = typename Kernels::Vector;
   constexpr int kVectors = Kernels::kVectors;
   constexpr typename Kernels::Tag kTag;
-  const int count = sum.count;
+  const int count = kCount > 0 ? kCount : sum.count;
 
   Vector weights[kLanes];
 #pragma GCC unroll 8
   for (int k = 0; k < kLanes; ++k) weights[k] = hn::Set(kTag, forecast.weights[k]);
+#pragma GCC unroll 4
   for (int i = 0; i < count; ++i) {
     Vector x[kVectors];
     for (int v = 0; v < kVectors; ++v) {
@@ -43,7 +45,7 @@ int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& 
         halves[k % 2] = hn::MulAdd(weights[k], past(k), halves[k % 2]);
       x[v] = hn::Add(halves[0], halves[1]);
     }
-    Kernels::Renew(sum, i, x);
+    Kernels::template Renew<kTerms>(sum, i, x);
     for (int v = 0; v < kVectors; ++v) Kernels::Store(x[v], sum.stages[i].data(), v);
   }
 
@@ -52,10 +54,11 @@ int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& 
   for (int pass = 1, settled = 0; pass <= forecast.max_passes; ++pass) {
     Interpret<kLanes / 2>(code, registers);
     Vector change = hn::Zero(kTag);
+#pragma GCC unroll 4
     for (int i = 0; i < count; ++i) {
       Vector x[kVectors];
       for (int v = 0; v < kVectors; ++v) x[v] = Kernels::Load(sum.slopes[i].data(), v);
-      Kernels::Renew(sum, i, x);
+      Kernels::template Renew<kTerms>(sum, i, x);
       for (int v = 0; v < kVectors; ++v) {
         change = hn::MulAdd(hn::Abs(hn::Sub(x[v], Kernels::Load(sum.stages[i].data(), v))),
                             hn::Set(kTag, sum.inverse_scales[i]), change);
@@ -69,10 +72,21 @@ int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& 
       settled = within(forecast.noise) ? settled + 1 : 0;
       if (settled < kPassesToSettle) continue;
     }
-    Kernels::Close(sum, ends, carries);
+    Kernels::CloseFirst(count, sum, ends, carries);
     return pass;
   }
   return 0;
+}
+
+// With one or two coordinates, the loops over the components would cost as much as their bodies.
+template <typename Kernels, int kTerms>
+int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& sum,
+                     const Forecast& forecast, double* ends, double* carries) {
+  if (sum.count == 2)
+    return StepFromForecast<Kernels, kTerms, 2>(code, registers, sum, forecast, ends, carries);
+  if (sum.count == 4)
+    return StepFromForecast<Kernels, kTerms, 4>(code, registers, sum, forecast, ends, carries);
+  return StepFromForecast<Kernels, kTerms, 0>(code, registers, sum, forecast, ends, carries);
 }
 
 }  // namespace atwood::HWY_NAMESPACE

@@ -36,10 +36,10 @@ class Machine {
     return simd.relax(routine.code.data(), registers_.data(), sum, nearby);
   }
   // As in Simd.
-  int StepFromForecast(const Routine& routine, const StageSum& sum, const Forecast& forecast,
-                       double* ends, double* carries) {
-    const int passes = half_.step_from_forecast(routine.code.data(), registers_.data(), sum,
-                                                forecast, ends, carries);
+  int StepFromForecast(const Routine& routine, const Simd& simd, const StageSum& sum,
+                       const Forecast& forecast, double* ends, double* carries) {
+    const int passes = simd.step_from_forecast(routine.code.data(), registers_.data(), sum,
+                                               forecast, ends, carries);
     work_ += (passes > 0 ? passes : forecast.max_passes) * (routine.cost + int64_t{3} * sum.count);
     return passes;
   }

@@ -81,8 +81,9 @@ void Dynamics::DifferentiateInPieces() {
 }
 
 absl::Span<const Lanes> Dynamics::Observe(const Probe& probe) {
-  if ((probe.roles & (kAcceleration | (program_.constrained() ? kAuxiliary : kRate))) != 0)
-    Differentiate();
+  if ((probe.roles & (kAcceleration | (program_.constrained() ? kAuxiliary : kRate))) != 0) {
+    one_pass_ && !program_.constrained() ? machine_.Run(program_.find_rates) : Differentiate();
+  }
   if ((probe.roles & kAcceleration) != 0 && !program_.constrained()) FindAccelerations();
   machine_.Run(probe.routine);
   return machine_[probe.results];

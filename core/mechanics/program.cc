@@ -170,6 +170,7 @@ class Compiler {
     const Formulas slopes = Joined(rates, g_.Substitute(forces_, std::move(solved)));
     program_.uses_time = std::ranges::any_of(slopes, [&](Expr e) { return g_.Uses(e, kTime); });
     program_.differentiate = builder_.Compile(slopes, program_.derivative);
+    program_.find_rates = builder_.Compile(rates, program_.rates);
     const Formulas state =
         Joined(Joined(EachCoordinate(model_, &Coordinate::position), momenta_),
                SymbolsFor(program_.state.Part(2 * n_, program_.state.size - 2 * n_)));

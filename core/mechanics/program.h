@@ -51,6 +51,7 @@ struct Program {
   Routine differentiate;
   // Without constraints, the same with each component's stages renewed on the way.
   Routine relax;
+  Routine find_rates;  // Likewise, only the first part of the derivative.
   // The pieces from which any other case is put together. All but the last read t, q and q'.
   Routine find_momenta;          // → right_side
   Routine find_matrices;         // → mass_matrix, jacobian
