@@ -23,8 +23,9 @@ namespace atwood::HWY_NAMESPACE {
 // `Kernels` gives the vector type and the sums over the stages. kTerms is as for their Renew.
 // kCount is the number of components, or 0 if that is not known. See Simd::step_from_forecast.
 template <typename Kernels, int kTerms, int kCount>
-int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& sum,
-                     const Forecast& forecast, double* ends, double* carries) {
+int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
+                     const StageSum& __restrict sum, const Forecast& forecast, double* ends,
+                     double* carries) {
   using Vector = typename Kernels::Vector;
   constexpr int kVectors = Kernels::kVectors;
   constexpr typename Kernels::Tag kTag;

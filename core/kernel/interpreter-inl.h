@@ -79,19 +79,23 @@ HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nea
     if (kRelaxes) SetAnchor<kVectors>(kTag, anchor, at(next->a), at(next->out), at(next->c));
   };
 
+  constexpr uint32_t kSums = BitsOf(Code::kSubProduct) | BitsOf(Code::kAddProduct) |
+                             BitsOf(Code::kNegMulAdd, true) | BitsOf(Code::kNegMulAdd) |
+                             BitsOf(Code::kAdd);
+
   // clang-format off
   // NOLINTBEGIN(bugprone-macro-parentheses): these are statements and labels.
 #define ATWOOD_IF(...) if (HWY_UNLIKELY((bits & BitsOf(__VA_ARGS__)) != 0))
-#define ATWOOD_DISPATCH                                     \
-  ATWOOD_IF(Code::kMul) goto mul;                           \
-  ATWOOD_IF(Code::kMul, true) goto load_mul;                \
-  ATWOOD_IF(Code::kSubProduct) goto sub_product;            \
-  ATWOOD_IF(Code::kNegMulAdd, true) goto load_neg_mul_add;  \
-  ATWOOD_IF(Code::kAddProduct) goto add_product;            \
-  ATWOOD_IF(Code::kNegMulAdd) goto neg_mul_add;             \
+#define ATWOOD_DISPATCH                                       \
+  ATWOOD_IF(Code::kMul) goto mul;                             \
+  ATWOOD_IF(Code::kMul, true) goto load_mul;                  \
   if constexpr (kRelaxes) ATWOOD_IF(Code::kRelax) goto renew; \
-  ATWOOD_IF(Code::kAdd) goto add;                           \
-  goto rarer
+  if (HWY_UNLIKELY((bits & kSums) == 0)) goto rarer;          \
+  ATWOOD_IF(Code::kSubProduct) goto sub_product;              \
+  ATWOOD_IF(Code::kAddProduct) goto add_product;              \
+  ATWOOD_IF(Code::kNegMulAdd, true) goto load_neg_mul_add;    \
+  ATWOOD_IF(Code::kNegMulAdd) goto neg_mul_add;               \
+  goto add
 // Each operation ends in tests of its own, so that it is left by one jump. The empty assembly keeps
 // the compiler from merging them.
 #define ATWOOD_NEXT                 \
@@ -119,29 +123,34 @@ renew: __attribute__((unused));
   if (HWY_UNLIKELY((bits & kLoads) != 0)) load(at(next->a));
   if constexpr (kRelaxes) relax(next->b, last, at(next->out));
   store();
+  if ((next[1].bits & BitsOf(Code::kEnd)) != 0) return;
   ATWOOD_NEXT;
 rarer:
   ATWOOD_IF(Code::kSinCos) goto sin_cos;
   ATWOOD_IF(Code::kEnd) return;
+  if (HWY_UNLIKELY((bits & kLoads) != 0)) load(at(next->a));
+  if (HWY_UNLIKELY((bits & (BitsOf(Code::kDivInto) | BitsOf(Code::kDiv))) != 0)) {
+    ATWOOD_IF(Code::kDivInto) { ATWOOD_APPLY(hn::Div(b, a)); }
+    else                      { ATWOOD_APPLY(hn::Div(a, b)); }
+    store();
+    ATWOOD_NEXT;
+  }
+  ATWOOD_IF(Code::kNegMul)        { ATWOOD_APPLY(hn::Neg(hn::Mul(a, b))); store(); ATWOOD_NEXT; }
+  ATWOOD_IF(Code::kMulSub)        { ATWOOD_APPLY(hn::MulSub(a, b, c));    store(); ATWOOD_NEXT; }
+  ATWOOD_IF(Code::kNegMulSub)     { ATWOOD_APPLY(hn::NegMulSub(a, b, c)); store(); ATWOOD_NEXT; }
   ATWOOD_IF(Code::kMulAdd, true) goto load_mul_add;
   ATWOOD_IF(Code::kMulAdd) goto mul_add;
   ATWOOD_IF(Code::kAdd, true) goto load_add;
-  if ((bits & (kLoads | BitsOf(Code::kAddProduct, true) | BitsOf(Code::kSubProduct, true))) != 0) load(at(next->a));
-  ATWOOD_IF(Code::kDivInto)            { ATWOOD_APPLY(hn::Div(b, a)); }
-  else ATWOOD_IF(Code::kDiv)           { ATWOOD_APPLY(hn::Div(a, b)); }
+  ATWOOD_IF(Code::kAddProduct, true) { load(at(next->a)); goto add_product; }
+  ATWOOD_IF(Code::kSubProduct, true) { load(at(next->a)); goto sub_product; }
+  ATWOOD_IF(Code::kSub)                { ATWOOD_APPLY(hn::Sub(a, b)); }
   else ATWOOD_IF(Code::kNegProductSub) { ATWOOD_APPLY(hn::NegMulSub(b, c, a)); }
-  else ATWOOD_IF(Code::kNegMul)        { ATWOOD_APPLY(hn::Neg(hn::Mul(a, b))); }
-  else ATWOOD_IF(Code::kMulSub)        { ATWOOD_APPLY(hn::MulSub(a, b, c)); }
-  else ATWOOD_IF(Code::kSub)           { ATWOOD_APPLY(hn::Sub(a, b)); }
   else ATWOOD_IF(Code::kSubFrom)       { ATWOOD_APPLY(hn::Sub(b, a)); }
-  else ATWOOD_IF(Code::kNegMulSub)     { ATWOOD_APPLY(hn::NegMulSub(a, b, c)); }
   else ATWOOD_IF(Code::kProductSub)    { ATWOOD_APPLY(hn::MulSub(b, c, a)); }
   else ATWOOD_IF(Code::kNeg)           { ATWOOD_APPLY(hn::Neg(a)); }
   else ATWOOD_IF(Code::kSqrt)          { ATWOOD_APPLY(hn::Sqrt(a)); }
   else ATWOOD_IF(Code::kGate)          { ATWOOD_APPLY(hn::IfThenZeroElse(hn::Eq(a, hn::Zero(kTag)), b)); }
   else ATWOOD_IF(Code::kAbs)           { ATWOOD_APPLY(hn::Abs(a)); }
-  else ATWOOD_IF(Code::kAddProduct, true) { goto add_product; }
-  else ATWOOD_IF(Code::kSubProduct, true) { goto sub_product; }
   else ATWOOD_IF(Code::kCall) {
     ApplyToLanes(next->function, at(next->a), at(next->b), at(next->out), kWidth);
     load(at(next->out));

@@ -138,7 +138,8 @@ struct Kernels {
     }
   }
 
-  static double Relax(const Instruction* code, Lanes* registers, const StageSum& sum, bool nearby) {
+  static double Relax(const Instruction* __restrict code, Lanes* registers,
+                      const StageSum& __restrict sum, bool nearby) {
     Vector change = hn::Zero(kTag);
     Interpret<kWidth>(code, registers, nearby,
                       [&](size_t i, Vector(&x)[kVectors], const double* old) ATWOOD_INLINE_LAMBDA {
