@@ -243,7 +243,7 @@ class Abreast final : public Ensemble {
   }
 
   Mask NearStop() {
-    Mask clear = All(0) == All(0);
+    Mask clear = hn::FirstN(kRunTag, kRuns);
     if (stops_.empty()) return hn::Not(clear);
     const Stages* const values = Registers(program_.watched.results);
     RunAbreast(program_.watched.routine, registers_);

@@ -138,7 +138,8 @@ TEST(SweepTest, AStopThatComesWithoutWarningIsMetWhereverItFallsInAStep) {
         stop + "'}}";
     for (const SweepPoint& point :
          Swept(model, {.axes = {{"a", Range{"50", "54", 201}}}, .run = {.end_time = 100}})) {
-      EXPECT_NEAR(point.end_time, 50 + 0.02 * static_cast<double>(point.index), 1e-11) << stop;
+      // A run places a jump to within 1e-10 of a step, which here is about a second.
+      EXPECT_NEAR(point.end_time, 50 + 0.02 * static_cast<double>(point.index), 1e-10) << stop;
     }
   }
 }
