@@ -41,8 +41,9 @@ HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nea
   static constexpr Tag kTag{};
   static constexpr ptrdiff_t kStride = hn::MaxLanes(kTag);
   static constexpr int kVectors = kWidth / kStride;
+  static constexpr size_t kRegisterBytes = sizeof(Register);
   const auto at = [base = reinterpret_cast<char*>(registers)](size_t offset) {
-    return reinterpret_cast<double*>(base + offset * (sizeof(Register) / sizeof(Lanes)));
+    return reinterpret_cast<double*>(base + offset * (kRegisterBytes / sizeof(Lanes)));
   };
   constexpr bool kRelaxes = !std::is_null_pointer_v<Relax>;
   Vector last[kVectors];
