@@ -21,20 +21,19 @@ HWY_BEFORE_NAMESPACE();
 namespace atwood::HWY_NAMESPACE {
 
 // `Kernels` gives the vector type and the sums over the stages. kTerms is as for their Renew.
-// kCount is the number of components, or 0 if that is not known. See Simd::step_from_forecast.
-template <typename Kernels, int kTerms, int kCount>
+// See Simd::step_from_forecast.
+template <typename Kernels, int kTerms>
 int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
                      const StageSum& __restrict sum, const Forecast& forecast, double* ends,
                      double* carries) {
   using Vector = typename Kernels::Vector;
   constexpr int kVectors = Kernels::kVectors;
   constexpr typename Kernels::Tag kTag;
-  const int count = kCount > 0 ? kCount : sum.count;
+  const int count = sum.count;
 
   Vector weights[kLanes];
 #pragma GCC unroll 8
   for (int k = 0; k < kLanes; ++k) weights[k] = hn::Set(kTag, forecast.weights[k]);
-#pragma GCC unroll 4
   for (int i = 0; i < count; ++i) {
     Vector x[kVectors];
     for (int v = 0; v < kVectors; ++v) {
@@ -55,7 +54,6 @@ int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
   for (int pass = 1, settled = 0; pass <= forecast.max_passes; ++pass) {
     Interpret<kLanes / 2>(code, registers);
     Vector change = hn::Zero(kTag);
-#pragma GCC unroll 4
     for (int i = 0; i < count; ++i) {
       Vector x[kVectors];
       for (int v = 0; v < kVectors; ++v) x[v] = Kernels::Load(sum.slopes[i].data(), v);
@@ -73,21 +71,10 @@ int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
       settled = within(forecast.noise) ? settled + 1 : 0;
       if (settled < kPassesToSettle) continue;
     }
-    Kernels::CloseFirst(count, sum, ends, carries);
+    Kernels::Close(sum, ends, carries);
     return pass;
   }
   return 0;
-}
-
-// With one or two coordinates, the loops over the components would cost as much as their bodies.
-template <typename Kernels, int kTerms>
-int StepFromForecast(const Instruction* code, Lanes* registers, const StageSum& sum,
-                     const Forecast& forecast, double* ends, double* carries) {
-  if (sum.count == 2)
-    return StepFromForecast<Kernels, kTerms, 2>(code, registers, sum, forecast, ends, carries);
-  if (sum.count == 4)
-    return StepFromForecast<Kernels, kTerms, 4>(code, registers, sum, forecast, ends, carries);
-  return StepFromForecast<Kernels, kTerms, 0>(code, registers, sum, forecast, ends, carries);
 }
 
 }  // namespace atwood::HWY_NAMESPACE

@@ -99,10 +99,10 @@ HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nea
   goto add
 // Each operation ends in tests of its own, so that it is left by one jump. The empty assembly keeps
 // the compiler from merging them.
-#define ATWOOD_NEXT                 \
-  bits = (++next)->bits;            \
-  ATWOOD_DISPATCH_APART
-#define ATWOOD_DISPATCH_APART asm volatile("" : "+r"(bits) : "i"(__LINE__)); ATWOOD_DISPATCH
+#define ATWOOD_NEXT                              \
+  bits = (++next)->bits;                         \
+  asm volatile("" : "+r"(bits) : "i"(__LINE__)); \
+  ATWOOD_DISPATCH
 #define ATWOOD_APPLY(result)                                                          \
   apply([](Vector a, [[maybe_unused]] Vector b, [[maybe_unused]] Vector c) HWY_ATTR { \
     return (result);                                                                  \
@@ -159,7 +159,6 @@ rarer:
   store();
   ATWOOD_NEXT;
 #undef ATWOOD_APPLY
-#undef ATWOOD_DISPATCH_APART
 #undef ATWOOD_NEXT
 #undef ATWOOD_DISPATCH
 #undef ATWOOD_IF

@@ -154,14 +154,8 @@ struct Kernels {
     return hn::GetLane(hn::SumOfLanes(kTag, change));
   }
 
-  static void Close(const StageSum& sum, double* ends, double* carries) {
-    CloseFirst(sum.count, sum, ends, carries);
-  }
-
-  static HWY_INLINE void CloseFirst(int count, const StageSum& sum, double* __restrict ends,
-                                    double* __restrict carries) {
-#pragma GCC unroll 4
-    for (int i = 0; i < count; ++i) {
+  static HWY_INLINE void Close(const StageSum& sum, double* ends, double* carries) {
+    for (int i = 0; i < sum.count; ++i) {
       Vector total = hn::Mul(Load(sum.weights.data(), 0), Load(sum.slopes[i].data(), 0));
 #pragma GCC unroll 8
       for (int v = 1; v < kVectors; ++v) {

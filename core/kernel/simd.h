@@ -39,9 +39,9 @@ struct Simd {
   void (*execute)(const Instruction* code, Lanes* registers);
   // Returns the change in the stages: Σ |new - old| inverse_scales[i], over components and lanes.
   double (*sum_stages)(const StageSum& sum);
-  // The same for a routine that computes the slopes and has a kRelax for each component.
-  // `nearby` says that the stages are close to those of an earlier call of the same step without
-  // it.
+  // The same for a routine that computes the slopes and has a kRelax for each component, but over
+  // the last four lanes only. `nearby` says that the stages are close to those of an earlier call
+  // of the same step without it.
   double (*relax)(const Instruction* code, Lanes* registers, const StageSum& sum, bool nearby);
   // The end of the step: ends[i] + carries[i] = start[i] + carry[i] + Σ_j increments[i][j], with
   // the increments taken afresh from the slopes, and only what rounding cuts off in `carries`.
