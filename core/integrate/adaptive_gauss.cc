@@ -13,6 +13,11 @@ namespace {
 
 // A step that needs more iterations is cheaper as two.
 constexpr int kMaxIterations = 40;
+// A step is expected to need as many passes as the last, and all but this many may be rough. It
+// takes three exact ones to see that an iteration has converged, and the fourth lets the count
+// fall.
+constexpr int kExactPasses = 4;
+constexpr int kMaxRoughPasses = 3;
 constexpr double kFirstShare = 1e-3;
 // The last stage is 2% of a step before its end.
 constexpr double kOvershoot = 1.01;
@@ -24,9 +29,15 @@ constexpr double kBorrowedShare = 1e-3;
 constexpr double kShareNearFlat = 0.01;
 constexpr double kSmallestStep = 1e-250;
 
-// Within 0.05 of the logarithm, from the bits alone.
-double RoughLog2(double x) {
-  return static_cast<double>(std::bit_cast<int64_t>(std::abs(x))) * 0x1p-52 - 1022.95;
+// The next step waits for its size, which is sooner found in whole numbers of these parts of a
+// rung.
+constexpr int kPartsPerRung = 256;
+
+// kPartsPerRung times the logarithm, give or take 0.05 in that, from the bits alone.
+int RoughLog2(double x) {
+  constexpr uint64_t kBitsPerPart = (uint64_t{1} << 52) / kPartsPerRung;
+  constexpr int kOfOne = 1023 * kPartsPerRung - kPartsPerRung / 20;
+  return static_cast<int>(std::bit_cast<uint64_t>(std::abs(x)) / kBitsPerPart) - kOfOne;
 }
 
 }  // namespace
@@ -45,26 +56,37 @@ AdaptiveGauss::AdaptiveGauss(const Plan& plan, Dynamics& dynamics, ConstraintSet
   }
 }
 
-double AdaptiveGauss::Roughness(const Step& step, double least_share) const {
+std::array<double, 2> AdaptiveGauss::SharesOfLargest(const Step& step, double share) const {
   const int n = dynamics_.program().coordinates;
-  double least[2] = {};
-  for (int i = 0; i < 2 * n && least_share > 0; ++i) {
+  std::array<double, 2> shares{};
+  for (int i = 0; i < 2 * n; ++i) {
     // The accelerations of a steady motion are all noise, so the rates' own size counts too.
     const double size = std::abs(trial_[i][0]) + std::abs(trial_[i][1]) +
                         (i < n ? 0 : std::abs(step.end.y[i]) / step.size);
-    least[i / n] = std::max(least[i / n], least_share * size);
+    shares[i / n] = std::max(shares[i / n], share * size);
   }
+  return shares;
+}
+
+double AdaptiveGauss::Roughness(const Step& step, std::array<double, 2> least) const {
+  // What moves the state by less than its round-off need not be smooth. That lets the steps
+  // close in on a jump in the forces and cross it.
+  constexpr double kUnseen = kEpsilon / kMaxRoughness;
+  const double h = step.size;
   double roughness = 0;
-  for (int i = 0; i < dynamics_.size(); ++i) {
-    const Lanes& c = trial_[i];
-    const double variation = std::abs(c[1]) + std::abs(c[2]) + least[i < n ? 0 : 1];
-    // What moves the state by less than its round-off need not be smooth. That lets the steps
-    // close in on a jump in the forces and cross it.
-    const double unseen = kEpsilon / kMaxRoughness * (sizes_[i] + collocation_.Negligible(i));
-    const double noise = kNoiseGain * (magnitudes_.noise[i] + kEpsilon * std::abs(c[0]));
-    const double allowed = step.size * (aim_ * variation + noise) + unseen;
-    roughness = std::max(roughness, step.size * (std::abs(c[6]) + std::abs(c[7])) / allowed);
-  }
+  const auto judge = [&](int kind, ptrdiff_t begin, ptrdiff_t end) {
+    const double floor = h * aim_ * least[kind] + kUnseen * collocation_.negligible(kind);
+    for (ptrdiff_t i = begin; i < end; ++i) {
+      const Lanes& c = trial_[i];
+      const double variation = std::abs(c[1]) + std::abs(c[2]);
+      const double noise = kNoiseGain * (magnitudes_.noise[i] + kEpsilon * std::abs(c[0]));
+      const double allowed = h * (aim_ * variation + noise) + (kUnseen * sizes_[i] + floor);
+      roughness = std::max(roughness, h * (std::abs(c[6]) + std::abs(c[7])) / allowed);
+    }
+  };
+  const int n = dynamics_.program().coordinates;
+  judge(0, 0, n);
+  judge(1, n, dynamics_.size());
   return roughness;
 }
 
@@ -112,12 +134,10 @@ StepResult AdaptiveGauss::Reject(const Step& step, int rungs) {
                                                      : StepResult::kRejected;
 }
 
-void AdaptiveGauss::NoteSizes(const State& state) {
-  for (int i = 0; i < dynamics_.size(); ++i) {
-    sizes_[i] = std::max(has_corners_ ? sizes_[i] : 0, std::abs(state.y[i]));
-  }
+void AdaptiveGauss::NoteLargestSizes(const State& state) {
+  for (int i = 0; i < dynamics_.size(); ++i) sizes_[i] = std::max(sizes_[i], std::abs(state.y[i]));
   const int n = dynamics_.program().coordinates;
-  for (int first = 0; first < 2 * n && has_corners_; first += n) {
+  for (int first = 0; first < 2 * n; first += n) {
     const absl::Span<double> fellows = absl::MakeSpan(sizes_).subspan(first, n);
     const double borrowed = kBorrowedShare * std::ranges::max(fellows);
     for (double& size : fellows) size = size > 0 ? size : borrowed;
@@ -128,35 +148,43 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   size_ = std::min({size_, longest_, kLongestShare * std::max(time_scale_, step.start.time)});
   if (!has_corners_ && size_ < kEpsilon * step.start.time) return StepResult::kVanished;
   Extension& extension = extensions_[std::max(rung_, kLowestRung) - kLowestRung];
-  if (Try(step, size_, extension) != StepResult::kTaken) return Reject(step, kLowestRung);
+  const StepResult result = Try(step, size_, extension, rough_passes_);
+  rough_passes_ = std::clamp(collocation_.last_iterations() - kExactPasses, 0, kMaxRoughPasses);
+  if (result != StepResult::kTaken) return Reject(step, kLowestRung);
   double roughness = Roughness(step);
   // Noise does not shrink with the step, so it is ruled out before a second rejection in a row.
   // Under constraints a body at rest is all noise, so there it is ruled out before any.
   // Nor may it make the steps dwindle without ever being large enough to reject one.
   longest_since_measured_ = std::max(longest_since_measured_, size_);
   if (noise_is_stale() || size_ < kDwindling * longest_since_measured_ ||
-      (roughness > kMaxRoughness && (rejected_ || constraints_ != nullptr))) {
+      ((rejected_ || constraints_ != nullptr) && roughness > kMaxRoughness)) {
     collocation_.MeasureNoise(size_, magnitudes_);
     longest_since_measured_ = size_;
     roughness = Roughness(step);
   }
   // A flat position magnifies round-off across the motion. Following that would lead into the pole.
-  if (roughness > 1 && constraints_ != nullptr &&
+  if (constraints_ != nullptr && roughness > 1 &&
       constraints_->NearFlat(step.start.time, step.start.y, size_)) {
-    roughness = Roughness(step, kShareNearFlat);
+    roughness = Roughness(step, SharesOfLargest(step, kShareNearFlat));
   }
   // The ratio of c_6 to c_1 grows as the fifth power of the step.
-  const double ideal =
-      std::min<double>(-kRungsPerDoubling / 5.0 * RoughLog2(roughness), kHighestRung);
-  const auto rounded = [](double rungs) {
-    return static_cast<int>(std::max(rungs - kLowestRung + 0.5, 0.0)) + kLowestRung;
+  const int ideal =
+      std::min(-kRungsPerDoubling * RoughLog2(roughness) / 5, kHighestRung * kPartsPerRung);
+  const auto rounded = [](int parts) {
+    const unsigned above = std::max(parts - kLowestRung * kPartsPerRung + kPartsPerRung / 2, 0);
+    return static_cast<int>(above / kPartsPerRung) + kLowestRung;
   };
-  if (!(roughness <= kMaxRoughness)) return Reject(step, rounded(ideal - 1));
+  if (!(roughness <= kMaxRoughness)) return Reject(step, rounded(ideal - kPartsPerRung));
 
   Accept(step);
-  NoteSizes(step.end);
+  if (has_corners_) {
+    NoteLargestSizes(step.end);
+  } else {
+    std::ranges::transform(step.end.y, sizes_.begin(), [](double y) { return std::abs(y); });
+  }
   // Where the ideal size is falling, as on the way into a close approach, expect it to go on.
-  const double trend = std::clamp<double>(ideal + rung_ - last_ideal_, -kRungsPerDoubling, 0);
+  const int trend = std::clamp(ideal + rung_ * kPartsPerRung - last_ideal_,
+                               -kRungsPerDoubling * kPartsPerRung, 0);
   last_ideal_ = ideal;
   rejected_ = false;
   landings_ = 0;
@@ -184,9 +212,10 @@ void AdaptiveGauss::Visit(Archive& archive) {
   VisitExtensions(archive, absl::MakeSpan(extensions_));
   archive.Number(size_, std::numeric_limits<double>::denorm_min());
   archive.Integer(rung_, kDeepestRung, kHighestRung);
-  archive.Number(last_ideal_);
+  archive.Integer(last_ideal_, kDeepestRung * kPartsPerRung, kHighestRung * kPartsPerRung);
   archive.Count(steps_since_slowed_);
   archive.Flag(rejected_);
+  archive.Integer(rough_passes_, 0, kMaxRoughPasses);
   archive.Number(longest_since_measured_, 0);
   archive.Integer(landings_, 0, kMaxLandings);
   archive.Raw(sizes_);

@@ -40,12 +40,14 @@ class AdaptiveGauss : public GaussStepper {
   static constexpr int kStepsToRecover = 6;
   static constexpr int kRungs = kHighestRung - kLowestRung + 1;
 
-  // The largest ratio of a component's last coefficients to what is aimed at. A component is taken
-  // to vary by at least `least_share` of the most that any of its kind does.
-  double Roughness(const Step& step, double least_share = 0) const;
+  // The largest ratio of a component's last coefficients to what is aimed at. The coordinates, and
+  // then the rest, are taken to vary by at least `least`.
+  double Roughness(const Step& step, std::array<double, 2> least = {}) const;
+  // That share of the most by which any component of each kind varies.
+  std::array<double, 2> SharesOfLargest(const Step& step, double share) const;
   // The share of the step just tried at which its stages first pass a corner; 1 if they pass none.
   double FirstCorner();
-  void NoteSizes(const State& state);
+  void NoteLargestSizes(const State& state);
   void Climb(int rungs);
   StepResult Reject(const Step& step, int rungs);
 
@@ -58,9 +60,10 @@ class AdaptiveGauss : public GaussStepper {
   // Both counted from the size of the last step taken: `size_`, and what would have suited that
   // step.
   int rung_ = 0;
-  double last_ideal_ = 0;
+  int last_ideal_ = 0;  // In parts of a rung.
   int64_t steps_since_slowed_ = kStepsToRecover;
   bool rejected_ = false;
+  int rough_passes_ = 0;               // For the next attempt.
   double longest_since_measured_ = 0;  // Of the steps since the noise last was.
   int landings_ = 0;  // Rejections in a row that were answered by aiming at a corner.
   std::array<double, kRungs> rung_ratios_{};

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <utility>
 
 #include "core/integrate/archive.h"
 #include "core/integrate/step_control.h"
@@ -11,12 +9,9 @@
 namespace atwood {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // Steps that can be foretold are so short that the scales hardly change in this many.
 constexpr int kStepsPerWeighing = 8;
 constexpr int kMaxPassesFromForecast = 8;
-// After a change this small, the stages stay near enough for their sines to follow from the last.
-constexpr double kNearby = 5e-4;
 // The change may rise this often on its way down, as it does while motion spreads along a chain.
 constexpr int kMaxRises = 24;
 // Stages that have run away to 1e20 are all noise, and would pass for converged. So the noise at
@@ -25,12 +20,6 @@ constexpr double kCredibleGrowth = 1e4;
 // Stages that run away can also fall back, where the forces fade with distance, and against the
 // scales of the runaway any change then looks small. The slopes may have fallen by at most this.
 constexpr double kMaxCollapse = 100;
-
-void Cross(StageSum& sum) {
-  for (int k = 0; k < kLanes; ++k) {
-    for (int i = 0; i < kLanes; ++i) sum.crossed[k][i] = sum.matrix[i ^ k][i];
-  }
-}
 
 }  // namespace
 
@@ -42,9 +31,12 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
       coordinates_(dynamics.program().coordinates),
       relaxes_(dynamics.one_pass() && !dynamics.program().constrained()),
       uses_time_(!relaxes_ || dynamics.program().uses_time),
-      foretells_(relaxes_ && tolerance >= kEpsilon),
-      tolerance_(tolerance),
-      max_iterations_(max_iterations),
+      bounds_{.tolerance = tolerance,
+              .round_off = kRoundOffBand * static_cast<int>(width_) * dynamics.size(),
+              // A fixed step, whose tolerance is under a rounding, must not drift at all.
+              .foretelling = relaxes_ && tolerance >= kEpsilon ? kForecastReach * tolerance : 0,
+              .leftover = kLeftoverShare * tolerance,
+              .max_passes = max_iterations},
       increments_(dynamics.size(), Lanes::All(0)),
       inverse_scales_(dynamics.size()),
       forecast_scales_(dynamics.size()),
@@ -52,12 +44,13 @@ Collocation::Collocation(Dynamics& dynamics, int stages, double tolerance, int m
   if (dynamics.program().constrained() && coordinates_ <= StageNewton::kMaxCoordinates)
     guess_.resize(dynamics.size());
   sum_ = {.matrix = tableau_.mu,
+          .weights = tableau_.weights,
           .slopes = dynamics_.derivative().data(),
           .inverse_scales = inverse_scales_.data(),
           .increments = increments_.data(),
           .stages = dynamics_.state().data(),
           .count = dynamics_.size()};
-  Cross(sum_);
+  simd_.cross(sum_);
   if (width_ == Width::kHalf) PrepareForecasts();
 }
 
@@ -65,37 +58,51 @@ void Collocation::PrepareForecasts() {
   forecast_sum_ = sum_;
   forecast_sum_.inverse_scales = forecast_scales_.data();
   forecast_nodes_ = tableau_.nodes;
-  forecast_weights_ = tableau_.weights;
   // Two steps in a row are one step of a method with twice the stages.
   for (int j = 0; j < kLanesAhead && LooksAhead(tableau_.stages); ++j) {
     forecast_nodes_[kLanesAhead + j] = 1 + tableau_.nodes[j];
-    forecast_weights_[kLanesAhead + j] = tableau_.weights[j];
+    forecast_sum_.weights[kLanesAhead + j] = tableau_.weights[j];
     for (int i = 0; i < kLanesAhead; ++i) {
       forecast_sum_.matrix[j][kLanesAhead + i] = 1;
       forecast_sum_.matrix[kLanesAhead + j][i] = 0;
       forecast_sum_.matrix[kLanesAhead + j][kLanesAhead + i] = tableau_.mu[j][i];
     }
   }
-  Cross(forecast_sum_);
+  simd_.cross(forecast_sum_);
   forecast_ = {.stages = &forecast_sum_,
-               .tolerance = tolerance_,
-               .noise = std::max(tolerance_, kRoundOffBand),
+               .tolerance = bounds_.tolerance,
+               .noise = std::max(bounds_.tolerance, kRoundOffBand),
                .max_passes = kMaxPassesFromForecast};
 }
 
-StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to) {
+StepResult Collocation::Solve(const State& from, double h, Magnitudes& magnitudes, State& to,
+                              int rough_passes) {
   SetOut(from, h, tableau_.nodes);
-  std::copy_n(dynamics_.state().begin(), guess_.size(), guess_.begin());
-  StepResult result = Iterate(from, h, magnitudes);
-  if (result != StepResult::kTaken && !guess_.empty()) {
-    std::ranges::fill(magnitudes.noise, 0);
-    if (FallBackOnNewton(from, h) == StepResult::kTaken) result = StepResult::kTaken;
+  Weigh(from, h, magnitudes);
+  Machine& machine = dynamics_.machine();
+  machine.Charge(int64_t{9} * sum_.count);
+  Convergence convergence(bounds_);
+  const Verdict verdict =
+      relaxes_ ? machine.Relax(dynamics_.program().relax, simd_, sum_, rough_passes, convergence)
+               : Verdict::kFalling;
+  last_iterations_ = convergence.passes();
+  if (verdict != Verdict::kConverged) {
+    const StepResult result = SolvePlainly(from, h, magnitudes, convergence, verdict);
+    if (result != StepResult::kTaken) return result;
   }
-  dynamics_.machine().Charge(int64_t{9} * dynamics_.size());
-  if (result != StepResult::kTaken) return result;
   to.SetTime(from, h);
   simd_.close(sum_, to.y.data(), to.carry.data());
-  return result;
+  return StepResult::kTaken;
+}
+
+StepResult Collocation::SolvePlainly(const State& from, double h, Magnitudes& magnitudes,
+                                     Convergence& convergence, Verdict verdict) {
+  std::copy_n(dynamics_.state().begin(), guess_.size(), guess_.begin());
+  const StepResult result = Iterate(from, h, magnitudes, convergence, verdict);
+  last_iterations_ = convergence.passes();
+  if (result == StepResult::kTaken || guess_.empty()) return result;
+  std::ranges::fill(magnitudes.noise, 0);
+  return FallBackOnNewton(from, h) == StepResult::kTaken ? StepResult::kTaken : result;
 }
 
 bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& from, double h,
@@ -104,8 +111,8 @@ bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& fro
   if (forecasts_++ % kStepsPerWeighing == 0) {
     Weigh(from, h, magnitudes);
     std::ranges::copy(inverse_scales_, forecast_scales_.begin());
-    for (int j = 0; j < kLanes; ++j) forecast_sum_.weights[j] = h * forecast_weights_[j];
   }
+  forecast_sum_.size = h;
   forecast_sum_.start = sum_.start;
   forecast_sum_.carry = sum_.carry;
   history.Foretell(forecast_);
@@ -119,19 +126,26 @@ bool Collocation::SolveFromHistory(const SlopeHistory& history, const State& fro
 void Collocation::VisitForecasts(Archive& archive) {
   archive.Count(forecasts_);
   archive.Raw(forecast_scales_);
-  archive.Raw(forecast_sum_.weights);
 }
 
 void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitudes) {
-  for (int kind = 0; kind < 2; ++kind) {
-    const auto first = magnitudes.slope.begin() + static_cast<ptrdiff_t>(kind) * coordinates_;
-    negligible_[kind] =
-        kNegligibleShare * h * *std::max_element(first, first + coordinates_) + kSmallestScale;
+  const double *slope = magnitudes.slope.data(), *noise = magnitudes.noise.data();
+  const int n = coordinates_;
+  double steepest[2] = {slope[0], slope[n]};
+  for (int i = 1; i < n; ++i) {
+    steepest[0] = std::max(steepest[0], slope[i]);
+    steepest[1] = std::max(steepest[1], slope[n + i]);
   }
-  for (int i = 0; i < dynamics_.size(); ++i) {
-    const double moved = h * (magnitudes.slope[i] + magnitudes.noise[i] / kEpsilon);
-    inverse_scales_[i] = 1 / (std::abs(from.y[i]) + moved + Negligible(i));
-  }
+  const auto weigh = [&](int kind, int begin, int end) {
+    const double negligible = kNegligibleShare * h * steepest[kind] + kSmallestScale;
+    negligible_[kind] = negligible;
+    for (int i = begin; i < end; ++i) {
+      const double moved = h * (slope[i] + noise[i] / kEpsilon);
+      inverse_scales_[i] = 1 / (std::abs(from.y[i]) + moved + negligible);
+    }
+  };
+  weigh(0, 0, n);
+  weigh(1, n, sum_.count);
 }
 
 void Collocation::MeasureNoise(double h, Magnitudes& magnitudes) {
@@ -182,8 +196,7 @@ void Collocation::SetOut(const State& from, double h, const Lanes& nodes) {
   if (uses_time_) dynamics_.time() = from.TimesAfter(h, nodes);
   sum_.start = from.y.data();
   sum_.carry = from.carry.data();
-  if (std::exchange(size_, h) == h) return;
-  for (int j = 0; j < kLanes; ++j) sum_.weights[j] = h * tableau_.weights[j];
+  sum_.size = h;
 }
 
 StepResult Collocation::FallBackOnNewton(const State& from, double h) {
@@ -199,44 +212,25 @@ double Collocation::Sweep() {
   return simd_.sum_stages(sum_);
 }
 
-StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitudes) {
-  const double band = kRoundOffBand * static_cast<int>(width_) * dynamics_.size();
-  Weigh(from, h, magnitudes);
-  // Errors pass from q to p and back, so progress shows over two iterations rather than one.
-  double last = kInfinity, before_last = kInfinity;
-
-  int rises = 0;
-  for (last_iterations_ = 1; last_iterations_ <= max_iterations_; ++last_iterations_) {
-    // An iteration that is in trouble goes on in the plain way, whose slopes all fit its stages.
-    const double change =
-        relaxes_ && rises == 0
-            ? dynamics_.machine().Relax(dynamics_.program().relax, simd_, sum_, last < kNearby)
-            : Sweep();
-    const bool stalled = change >= before_last;
-    // What is left is about the next change. The worse of the last two ratios foretells that.
-    const double leftover = kLeftoverShare * tolerance_;
-    const bool foretold = foretells_ && last < kInfinity && change <= kForecastReach * tolerance_ &&
-                          change * change <= leftover * last &&
-                          change * last <= leftover * before_last;
-    if (change <= tolerance_ || foretold || (stalled && change <= band)) {
+StepResult Collocation::Iterate(const State& from, double h, Magnitudes& magnitudes,
+                                Convergence& convergence, Verdict verdict) {
+  for (int rises = 0;; verdict = convergence.Judge(Sweep())) {
+    if (verdict == Verdict::kConverged) {
       return rises == 0 || ScalesStillHold(magnitudes) ? StepResult::kTaken
                                                        : StepResult::kNotConverged;
     }
-    if (!(change < kInfinity)) {
+    if (verdict == Verdict::kNotFinite) {
       return rises == 0 ? StepResult::kNotFinite : StepResult::kNotConverged;
     }
-    if (stalled && ++rises > kMaxRises) break;
+    const bool stalled = verdict == Verdict::kStalled;
+    if ((stalled && ++rises > kMaxRises) || convergence.spent()) return StepResult::kNotConverged;
     if (stalled && rises % 4 == 1) {
       // The scales may be at fault: they were taken from the step before.
       Reassess(from, h, magnitudes);
       Weigh(from, h, magnitudes);
-      before_last = last = kInfinity;
-      continue;
+      convergence.Forget();
     }
-    before_last = last;
-    last = change;
   }
-  return StepResult::kNotConverged;
 }
 
 }  // namespace atwood

@@ -42,7 +42,9 @@ class Collocation {
 
   // The dynamics must hold a guess of the stages. On success they hold the stages and their
   // derivatives, and `to` is the end of the step. The noise in `magnitudes` may be measured afresh.
-  StepResult Solve(const State& from, double h, Magnitudes& magnitudes, State& to);
+  // The first `rough_passes` need not be exact; see Simd::relax.
+  StepResult Solve(const State& from, double h, Magnitudes& magnitudes, State& to,
+                   int rough_passes = 0);
   // The same from a forecast instead of a guess, for at most four stages and a system that has one
   // pass. Returns false if the iteration does not soon converge.
   bool SolveFromHistory(const SlopeHistory& history, const State& from, double h,
@@ -54,11 +56,13 @@ class Collocation {
   // Measures the noise in the derivatives at the present stages.
   void MeasureNoise(double h, Magnitudes& magnitudes);
 
-  // Below this a change in component `i` of the last step is nothing beside those of its kind.
-  double Negligible(int i) const { return negligible_[KindOf(i)]; }
+  // Below this a change in a component over the last step is nothing beside those of its kind,
+  // which is 0 for the coordinates and 1 for the rest.
+  double negligible(int kind) const { return negligible_[kind]; }
 
  private:
-  // 0 for the coordinates, 1 for the rest.
+  using Verdict = Convergence::Verdict;
+
   int KindOf(int i) const { return i < coordinates_ ? 0 : 1; }
   // Takes `magnitudes` afresh from the present stages, which are kept.
   void Reassess(const State& from, double h, Magnitudes& magnitudes);
@@ -70,7 +74,12 @@ class Collocation {
   StepResult FallBackOnNewton(const State& from, double h);
   // All the slopes, and then all the stages. Returns the change in those.
   double Sweep();
-  StepResult Iterate(const State& from, double h, Magnitudes& magnitudes);
+  // These two go on from `verdict` with sweeps, whose slopes all fit their stages. That is the way
+  // of a system that cannot be relaxed, and of an iteration in trouble.
+  [[gnu::noinline]] StepResult SolvePlainly(const State& from, double h, Magnitudes& magnitudes,
+                                            Convergence& convergence, Verdict verdict);
+  StepResult Iterate(const State& from, double h, Magnitudes& magnitudes, Convergence& convergence,
+                     Verdict verdict);
 
   Dynamics& dynamics_;
   const GaussTableau& tableau_;
@@ -78,11 +87,7 @@ class Collocation {
   const Simd& simd_;
   const int coordinates_;
   const bool relaxes_, uses_time_;
-  // Whether the iteration may end on a forecast. A fixed step, whose tolerance is under a rounding,
-  // never does: its energy must not drift at all.
-  const bool foretells_;
-  const double tolerance_;
-  const int max_iterations_;
+  const ConvergenceBounds bounds_;
   std::vector<Lanes> increments_;
   std::vector<double> inverse_scales_;
   std::vector<double> forecast_scales_;  // The same, out of the reach of partial steps.
@@ -90,10 +95,9 @@ class Collocation {
   std::vector<Lanes> guess_;             // Kept only where Newton's method may be needed.
   std::unique_ptr<StageNewton> newton_;  // Made when it first is, since it is large.
   StageSum sum_{};
-  double size_ = 0;  // That the weights of `sum_` are for.
   // The same for steps from a forecast, which all have one size.
   StageSum forecast_sum_{};
-  Lanes forecast_nodes_{}, forecast_weights_{};
+  Lanes forecast_nodes_{};
   Forecast forecast_{};
   double negligible_[2] = {};
   int last_iterations_ = 0;

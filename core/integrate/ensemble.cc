@@ -178,12 +178,12 @@ class Abreast final : public Ensemble {
   }
 
   // One iteration, in the lanes that are not `frozen`. Returns the change in the stages.
-  HWY_NOINLINE Vector Relax(Mask frozen, bool nearby) {
+  HWY_NOINLINE Vector Relax(Mask frozen, bool later) {
     const bool some_frozen = !hn::AllFalse(kRunTag, frozen);
     Each change{}, keep{};
     keep.Set(hn::VecFromMask(kRunTag, frozen));
     Interpret<kLanes * kRuns>(
-        program_.relax.code.data(), registers_.data(), nearby,
+        program_.relax.code.data(), registers_.data(), later,
         [&](size_t i, Vector(&values)[kLanes], const double* stages) ATWOOD_INLINE_LAMBDA {
           const Component& c = components_[i];
           const auto* old = reinterpret_cast<const Each*>(stages);

@@ -39,33 +39,37 @@ void GaussStepper::BasisAtStages(double begin, double length, LaneMatrix& basis)
   collocation_.simd().integrate_legendre(fractions, basis);
 }
 
-void GaussStepper::Guess(const Step& step, double h, Extension& extension) {
-  if (last_size_ > 0) {
-    constexpr double kSameRatio = 1e-13;
-    if (std::abs(extension.ratio * last_size_ - h) > kSameRatio * h) {
-      extension.ratio = h / last_size_;
-      BasisAtStages(1, extension.ratio, extension.basis);
-    }
-    Evaluate(collocation_.simd(), extension.basis);
-  } else {
-    step.start.LoadInto(dynamics_);
-    dynamics_.Differentiate();
-    for (int i = 0; i < dynamics_.size(); ++i) {
-      const double slope = dynamics_.derivative()[i][0];
-      magnitudes_.slope[i] = std::isfinite(slope) ? std::abs(slope) : 0;
-    }
-    // Moving the stages off the start lets a linkage set out from a flat position.
-    for (int i = 0; i < dynamics_.program().coordinates && dynamics_.program().constrained(); ++i) {
-      for (int j = 0; j < kLanes; ++j) {
-        dynamics_.state()[i][j] += h * collocation_.tableau().nodes[j] * dynamics_.rates()[i][j];
-      }
+void GaussStepper::FillExtension(double ratio, Extension& extension) const {
+  extension.ratio = ratio;
+  BasisAtStages(1, ratio, extension.basis);
+}
+
+void GaussStepper::GuessFromStart(const Step& step, double h) {
+  step.start.LoadInto(dynamics_);
+  dynamics_.Differentiate();
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    const double slope = dynamics_.derivative()[i][0];
+    magnitudes_.slope[i] = std::isfinite(slope) ? std::abs(slope) : 0;
+  }
+  // Moving the stages off the start lets a linkage set out from a flat position.
+  for (int i = 0; i < dynamics_.program().coordinates && dynamics_.program().constrained(); ++i) {
+    for (int j = 0; j < kLanes; ++j) {
+      dynamics_.state()[i][j] += h * collocation_.tableau().nodes[j] * dynamics_.rates()[i][j];
     }
   }
 }
 
-StepResult GaussStepper::Try(Step& step, double h, Extension& extension) {
+void GaussStepper::Guess(const Step& step, double h, Extension& extension) {
+  if (!(last_size_ > 0)) return GuessFromStart(step, h);
+  constexpr double kSameRatio = 1e-13;
+  if (std::abs(extension.ratio * last_size_ - h) > kSameRatio * h)
+    FillExtension(h / last_size_, extension);
+  Evaluate(collocation_.simd(), extension.basis);
+}
+
+StepResult GaussStepper::Try(Step& step, double h, Extension& extension, int rough_passes) {
   Guess(step, h, extension);
-  const StepResult result = collocation_.Solve(step.start, h, magnitudes_, step.end);
+  const StepResult result = collocation_.Solve(step.start, h, magnitudes_, step.end, rough_passes);
   counts_.evaluations += collocation_.last_iterations();
   if (result != StepResult::kTaken) {
     // What a failed iteration measured means nothing.
@@ -87,7 +91,7 @@ void GaussStepper::Accept(const Step& step) {
   polynomial_.swap(trial_);
   last_size_ = step.size;
   ++accepted_;
-  for (int i = 0; i < dynamics_.size(); ++i) {
+  for (size_t i = 0; i < origin_.size(); ++i) {
     origin_[i] = step.start.y[i];
     magnitudes_.slope[i] = std::abs(polynomial_[i][0]) + std::abs(polynomial_[i][1]);
   }
@@ -145,10 +149,8 @@ void GaussStepper::VisitExtensions(Archive& archive, absl::Span<Extension> exten
     Lanes ratios = Lanes::All(0);
     std::ranges::transform(group, ratios.begin(), &Extension::ratio);
     archive.Raw(ratios);
-    for (size_t i = 0; i < group.size() && archive.reading(); ++i) {
-      group[i].ratio = ratios[i];
-      BasisAtStages(1, ratios[i], group[i].basis);
-    }
+    for (size_t i = 0; i < group.size() && archive.reading(); ++i)
+      FillExtension(ratios[i], group[i]);
   }
 }
 

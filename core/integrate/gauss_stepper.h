@@ -34,7 +34,7 @@ class GaussStepper : public Stepper {
 
   // Solves a step of size `h`, and on success leaves its polynomial in `trial_`. `extension` is a
   // cache, which is filled afresh unless it is for the right ratio.
-  StepResult Try(Step& step, double h, Extension& extension);
+  StepResult Try(Step& step, double h, Extension& extension, int rough_passes = 0);
   // The parts of Try: loading the dynamics with a guess of the stages; all the rest; and the last
   // of that, making the polynomial from the derivatives that they hold.
   void Guess(const Step& step, double h, Extension& extension);
@@ -54,7 +54,9 @@ class GaussStepper : public Stepper {
   // The integrated Legendre polynomials at the stages of the span from `begin` to `begin + length`,
   // both as fractions of the kept step.
   void BasisAtStages(double begin, double length, LaneMatrix& basis) const;
-  void ForgetLargeNoise(const Step& step);
+  [[gnu::noinline]] void FillExtension(double ratio, Extension& extension) const;
+  [[gnu::noinline]] void GuessFromStart(const Step& step, double h);
+  [[gnu::noinline]] void ForgetLargeNoise(const Step& step);
   // Loads the dynamics with the kept polynomial.
   void Evaluate(const Simd& simd, const LaneMatrix& basis);
 

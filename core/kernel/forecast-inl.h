@@ -35,6 +35,7 @@ int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
   constexpr typename Kernels::Tag kTag;
   const int count = sum.count;
   const StageSum& __restrict stages = *forecast.stages;
+  const typename Kernels::Weights stage_weights(stages);
   const auto ours = [&](int v) HWY_ATTR {
     return hn::FirstN(kTag, kLooksAhead ? std::max(kLanesAhead - v * kStride, 0) : kStride);
   };
@@ -61,7 +62,7 @@ int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
                                      Kernels::template Exchanged<kLanesAhead>(foretold[other]));
       x[v] = hn::IfThenElse(ours(v), Kernels::template Exchanged<kLanesAhead>(ahead[other]), next);
     }
-    Kernels::Renew(stages, i, x);
+    Kernels::Renew(stages, stage_weights, stages.start[i], stages.carry[i], x);
     for (int v = 0; v < kVectors; ++v) Kernels::Store(x[v], stages.stages[i].data(), v);
   }
 
@@ -74,7 +75,7 @@ int StepFromForecast(const Instruction* __restrict code, Lanes* registers,
     for (int i = 0; i < count; ++i) {
       Vector x[kVectors];
       for (int v = 0; v < kVectors; ++v) x[v] = Kernels::Load(stages.slopes[i].data(), v);
-      Kernels::Renew(stages, i, x);
+      Kernels::Renew(stages, stage_weights, stages.start[i], stages.carry[i], x);
       for (int v = 0; v < kVectors; ++v) {
         changes[v] = hn::MulAdd(hn::Abs(hn::Sub(x[v], Kernels::Load(stages.stages[i].data(), v))),
                                 hn::Set(kTag, stages.inverse_scales[i]), changes[v]);

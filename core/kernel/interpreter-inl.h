@@ -32,9 +32,10 @@ namespace atwood::HWY_NAMESPACE {
 
 // Runs `code` on the first kWidth doubles of each of `registers`. For kRelax it calls
 // relax(component, vectors, old_stages), which turns the vectors from slopes into new stages. In
-// such a routine a sine has an anchor, which is used if the stages are `nearby` and otherwise set.
+// such a routine a sine has an anchor, which the first pass of a step sets and any `later` one
+// uses.
 template <int kWidth, typename Register, typename Relax = std::nullptr_t>
-HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nearby = false,
+HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool later = false,
                           Relax relax = nullptr) {
   using Tag = hn::CappedTag<double, std::min(kWidth, kLanes)>;
   using Vector = hn::Vec<Tag>;
@@ -55,6 +56,11 @@ HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nea
   for (Vector& vector : last) vector = hn::Zero(kTag);
   const Instruction* next = code;
   uint32_t bits = next->bits;
+  // Reads the bits again. Keeping them for the few operations that ask would cost every one a copy.
+  const auto reread = [&]() ATWOOD_INLINE_LAMBDA {
+    asm volatile("" : "+r"(next));
+    return next->bits;
+  };
   // The loads of operands that an operation does not use are optimised away.
   const auto apply = [&](auto operation) ATWOOD_INLINE_LAMBDA {
     const double *b = at(next->b), *c = at(next->c);
@@ -73,7 +79,7 @@ HWY_INLINE void Interpret(const Instruction* code, Register* registers, bool nea
   };
   const auto sine = [&]() ATWOOD_INLINE_LAMBDA {
     const Anchor anchor{at(next->b), at(next->b + sizeof(Lanes)), at(next->b + 2 * sizeof(Lanes))};
-    if (kRelaxes && HWY_LIKELY(nearby)) {
+    if (kRelaxes && HWY_LIKELY(later)) {
       return SinCosNear<kVectors>(kTag, anchor, at(next->a), at(next->out), at(next->c), last);
     }
     SinCos<kVectors>(kTag, at(next->a), at(next->out), at(next->c), last);
@@ -121,12 +127,13 @@ load_mul_add:     load(at(next->a));
 mul_add:          ATWOOD_APPLY(hn::MulAdd(a, b, c));    store(); ATWOOD_NEXT;
 sin_cos:          sine();                                        ATWOOD_NEXT;
 renew: __attribute__((unused));
-  if (HWY_UNLIKELY((bits & kLoads) != 0)) load(at(next->a));
+  if (HWY_UNLIKELY((reread() & kLoads) != 0)) load(at(next->a));
   if constexpr (kRelaxes) relax(next->b, last, at(next->out));
   store();
   if ((next[1].bits & BitsOf(Code::kEnd)) != 0) return;
   ATWOOD_NEXT;
 rarer:
+  bits = reread();
   ATWOOD_IF(Code::kSinCos) goto sin_cos;
   ATWOOD_IF(Code::kEnd) return;
   if (HWY_UNLIKELY((bits & kLoads) != 0)) load(at(next->a));

@@ -30,10 +30,13 @@ class Machine {
     (width == Width::kFull ? full_ : half_).execute(routine.code.data(), registers_.data());
   }
 
-  // Runs a routine from CompileRelaxation, and returns the change in the stages.
-  double Relax(const Routine& routine, const Simd& simd, const StageSum& sum, bool nearby) {
-    work_ += routine.cost;
-    return simd.relax(routine.code.data(), registers_.data(), sum, nearby);
+  // As in Simd, with a routine from CompileRelaxation.
+  Convergence::Verdict Relax(const Routine& routine, const Simd& simd, const StageSum& sum,
+                             int rough_passes, Convergence& convergence) {
+    const auto verdict =
+        simd.relax(routine.code.data(), registers_.data(), sum, rough_passes, convergence);
+    work_ += convergence.passes() * routine.cost;
+    return verdict;
   }
   // As in Simd.
   int StepFromForecast(const Routine& routine, const Simd& simd, const StageSum& sum,

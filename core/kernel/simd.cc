@@ -10,6 +10,7 @@
 
 #include "core/kernel/forecast-inl.h"
 #include "core/kernel/interpreter-inl.h"
+#include "core/kernel/relaxation-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace atwood::HWY_NAMESPACE {
@@ -29,6 +30,17 @@ struct Kernels {
   static HWY_INLINE void Store(Vector value, double* lanes, int v) {
     hn::Store(value, kTag, lanes + static_cast<ptrdiff_t>(v) * kStride);
   }
+
+  // Times the size of the step.
+  struct Weights {
+    HWY_INLINE explicit Weights(const StageSum& sum) {
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v)
+        of[v] = hn::Mul(hn::Set(kTag, sum.size), Load(sum.weights.data(), v));
+    }
+
+    Vector of[kVectors];
+  };
 
   static void Execute(const Instruction* code, Lanes* registers) {
     Interpret<kWidth>(code, registers);
@@ -62,21 +74,34 @@ struct Kernels {
   template <int kColumns, typename First, typename Use>
   static HWY_INLINE void Combine(const LaneMatrix& matrix, const Lanes* in, int count, First first,
                                  Use use) {
-    int i = 0;
-    for (; i + 2 <= count; i += 2) CombineGroup<kColumns, 2>(matrix, in, i, first, use);
-    if (i < count) CombineGroup<kColumns, 1>(matrix, in, i, first, use);
+    if constexpr (kVectors == 1) {
+      // The whole matrix fits in the processor's registers.
+      Vector columns[kColumns];
+#pragma GCC unroll 8
+      for (int j = 0; j < kColumns; ++j) columns[j] = Load(matrix[j].data(), 0);
+      for (int i = 0; i < count; ++i) {
+        Vector sum = first(i);
+#pragma GCC unroll 8
+        for (int j = 0; j < kColumns; ++j)
+          sum = hn::MulAdd(columns[j], hn::Set(kTag, in[i][j]), sum);
+        use(i, 0, sum);
+      }
+    } else {
+      int i = 0;
+      for (; i + 2 <= count; i += 2) CombineGroup<kColumns, 2>(matrix, in, i, first, use);
+      if (i < count) CombineGroup<kColumns, 1>(matrix, in, i, first, use);
+    }
   }
 
   template <int kColumns>
   static double SumStages(const StageSum& sum) {
     const StageSum& s = sum;
     // All are stored first, since broadcasting from memory is cheaper than from a register.
-    Vector weights[kVectors];
-    for (int v = 0; v < kVectors; ++v) weights[v] = Load(s.weights.data(), v);
+    const Weights weights(sum);
     for (int i = 0; i < s.count; ++i) {
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
-        Store(hn::Mul(weights[v], Load(s.slopes[i].data(), v)), s.increments[i].data(), v);
+        Store(hn::Mul(weights.of[v], Load(s.slopes[i].data(), v)), s.increments[i].data(), v);
       }
     }
     Vector changes[2] = {hn::Zero(kTag), hn::Zero(kTag)};
@@ -91,73 +116,108 @@ struct Kernels {
     return hn::GetLane(hn::SumOfLanes(kTag, hn::Add(changes[0], changes[1])));
   }
 
-  // Lane i of the result is lane i ^ kDistance of `x`.
+  // Lane i of the result is lane i ^ kDistance of `x`, for a distance of 1 or an even one. The
+  // calls are unqualified, as the scalar target has none of them.
   template <int kDistance>
   static HWY_INLINE Vector Exchanged(Vector x) {
     if constexpr (kDistance >= kStride) {
       return x;
     } else if constexpr (kDistance == 1) {
-      return hn::Reverse2(kTag, x);
+      return Reverse2(kTag, x);
     } else if constexpr (2 * kDistance == kStride) {
-      return ConcatLowerUpper(kTag, x, x);  // Unqualified, as the scalar target has none.
+      return ConcatLowerUpper(kTag, x, x);
+    } else if constexpr (kDistance == 2) {
+      return SwapAdjacentBlocks(x);
     } else {
-      return hn::Reverse2(kTag, hn::Reverse4(kTag, x));
+      return ReverseBlocks(kTag, x);
     }
   }
 
-  // The next slope waits for this. So the lanes are exchanged within the registers, which is sooner
-  // done than broadcasting them through memory, and each sum is split in two that run side by side.
-  static HWY_INLINE void Renew(const StageSum& sum, size_t i, Vector (&x)[kVectors]) {
-    Vector shuffled[kLanes][kVectors];
+  // With eight lanes in a vector, products are summed within the pairs of lanes, and only then are
+  // the pairs moved to where they belong. That takes half the exchanges.
+  static constexpr bool kSumsByPairs = kStride == kLanes;
+
+  // Row k has the entries that join lanes i and i ^ k, each in the lane in which it is used.
+  static void Cross(StageSum& sum) {
+    for (int k = 0; k < kLanes; ++k) {
+      for (int i = 0; i < kLanes; ++i) {
+        const int lane = kSumsByPairs ? i ^ (k & ~1) : i;
+        sum.crossed[k][lane] = sum.matrix[i ^ k][i];
+        sum.weighted[k][lane] = sum.matrix[i ^ k][i] * sum.weights[i ^ k];
+      }
+    }
+  }
+
+  // MultiplyCrossed, for a single vector.
+  static HWY_INLINE Vector SumByPairs(const LaneMatrix& crossed, Vector first, Vector increments) {
+    const Vector swapped = Exchanged<1>(increments);
+    const auto part = [&](int k) ATWOOD_INLINE_LAMBDA {
+      const Vector entries = Load(crossed[k].data(), 0);
+      return hn::MulAdd(
+          Load(crossed[k + 1].data(), 0), swapped,
+          k == 0 ? hn::MulAdd(entries, increments, first) : hn::Mul(entries, increments));
+    };
+    const Vector far = hn::Add(Exchanged<4>(part(4)), Exchanged<6>(part(6)));
+    const Vector next = Exchanged<2>(part(2));
+    return hn::Add(hn::Add(part(0), next), far);
+  }
+
+  // The same, for vectors of at most four lanes.
+  static HWY_INLINE void SumByVectors(const LaneMatrix& crossed, Vector first,
+                                      Vector (&x)[kVectors]) {
+    Vector shuffled[4][kVectors];
 #pragma GCC unroll 8
     for (int v = 0; v < kVectors; ++v) {
-      shuffled[0][v] = hn::Mul(Load(sum.weights.data(), v), x[v]);
-      shuffled[1][v] = Exchanged<1>(shuffled[0][v]);
-#pragma GCC unroll 8
-      for (int k = 2; k < kStride; ++k) {
-        shuffled[k][v] =
-            k < 4 ? Exchanged<2>(shuffled[k - 2][v]) : Exchanged<4>(shuffled[k - 4][v]);
-      }
+      shuffled[0][v] = x[v];
+      shuffled[1][v] = Exchanged<1>(x[v]);
+      shuffled[2][v] = Exchanged<2>(x[v]);
+      shuffled[3][v] = Exchanged<2>(shuffled[1][v]);
     }
 #pragma GCC unroll 8
     for (int v = 0; v < kVectors; ++v) {
-      Vector halves[2] = {hn::Set(kTag, sum.carry[i]), hn::Zero(kTag)};
+      Vector halves[2] = {first, hn::Zero(kTag)};
 #pragma GCC unroll 8
       for (int term = 0; term < kWidth; ++term) {
         // Those that need no exchange are ready first.
         const int k = term / kVectors, other = term % kVectors;
-        const Vector entries = Load(sum.crossed[other * kStride + k].data(), v);
+        const Vector entries = Load(crossed[other * kStride + k].data(), v);
         const Vector increments = shuffled[k][v ^ other];
         halves[term % 2] = term == 1 ? hn::Mul(entries, increments)
                                      : hn::MulAdd(entries, increments, halves[term % 2]);
       }
-      x[v] = hn::Add(hn::Set(kTag, sum.start[i]), hn::Add(halves[0], halves[1]));
+      x[v] = hn::Add(halves[0], halves[1]);
     }
   }
 
-  static double Relax(const Instruction* __restrict code, Lanes* registers,
-                      const StageSum& __restrict sum, bool nearby) {
-    Vector change = hn::Zero(kTag);
-    Interpret<kWidth>(code, registers, nearby,
-                      [&](size_t i, Vector(&x)[kVectors], const double* old) ATWOOD_INLINE_LAMBDA {
-                        Renew(sum, i, x);
-#pragma GCC unroll 8
-                        for (int v = kVectors - kLanes / 2 / std::min(kStride, kLanes / 2);
-                             v < kVectors; ++v) {
-                          change = hn::MulAdd(hn::Abs(hn::Sub(x[v], Load(old, v))),
-                                              hn::Set(kTag, sum.inverse_scales[i]), change);
-                        }
-                      });
-    return hn::GetLane(hn::SumOfLanes(kTag, change));
+  // x = first + M x, for the matrix M that Cross has made `crossed` of. The next slope waits for
+  // this. So the lanes are exchanged within the registers, which is sooner done than broadcasting
+  // them through memory, and each sum is split in parts that run side by side.
+  static HWY_INLINE void MultiplyCrossed(const LaneMatrix& crossed, double first,
+                                         Vector (&x)[kVectors]) {
+    if constexpr (kSumsByPairs) {
+      x[0] = SumByPairs(crossed, hn::Set(kTag, first), x[0]);
+    } else {
+      SumByVectors(crossed, hn::Set(kTag, first), x);
+    }
   }
 
-  static HWY_INLINE void Close(const StageSum& sum, double* ends, double* carries) {
-    for (int i = 0; i < sum.count; ++i) {
-      Vector total = hn::Mul(Load(sum.weights.data(), 0), Load(sum.slopes[i].data(), 0));
+  // Turns a component's slopes into its stages.
+  static HWY_INLINE void Renew(const StageSum& sum, const Weights& weights, double start,
+                               double carry, Vector (&x)[kVectors]) {
 #pragma GCC unroll 8
-      for (int v = 1; v < kVectors; ++v) {
-        total = hn::Add(total, hn::Mul(Load(sum.weights.data(), v), Load(sum.slopes[i].data(), v)));
-      }
+    for (int v = 0; v < kVectors; ++v) x[v] = hn::Mul(weights.of[v], x[v]);
+    MultiplyCrossed(sum.crossed, carry, x);
+#pragma GCC unroll 8
+    for (int v = 0; v < kVectors; ++v) x[v] = hn::Add(hn::Set(kTag, start), x[v]);
+  }
+
+  static HWY_INLINE void Close(const StageSum& __restrict sum, double* ends, double* carries) {
+    const Weights weights(sum);
+    for (int i = 0; i < sum.count; ++i) {
+      Vector total = hn::Mul(weights.of[0], Load(sum.slopes[i].data(), 0));
+#pragma GCC unroll 8
+      for (int v = 1; v < kVectors; ++v)
+        total = hn::Add(total, hn::Mul(weights.of[v], Load(sum.slopes[i].data(), v)));
       AddExactly(sum.start[i], sum.carry[i] + hn::GetLane(hn::SumOfLanes(kTag, total)), ends[i],
                  carries[i]);
     }
@@ -203,8 +263,9 @@ struct Kernels {
   template <int... kColumns>
   static const Simd* For(int columns) {
     static constexpr Simd kVersions[] = {
-        {Execute, SumStages<kColumns>, Relax, Close, Transform<kColumns>, Extend<kColumns>,
-         StepFromForecast<Kernels<kLanes / 2>, LooksAhead(kColumns)>, IntegrateLegendre}...};
+        {Execute, Cross, SumStages<kColumns>, Relax<Kernels>, Close, Transform<kColumns>,
+         Extend<kColumns>, StepFromForecast<Kernels<kLanes / 2>, LooksAhead(kColumns)>,
+         IntegrateLegendre}...};
     return &kVersions[columns - 1];
   }
 };

@@ -6,18 +6,21 @@
 #define ATWOOD_CORE_KERNEL_SIMD_H_
 
 #include "absl/strings/string_view.h"
+#include "core/kernel/convergence.h"
 #include "core/kernel/lanes.h"
 #include "core/kernel/tape.h"
 
 namespace atwood {
 
 // For each of `count` components i:
-//   increments[i] = weights ∘ slopes[i]
+//   increments[i] = (size weights) ∘ slopes[i]
 //   stages[i] = start[i] + (carry[i] + Σ_j matrix[j] increments[i][j])
 struct StageSum {
   LaneMatrix matrix;
-  LaneMatrix crossed;  // The same by another index: crossed[k][i] is matrix[i ^ k][i].
+  // The same as Simd::cross arranges it, without the weights and with them.
+  LaneMatrix crossed, weighted;
   Lanes weights;
+  double size;
   const Lanes* slopes;
   const double* start;
   const double* carry;
@@ -48,12 +51,16 @@ struct Forecast {
 
 struct Simd {
   void (*execute)(const Instruction* code, Lanes* registers);
+  // Fills in `crossed` and `weighted` for the functions of this table.
+  void (*cross)(StageSum& sum);
   // Returns the change in the stages: Σ |new - old| inverse_scales[i], over components and lanes.
   double (*sum_stages)(const StageSum& sum);
-  // The same for a routine that computes the slopes and has a kRelax for each component, but over
-  // the last four lanes only. `nearby` says that the stages are close to those of an earlier call
-  // of the same step without it.
-  double (*relax)(const Instruction* code, Lanes* registers, const StageSum& sum, bool nearby);
+  // Starts the iteration of a step, with a routine that computes the slopes and has a kRelax for
+  // each component. After `rough_passes` that are a little less exact, it goes on for as long as
+  // the change falls and `convergence` is not spent. The change is as above, but over only the
+  // vectors that hold the last four lanes.
+  Convergence::Verdict (*relax)(const Instruction* code, Lanes* registers, const StageSum& sum,
+                                int rough_passes, Convergence& convergence);
   // The end of the step: ends[i] + carries[i] = start[i] + carry[i] + Σ_j increments[i][j], with
   // the increments taken afresh from the slopes, and only what rounding cuts off in `carries`.
   void (*close)(const StageSum& sum, double* ends, double* carries);

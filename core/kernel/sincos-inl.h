@@ -135,21 +135,26 @@ HWY_INLINE void SetAnchor(D d, Anchor anchor, const double* angles, const double
   }
 }
 
-// Replaces only the results that are out of reach, so that no lane's depends on another's.
+// Replaces the results that are out of reach, and anchors them afresh. It leaves the others, so
+// that no lane's depends on another's.
 template <int kVectors, class D>
-HWY_NOINLINE void SinCosOutOfReach(D d, const double* anchors, const double* angles, double* sines,
+HWY_NOINLINE void SinCosOutOfReach(D d, Anchor anchor, const double* angles, double* sines,
                                    double* cosines) {
   constexpr size_t kCount = kVectors * hn::MaxLanes(D());
   HWY_ALIGN double full_sines[kCount], full_cosines[kCount];
   hn::Vec<D> unused[kVectors];
   SinCos<kVectors>(d, angles, full_sines, full_cosines, unused);
   for (size_t i = 0; i < kCount; i += hn::MaxLanes(D())) {
-    const auto distance = hn::Abs(hn::Sub(hn::Load(d, angles + i), hn::Load(d, anchors + i)));
+    const auto distance = hn::Abs(hn::Sub(hn::Load(d, angles + i), hn::Load(d, anchor.angles + i)));
     const auto near = hn::Le(distance, hn::Set(d, kAnchorsReach));
-    hn::Store(hn::IfThenElse(near, hn::Load(d, sines + i), hn::Load(d, full_sines + i)), d,
-              sines + i);
-    hn::Store(hn::IfThenElse(near, hn::Load(d, cosines + i), hn::Load(d, full_cosines + i)), d,
-              cosines + i);
+    const auto replace = [&](double* kept, const double* fresh) HWY_ATTR {
+      hn::Store(hn::IfThenElse(near, hn::Load(d, kept + i), hn::Load(d, fresh + i)), d, kept + i);
+    };
+    replace(sines, full_sines);
+    replace(cosines, full_cosines);
+    replace(anchor.angles, angles);
+    replace(anchor.sines, full_sines);
+    replace(anchor.cosines, full_cosines);
   }
 }
 
@@ -173,7 +178,7 @@ HWY_INLINE void SinCosNear(D d, Anchor anchor, const double* angles, double* sin
     hn::Store(hn::Add(c, hn::MulSub(c, cos_x_less_1, hn::Mul(s, sin_x))), d, cosines + i);
   }
   if (HWY_LIKELY(hn::AllTrue(d, hn::Lt(squares, of(kAnchorsReach * kAnchorsReach))))) return;
-  SinCosOutOfReach<kVectors>(d, anchor.angles, angles, sines, cosines);
+  SinCosOutOfReach<kVectors>(d, anchor, angles, sines, cosines);
 #pragma GCC unroll 16
   for (size_t v = 0; v < kVectors; ++v) sine_vectors[v] = hn::Load(d, sines + v * kStride);
 }

@@ -7,6 +7,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "core/kernel/chaining.h"
+#include "core/kernel/regrouping.h"
 #include "core/kernel/relaxation_order.h"
 
 namespace atwood {
@@ -293,12 +294,14 @@ Routine TapeBuilder::CompileRelaxation(absl::Span<const Expr> slopes, Block resu
   const std::vector<Expr> lowered = lowering_.Lower(slopes), components = lowering_.Lower(symbols);
   if (lowering_.graph().exhausted()) return {};
   const std::vector<int> order = RelaxationOrder(lowering_.graph(), components, lowered);
-  std::vector<Expr> formulas;
+  std::vector<Expr> formulas, renewed;
   std::vector<int> targets;
   for (const int i : order) {
     formulas.push_back(lowered[i]);
+    renewed.push_back(components[i]);
     targets.push_back(results.first + i);
   }
+  formulas = Regroup(lowering_.graph(), renewed, formulas);
   return Emitter(*this, false).Emit(formulas, targets, order, state);
 }
 

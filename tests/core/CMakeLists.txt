@@ -4,7 +4,8 @@ target_compile_definitions(atwood_core_harness PRIVATE ATWOOD_SOURCE_DIR="${PROJ
 find_package(hwy REQUIRED)
 atwood_test(core
   SOURCES formula/algebra_test.cc formula/notation_test.cc formula/taylor_series_test.cc
-          kernel/tape_test.cc model/model_test.cc model/values_test.cc mechanics/system_test.cc
+          kernel/convergence_test.cc kernel/regrouping_test.cc kernel/tape_test.cc
+          model/model_test.cc model/values_test.cc mechanics/system_test.cc
           mechanics/constraint_test.cc mechanics/contact_test.cc mechanics/derivation_test.cc
           integrate/event_test.cc integrate/follower_test.cc integrate/iteration_test.cc
           integrate/method_test.cc integrate/run_test.cc
