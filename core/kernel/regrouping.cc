@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 
 namespace atwood {
 namespace {
@@ -20,7 +21,10 @@ int WaitOf(Op op) {
   return op == Op::kDiv || op == Op::kSqrt ? kQuotientWait : kFunctionWait;
 }
 
-bool IsProduct(Op op) { return op == Op::kMul || op == Op::kDiv; }
+// Whether the result can be near the ends of a double's range when the operands are not.
+bool IsSteep(Op op) {
+  return op == Op::kExp || op == Op::kSinh || op == Op::kCosh || op == Op::kPow;
+}
 
 // A formula, and when its value is known. A constant's is known at 0, before any other.
 struct Timed {
@@ -39,6 +43,7 @@ class Regrouper {
       const Node node = g_[e];
       if (Arity(node.op) >= 1) ++users_[node.a];
       if (Arity(node.op) == 2) ++users_[node.b];
+      if (IsSteep(node.op) || steep_.contains(node.a) || steep_.contains(node.b)) steep_.insert(e);
     }
   }
 
@@ -66,7 +71,8 @@ class Regrouper {
     if (g_.IsConstant(e)) return {0, e};
     if (node.op == Op::kSymbol) return {std::max(renewed_[e], 1), e};
     if (const auto found = computed_.find(e); found != computed_.end()) return found->second;
-    if (IsProduct(node.op)) return computed_[e] = ProductOf(e);
+    if ((node.op == Op::kMul || node.op == Op::kDiv) && !steep_.contains(e))
+      return computed_[e] = ProductOf(e);
     // In turn, since the order in which nodes are made decides that of the tape.
     const Timed a = Compute(node.a), b = Arity(node.op) == 2 ? Compute(node.b) : Timed{};
     return computed_[e] = Apply(node.op, a, b);
@@ -76,14 +82,15 @@ class Regrouper {
     return {std::max(a.ready, b.ready) + WaitOf(op), g_.Make(op, a.e, b.e)};
   }
 
-  // Takes the product `e` apart, down to the factors that are needed elsewhere too.
+  // Takes the product `e` apart, down to the factors that are needed elsewhere too. A quotient
+  // within it stays whole, since it may be all that keeps large numbers in range.
   void Gather(Expr e, bool divides, Factors& factors) {
     const Node node = g_[e];
     const auto take = [&](Expr factor, bool below) {
       if (g_.IsConstant(factor)) {
         Expr& constant = factors.constant[below ? 1 : 0];
         constant = g_.Mul(constant, factor);
-      } else if (IsProduct(g_[factor].op) && users_[factor] == 1) {
+      } else if (g_[factor].op == Op::kMul && users_[factor] == 1) {
         Gather(factor, below, factors);
       } else {
         factors.varying[below ? 1 : 0].push_back(Compute(factor));
@@ -126,6 +133,7 @@ class Regrouper {
 
   Graph& g_;
   absl::flat_hash_map<Expr, int> users_;
+  absl::flat_hash_set<Expr> steep_;            // Those that have a steep function in them.
   absl::flat_hash_map<Expr, int> renewed_;     // When each component last was.
   absl::flat_hash_map<Expr, Timed> computed_;  // In this pass.
 };

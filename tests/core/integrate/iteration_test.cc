@@ -104,6 +104,21 @@ TEST(IterationTest, NoiseThatGrowsWithTheMotionDoesNotMakeTheStepsDwindle) {
   }
 }
 
+// Both switches are fully on by t = 2, and from t = 7.6 the product of their divisors overflows.
+TEST(IterationTest, SwitchesMadeOfExponentialsStayFinite) {
+  const std::string model = R"(
+coordinates: [x]
+lagrangian: x'^2/2
+forces: {x: -x*(exp(50*t)/(1 + exp(50*t)))*(exp(50*(t - 1))/(1 + exp(50*(t - 1))))}
+initial: {x: 1}
+)";
+  const Trajectory early = Simulate(model, {.end_time = 3}),
+                   late = Simulate(model, {.end_time = 12});
+  ASSERT_EQ(late.summary.outcome, Outcome::kCompleted) << late.summary.reason;
+  EXPECT_NEAR(late.Last("x"), early.Last("x") * std::cos(9) + early.Last("x'") * std::sin(9),
+              1e-13);
+}
+
 // Gauss methods keep an oscillator's energy exactly, so any drift is what the iteration leaves.
 TEST(IterationTest, WhatAForecastLeavesDoesNotAddUp) {
   for (const int stages : {1, 2, 4, 6}) {

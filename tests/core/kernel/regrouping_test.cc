@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <vector>
 
 #include "core/formula/derivative.h"
@@ -73,6 +74,24 @@ TEST_F(RegroupedLast, ComputesASharedProductOnce) {
 TEST_F(RegroupedLast, LeavesSumsAsTheyWereWritten) {
   const Expr slope = g_.Add(g_.Sub(p_, x_), m_);
   EXPECT_EQ(Regrouped(slope), slope);
+}
+
+TEST_F(RegroupedLast, KeepsQuotientsOfLargeNumbersInRange) {
+  const Expr slope = g_.Mul(g_.Div(p_, g_.Add(x_, m_)), g_.Div(r_, g_.Sub(x_, m_)));
+  EXPECT_DOUBLE_EQ(Evaluate(g_, Regrouped(slope), {1, 2e200, 3e200, 1e200}).value, 6);
+  EXPECT_DOUBLE_EQ(Evaluate(g_, Regrouped(slope), {0, 2e-200, 3e-200, 1e-200}).value, 6);
+}
+
+TEST_F(RegroupedLast, KeepsExponentialsInRange) {
+  const Expr small = g_.Make(Op::kExp, g_.Neg(p_));
+  for (const Expr large :
+       {g_.Make(Op::kExp, x_), g_.Make(Op::kSinh, x_), g_.Make(Op::kCosh, x_), g_.Pow(m_, x_)}) {
+    const Expr slope = g_.Mul(g_.Mul(small, large), g_.Add(large, m_));
+    const std::vector<double> point = {2.75, 1, 400, 400};
+    const double expected = Evaluate(g_, slope, point).value;
+    ASSERT_TRUE(std::isfinite(expected));
+    EXPECT_DOUBLE_EQ(Evaluate(g_, Regrouped(slope), point).value, expected);
+  }
 }
 
 TEST_F(RegroupedLast, LeavesALongFormulaAlone) {
