@@ -25,6 +25,9 @@ constexpr double kLargest = std::numeric_limits<double>::max();
 constexpr double kSpreadMargin = 2.5;
 // The run's distance from the shadows is known exactly, but not at its peaks between the checks.
 constexpr double kDistanceMargin = 1.25;
+// Even so, about one run in a thousand is further off than the shadows say. So the error is
+// measured as soon as this many times their round-off would end the trust.
+constexpr double kForewarning = 8;
 // The share of the shadows' round-off that the precise motion is allowed. It has 11 more bits.
 constexpr double kPreciseShare = 1.0 / 256;
 // Runs that go on from a saved state round otherwise, and are checked at other times, than they
@@ -149,7 +152,8 @@ class TrustMonitor::Shadows {
  private:
   static constexpr int kTwin = kShadows;
 
-  // An estimate that would end the trust on account of round-off, which the shadows only guess.
+  // An estimate that comes near ending the trust on account of round-off, which the shadows only
+  // guess.
   struct Doubt {
     double time = 0;
     std::vector<double> phase;  // The run's.
@@ -238,8 +242,8 @@ class TrustMonitor::Shadows {
                                                   : Distance(phase, PhaseOf(0), all);
     const double error = (resumed_ ? kResumedMargin : 1) * (kDistanceMargin * distance + round_off);
     work -= kWorkToCompare * static_cast<int64_t>(all);
-    if (error > tolerance_ && kDistanceMargin * distance <= tolerance_ && !exceeded() &&
-        !resumed_) {
+    const double room = tolerance_ - kDistanceMargin * distance;
+    if (room >= 0 && kForewarning * round_off > room && !exceeded() && !resumed_) {
       doubt_ = {time, {phase.begin(), phase.end()}, is_frame, error, round_off};
     } else {
       Record(time, error);
@@ -251,13 +255,10 @@ class TrustMonitor::Shadows {
   bool Settle(const Doubt& doubt, int64_t& work) {
     const Progress progress = precise_.AdvanceTo(doubt.time, work);
     if (progress == Progress::kOnTheWay) return false;
-    double error = doubt.error;
-    if (progress == Progress::kThere) {
-      const double measured = kDistanceMargin * precise_.DistanceFrom(doubt.phase) +
-                              kPreciseShare * doubt.round_off + kEpsilon * largest_;
-      error = std::min(error, measured);
-    }
-    Record(doubt.time, error);
+    Record(doubt.time, progress == Progress::kThere
+                           ? kDistanceMargin * precise_.DistanceFrom(doubt.phase) +
+                                 kPreciseShare * doubt.round_off + kEpsilon * largest_
+                           : doubt.error);
     return true;
   }
 

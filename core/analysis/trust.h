@@ -6,7 +6,7 @@
 //   error ≈ 1.25 |run - a shadow| + 2.5 (largest distance between two shadows) + shared round-off
 //
 // as a running maximum, taken at every frame and at about every step of a shadow. A run that is
-// itself at round-off counts as a fifth shadow instead. Before round-off is allowed to end the
+// itself at round-off counts as a fifth shadow instead. Once round-off comes near ending the
 // trust, the error is measured against a PreciseMotion, where the model has one. This is an
 // estimate and no bound.
 

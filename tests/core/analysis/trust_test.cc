@@ -217,6 +217,17 @@ TEST(TrustTest, RegularMotionAtRoundOffIsTrustedForOverHalfItsTime) {
   EXPECT_GT(watched.monitor.trusted_until(), true_time / 2);
 }
 
+// The shadows can underrate an unlucky run, so their word is not taken near the tolerance.
+TEST(TrustTest, MeasuresTheErrorWellBeforeTheShadowsWouldEndTheTrust) {
+  const std::string model = OneBody("lagrangian: x'^2 - 2.25*x^2, initial: {x: 1}");
+  const RunOptions options{.end_time = 1000, .frame_interval = 0.25};
+  const double guessed = Watch(model, options, 1).monitor.error();
+  const Watched watched = Watch(model, options, 4 * guessed);
+  const auto exact = [](double t) { return Row{std::cos(1.5 * t), -1.5 * std::sin(1.5 * t)}; };
+  EXPECT_EQ(TrueTime(watched, exact, 4 * guessed), kNever);
+  EXPECT_LT(watched.monitor.error(), 0.75 * guessed);
+}
+
 TEST(TrustTest, TellsAnExactEquilibriumFromARoundedOne) {
   const RunOptions options{.end_time = 100};
   const Watched exact =
