@@ -6,6 +6,7 @@
 #include <string>
 
 #include "gtest/gtest.h"
+#include "tests/bench/one_core.h"
 
 namespace atwood {
 namespace {
@@ -49,6 +50,21 @@ TEST(ContestTest, InterleavesAndTakesMedians) {
   EXPECT_EQ(order, "ababab");
   EXPECT_TRUE(scoreboard.Conclude());
   EXPECT_EQ(Median({4, 1, 9, 2}), 3);
+}
+
+int AllowedCores() {
+  cpu_set_t cores{};
+  EXPECT_EQ(sched_getaffinity(0, sizeof(cores), &cores), 0);
+  return CPU_COUNT(&cores);
+}
+
+TEST(ContestTest, KeepsToOneCoreAndThenLetsGo) {
+  const int before = AllowedCores();
+  {
+    const OneCore core;
+    EXPECT_EQ(AllowedCores(), 1);
+  }
+  EXPECT_EQ(AllowedCores(), before);
 }
 
 }  // namespace

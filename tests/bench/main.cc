@@ -9,6 +9,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "tests/bench/one_core.h"
 #include "tests/bench/rows.h"
 
 #ifdef ATWOOD_BENCH_SERVICE
@@ -26,14 +27,20 @@ struct Row {
   void (*run)(Bench&);
 };
 
+template <void (*kRun)(Bench&)>
+void OnOneCore(Bench& bench) {
+  const OneCore core;
+  kRun(bench);
+}
+
 constexpr Row kRows[] = {
-    {"swinging", "the swinging Atwood machine to t = 10,000 s", SwingingRow},
-    {"chain-2", "a chain of 2 links to t = 1,000 s", Chain2Row},
-    {"chain-5", "a chain of 5 links to t = 1,000 s", Chain5Row},
-    {"sweep", "1,024 swinging machines to t = 100 s", SweepRow},
+    {"swinging", "the swinging Atwood machine to t = 10,000 s", OnOneCore<SwingingRow>},
+    {"chain-2", "a chain of 2 links to t = 1,000 s", OnOneCore<Chain2Row>},
+    {"chain-5", "a chain of 5 links to t = 1,000 s", OnOneCore<Chain5Row>},
+    {"sweep", "1,024 swinging machines to t = 100 s", OnOneCore<SweepRow>},
     {"first-frame", "an unseen chain of 5 links, sent to a running server",
      ATWOOD_IF_SERVICE(FirstFrameRow)},
-    {"glrk4", "the swinging machine at a step of 0.001 s to t = 1,000 s", Glrk4Row},
+    {"glrk4", "the swinging machine at a step of 0.001 s to t = 1,000 s", OnOneCore<Glrk4Row>},
     {"stream", "one stream of frames from a server", ATWOOD_IF_SERVICE(StreamRow)},
     {"two-cores", "the same sweep through servers", ATWOOD_IF_SERVICE(TwoCoresRow)},
     {"scaling", "the cost of a step for chains of 2 to 40 links", ScalingRow},

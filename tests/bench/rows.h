@@ -20,6 +20,7 @@ inline constexpr double kSweepEndTime = 100;
 
 struct Bench {
   int rounds = 11;
+  // For the rows that keep to one core.
   PythonPeer heyoka{"heyoka"};
   PythonPeer scipy{"scipy"};
   Scoreboard scoreboard;

@@ -87,10 +87,10 @@ void FirstFrameRow(Bench& bench) {
       throw std::runtime_error("no frame came: " + stream->Finish().ToString());
     });
   };
-  HoldContest(
-      {{.name = "atwood, from the request to the first frame", .run = ours},
-       bench.heyoka.Enter({"compiling in compact mode, uncached", {50, 200}}, "compile_chain 5")},
-      bench.rounds, bench.scoreboard);
+  PythonPeer heyoka("heyoka");  // One that may compile on every core.
+  HoldContest({{.name = "atwood, from the request to the first frame", .run = ours},
+               heyoka.Enter({"compiling in compact mode, uncached", {50, 200}}, "compile_chain 5")},
+              bench.rounds, bench.scoreboard);
 }
 
 void StreamRow(Bench& bench) {
