@@ -134,10 +134,12 @@ StepResult AdaptiveGauss::Reject(const Step& step, int rungs) {
                                                      : StepResult::kRejected;
 }
 
-void AdaptiveGauss::NoteLargestSizes(const State& state) {
-  for (int i = 0; i < dynamics_.size(); ++i) sizes_[i] = std::max(sizes_[i], std::abs(state.y[i]));
+void AdaptiveGauss::NoteSizes(const State& state) {
+  for (int i = 0; i < dynamics_.size(); ++i) {
+    sizes_[i] = std::max(has_corners_ ? sizes_[i] : 0, std::abs(state.y[i]));
+  }
   const int n = dynamics_.program().coordinates;
-  for (int first = 0; first < 2 * n; first += n) {
+  for (int first = 0; first < 2 * n && has_corners_; first += n) {
     const absl::Span<double> fellows = absl::MakeSpan(sizes_).subspan(first, n);
     const double borrowed = kBorrowedShare * std::ranges::max(fellows);
     for (double& size : fellows) size = size > 0 ? size : borrowed;
@@ -177,11 +179,7 @@ StepResult AdaptiveGauss::Attempt(Step& step, double /*remaining*/) {
   if (!(roughness <= kMaxRoughness)) return Reject(step, rounded(ideal - kPartsPerRung));
 
   Accept(step);
-  if (has_corners_) {
-    NoteLargestSizes(step.end);
-  } else {
-    std::ranges::transform(step.end.y, sizes_.begin(), [](double y) { return std::abs(y); });
-  }
+  NoteSizes(step.end);
   // Where the ideal size is falling, as on the way into a close approach, expect it to go on.
   const int trend = std::clamp(ideal + rung_ * kPartsPerRung - last_ideal_,
                                -kRungsPerDoubling * kPartsPerRung, 0);

@@ -47,7 +47,7 @@ class AdaptiveGauss : public GaussStepper {
   std::array<double, 2> SharesOfLargest(const Step& step, double share) const;
   // The share of the step just tried at which its stages first pass a corner; 1 if they pass none.
   double FirstCorner();
-  void NoteLargestSizes(const State& state);
+  void NoteSizes(const State& state);
   void Climb(int rungs);
   StepResult Reject(const Step& step, int rungs);
 

@@ -10,6 +10,7 @@
 namespace atwood {
 namespace {
 
+// A longer pass has other work to do while it waits. This also bounds the recursion.
 constexpr int kMaxNodes = 300;
 
 // The cycles from operands to result, roughly, on any recent processor.

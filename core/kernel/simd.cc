@@ -74,23 +74,9 @@ struct Kernels {
   template <int kColumns, typename First, typename Use>
   static HWY_INLINE void Combine(const LaneMatrix& matrix, const Lanes* in, int count, First first,
                                  Use use) {
-    if constexpr (kVectors == 1) {
-      // The whole matrix fits in the processor's registers.
-      Vector columns[kColumns];
-#pragma GCC unroll 8
-      for (int j = 0; j < kColumns; ++j) columns[j] = Load(matrix[j].data(), 0);
-      for (int i = 0; i < count; ++i) {
-        Vector sum = first(i);
-#pragma GCC unroll 8
-        for (int j = 0; j < kColumns; ++j)
-          sum = hn::MulAdd(columns[j], hn::Set(kTag, in[i][j]), sum);
-        use(i, 0, sum);
-      }
-    } else {
-      int i = 0;
-      for (; i + 2 <= count; i += 2) CombineGroup<kColumns, 2>(matrix, in, i, first, use);
-      if (i < count) CombineGroup<kColumns, 1>(matrix, in, i, first, use);
-    }
+    int i = 0;
+    for (; i + 2 <= count; i += 2) CombineGroup<kColumns, 2>(matrix, in, i, first, use);
+    if (i < count) CombineGroup<kColumns, 1>(matrix, in, i, first, use);
   }
 
   template <int kColumns>
