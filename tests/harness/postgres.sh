@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs a PostgreSQL for tests until it gets a signal, with its data and its only socket in FOLDER.
-# It is ready when FOLDER/data/postmaster.pid says so.
+# It is ready when FOLDER/data/postmaster.pid says so; until then that file comes and goes. Bash
+# ignores SIGQUIT, so send that until the process ends.
 #
 #   postgres.sh FOLDER
 set -euo pipefail

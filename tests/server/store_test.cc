@@ -44,8 +44,10 @@ class Store : public testing::TestWithParam<std::string> {
   // PostgreSQL stops as in a crash. SQLite's folder is put out of reach, with a file in its place.
   void Suspend() {
     if (postgres_) {
-      postgres_->Signal(SIGQUIT);
-      postgres_->Wait();
+      EXPECT_TRUE(harness::Eventually([&] {
+        postgres_->Signal(SIGQUIT);
+        return !harness::IsRunning(postgres_->pid());
+      }));
       postgres_.reset();
     } else if (std::filesystem::is_directory(folder())) {
       std::filesystem::rename(folder(), folder() + ".away");

@@ -1,12 +1,10 @@
 // A server that keeps courses, on either database, and the people who use it.
 
-import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import fs from "node:fs";
-import os from "node:os";
 import { base64url, SignJWT } from "jose";
-import { children, env, eventually, keyFile, root, scratch, Server, withSignIn } from "./server.mjs";
+import { Postgres } from "./postgres.mjs";
+import { keyFile, scratch, Server, withSignIn } from "./server.mjs";
 
 export const engines = ["SQLite", "PostgreSQL"];
 
@@ -30,35 +28,6 @@ export const right = { lagrangian: "m y'^2/2 - m g y", motion: "y'' = -g" };
 
 export function tableFor(speed) {
   return `t,y\n${Array.from({ length: 21 }, (_, i) => `${i / 20},${speed * (i / 20) - 5 * (i / 20) ** 2}\n`).join("")}`;
-}
-
-export class Postgres {
-  static async start(t) {
-    const postgres = Object.assign(new Postgres(), { folder: fs.mkdtempSync(`${os.tmpdir()}/atwood-pg-`) });
-    t.after(async () => {
-      await postgres.crash();
-      fs.rmSync(postgres.folder, { recursive: true, force: true });
-    });
-    await postgres.resume();
-    return postgres;
-  }
-
-  get url() {
-    return `postgresql://atwood@/postgres?host=${this.folder}`;
-  }
-
-  async resume() {
-    this.process = spawn(`${root}/tests/harness/postgres.sh`, [this.folder], { env, stdio: "ignore" });
-    this.exited = once(this.process, "exit");
-    children.add(this.process);
-    const state = `${this.folder}/data/postmaster.pid`;
-    await eventually(() => fs.existsSync(state) && new RegExp(`^${this.process.pid}\n[^]*ready`).test(fs.readFileSync(state, "utf8")));
-  }
-
-  async crash() {
-    this.process.kill("SIGQUIT");
-    await this.exited;
-  }
 }
 
 // The flags of a server with a new database.

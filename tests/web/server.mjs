@@ -44,6 +44,8 @@ export async function eventually(condition) {
   throw new Error(`this never came true: ${condition}`);
 }
 
+export const hasEnded = (child) => child.exitCode !== null || child.signalCode !== null;
+
 // Node 18's close() cannot be chained.
 export function closeListener(listener) {
   listener.close();
@@ -91,9 +93,14 @@ export class Server {
     return Number(new URL(this.url).port);
   }
 
+  // A test's failure is only shown once its clean-up is over, so that must not wait for ever.
   async stop(signal = "SIGINT") {
     this.process.kill(signal);
-    return (await this.exited)[0];
+    await eventually(() => hasEnded(this.process)).catch(() => {
+      this.process.kill("SIGKILL");
+      throw new Error(`the server did not stop: ${this.log}`);
+    });
+    return this.process.exitCode;
   }
 
   async metric(series) {
