@@ -97,7 +97,6 @@ class PreciseMotion::Steps {
         n_(static_cast<int>(start.size()) / 2),
         m_(n_ + constraints),
         unknowns_(m_),
-        carries_(start.size()),
         inverse_(static_cast<size_t>(m_) * m_),
         right_side_(m_) {
     for (int i = 0; i < 2 * n_; ++i) series_[i][0] = start[i];
@@ -116,7 +115,7 @@ class PreciseMotion::Steps {
     for (int i = 0; i < 2 * n_; ++i) {
       const long double before = series_[i][0], change = ChangeBy(i, end_);
       series_[i][0] += change;
-      carries_[i] = change - (series_[i][0] - before);
+      series_.Carry(i) = change - (series_[i][0] - before);
     }
     Time()[0] = begin_ = end_;
     if (m_ > n_) CloseGaps();
@@ -144,7 +143,7 @@ class PreciseMotion::Steps {
   long double& Inverse(int i, int j) { return inverse_[j * m_ + i]; }
 
   long double ChangeBy(int i, double time) const {
-    return Change(series_[i], static_cast<long double>(time) - begin_) + carries_[i];
+    return Change(series_[i], static_cast<long double>(time) - begin_) + series_.Carry(i);
   }
 
   void Invert() {
@@ -192,7 +191,6 @@ class PreciseMotion::Steps {
   TaylorSeries series_;
   const int n_, m_;  // The coordinates, and those with the constraints.
   std::vector<Series> unknowns_;
-  std::vector<long double> carries_;  // What adding up the steps has rounded away.
   std::vector<long double> inverse_, right_side_;
   double begin_ = 0, end_ = 0;
   int64_t spent_ = 0;

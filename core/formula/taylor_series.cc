@@ -29,6 +29,12 @@ bool HasCorner(Op op) {
   return op == Op::kAbs || op == Op::kSign || op == Op::kMin || op == Op::kMax || op == Op::kGate;
 }
 
+// Exactly, by Knuth's two-sum.
+long double LostInSum(long double a, long double b) {
+  const long double sum = a + b, from_b = sum - a;
+  return (a - (sum - from_b)) + (b - from_b);
+}
+
 // Σ aⱼ bₖ₋ⱼ for j from `first` to k.
 long double Product(const Series& a, const Series& b, int first, int k) {
   long double sum = 0;
@@ -87,6 +93,7 @@ class TaylorSeries::Builder {
       if (by_b) result_.operations_[k].by_b = places_[*by_b];
     }
     for (const Expr formula : formulas) result_.roots_.push_back(places_[formula]);
+    result_.carries_.resize(result_.series_.size());
     return std::move(result_);
   }
 
@@ -158,7 +165,13 @@ std::optional<TaylorSeries> TaylorSeries::Make(Graph graph, absl::Span<const Exp
 }
 
 void TaylorSeries::Extend(int order) {
-  for (const Operation& each : operations_) series_[each.result][order] = Coefficient(each, order);
+  for (const Operation& each : operations_) {
+    if (order == 0) {
+      FindValue(each);
+    } else {
+      series_[each.result][order] = Coefficient(each, order);
+    }
+  }
 }
 
 double TaylorSeries::Reach() const {
@@ -175,9 +188,37 @@ double TaylorSeries::Reach() const {
   return std::exp2(exponent);
 }
 
+void TaylorSeries::FindValue(const Operation& operation) {
+  const long double a = series_[operation.a][0], b = series_[operation.b][0];
+  const long double of_a = carries_[operation.a], of_b = carries_[operation.b];
+  long double &value = series_[operation.result][0], &carry = carries_[operation.result];
+  value = ApplyIn(operation.op, a, b);
+  switch (operation.op) {
+    case Op::kNeg:
+      carry = -of_a;
+      break;
+    case Op::kAdd:
+      carry = LostInSum(a, b) + of_a + of_b;
+      break;
+    case Op::kSub:
+      carry = LostInSum(a, -b) + of_a - of_b;
+      break;
+    case Op::kMul:
+      carry = of_a * b + a * of_b;
+      break;
+    case Op::kSin:
+      value += of_a * std::cos(a);
+      break;
+    case Op::kCos:
+      value -= of_a * std::sin(a);
+      break;
+    default:
+      break;
+  }
+}
+
 long double TaylorSeries::Coefficient(const Operation& operation, int order) const {
   const Series &a = series_[operation.a], &b = series_[operation.b];
-  if (order == 0) return ApplyIn(operation.op, a[0], b[0]);
   switch (operation.op) {
     case Op::kNeg:
       return -a[order];

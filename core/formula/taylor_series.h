@@ -36,6 +36,11 @@ class TaylorSeries {
   Series& operator[](int formula) { return series_[roots_[formula]]; }
   const Series& operator[](int formula) const { return series_[roots_[formula]]; }
 
+  // What a symbol's value, its coefficient 0, has lost to rounding. It reaches a sine or a cosine
+  // through sums and products, so that an angle which has wound up far keeps its digits.
+  long double& Carry(int formula) { return carries_[roots_[formula]]; }
+  long double Carry(int formula) const { return carries_[roots_[formula]]; }
+
   // Finds this coefficient of every formula. Those before it must have been found, and the symbols
   // must have theirs up to this one.
   void Extend(int order);
@@ -60,9 +65,12 @@ class TaylorSeries {
     std::optional<int> by_a, by_b;
   };
 
+  void FindValue(const Operation& operation);
+  // For an order above 0.
   long double Coefficient(const Operation& operation, int order) const;
 
   std::vector<Series> series_;
+  std::vector<long double> carries_;   // One for each series.
   std::vector<Operation> operations_;  // Operands first.
   std::vector<int> roots_, symbols_;
 };

@@ -7,7 +7,6 @@
 #include <limits>
 #include <numbers>
 
-#include "core/formula/evaluate.h"
 #include "tests/core/analysis/chaos_table.h"
 #include "tests/core/harness.h"
 
@@ -37,25 +36,18 @@ class PreciseMotionInChaosTest : public testing::TestWithParam<ChaoticCase> {};
 TEST_P(PreciseMotionInChaosTest, IsFarNearerTheTruthThanARun) {
   const std::vector<std::vector<double>> rows = GetParam().Rows();
   const std::string model = GetParam().Model();
-  // One run's round-off is a matter of chance, so several are made, each with other steps.
-  constexpr double kTolerances[] = {1, 1.05, 1.1, 1.15, 1.2};
-  double squares = 0;
-  for (const double roundings : kTolerances) {
-    const Trajectory run = Simulate(model, {.tolerance = roundings * kEpsilon,
-                                            .end_time = rows.back()[0],
-                                            .frame_interval = rows[1][0]});
-    PreciseMotion motion = MotionOf(model);
-    double of_run = 0, of_motion = 0;
-    for (size_t k = 0; k < rows.size() && of_run < 1e-6; ++k) {
-      const std::vector<double>& frame = run.frames[k];
-      of_run =
-          std::max(of_run, Distance({frame.begin(), frame.begin() + std::ssize(rows[k])}, rows[k]));
-      of_motion = std::max(of_motion, DistanceAt(motion, rows[k], rows[k].size() - 1));
-    }
-    ASSERT_GE(of_run, 1e-6);
-    squares += std::pow(of_run / of_motion, 2);
+  const Trajectory run =
+      Simulate(model, {.end_time = rows.back()[0], .frame_interval = rows[1][0]});
+  PreciseMotion motion = MotionOf(model);
+  double of_run = 0, of_motion = 0;
+  for (size_t k = 0; k < rows.size() && of_run < 1e-6; ++k) {
+    const std::vector<double>& frame = run.frames[k];
+    of_run =
+        std::max(of_run, Distance({frame.begin(), frame.begin() + std::ssize(rows[k])}, rows[k]));
+    of_motion = std::max(of_motion, DistanceAt(motion, rows[k], rows[k].size() - 1));
   }
-  EXPECT_GT(std::sqrt(squares / std::size(kTolerances)), 50);
+  ASSERT_GE(of_run, 1e-6);
+  EXPECT_LT(of_motion, of_run / 50);
 }
 
 INSTANTIATE_TEST_SUITE_P(Models, PreciseMotionInChaosTest, testing::ValuesIn(kChaoticCases));

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <set>
+#include <vector>
 
 #include "core/formula/precise.h"
 #include "tests/core/random_formula.h"
@@ -40,6 +42,29 @@ TEST(TaylorSeries, TakesAWholePowerOfZero) {
   Graph g;
   const Expr x = g.Symbol("x", kPosition);
   EXPECT_EQ(About(g, g.Pow(x, 3), x, 0), (Series{0, 0, 0, 1}));
+}
+
+TEST(TaylorSeries, AWoundUpAngleKeepsItsCarry) {
+  Graph g;
+  const Expr x = g.Symbol("x", kPosition), y = g.Symbol("y", kPosition);
+  const Expr twice = g.Mul(g.Number(2), x);
+  const std::vector<Expr> formulas = {x, y, g.Make(Op::kSin, g.Sub(y, twice)),
+                                      g.Make(Op::kCos, g.Add(x, y))};
+  std::optional<TaylorSeries> made = TaylorSeries::Make(g, formulas, {});
+  if (!made) FAIL();
+  TaylorSeries& series = *made;
+  // Beside so large an angle a long double has no room for the carry, nor for most of y.
+  constexpr long double kWhole = 0x1p30, kCarry = 0x1p-36, kY = 0.1L;
+  series[0] = {kWhole};
+  series.Carry(0) = kCarry;
+  series[1] = {kY};
+  series.Extend(0);
+  const auto sine = [](long double large, long double small) {
+    return std::sin(large) * std::cos(small) + std::cos(large) * std::sin(small);
+  };
+  const long double quarter = std::numbers::pi_v<long double> / 2;
+  EXPECT_LT(std::abs(series[2][0] - sine(-2 * kWhole, kY - 2 * kCarry)), 1e-18);
+  EXPECT_LT(std::abs(series[3][0] - sine(kWhole, kY + kCarry + quarter)), 1e-18);
 }
 
 TEST(TaylorSeries, RefusesACornerUnlessItIsConstant) {
