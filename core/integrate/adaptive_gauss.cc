@@ -75,12 +75,13 @@ double AdaptiveGauss::Roughness(const Step& step, std::array<double, 2> least) c
   const double h = step.size;
   double roughness = 0;
   const auto judge = [&](int kind, ptrdiff_t begin, ptrdiff_t end) {
-    const double floor = h * aim_ * least[kind] + kUnseen * collocation_.negligible(kind);
+    const double floor = h * aim_ * least[kind], negligible = collocation_.negligible(kind);
     for (ptrdiff_t i = begin; i < end; ++i) {
       const Lanes& c = trial_[i];
       const double variation = std::abs(c[1]) + std::abs(c[2]);
       const double noise = kNoiseGain * (magnitudes_.noise[i] + kEpsilon * std::abs(c[0]));
-      const double allowed = h * (aim_ * variation + noise) + (kUnseen * sizes_[i] + floor);
+      const double unseen = kUnseen * std::max(sizes_[i], negligible);
+      const double allowed = h * (aim_ * variation + noise) + (unseen + floor);
       roughness = std::max(roughness, h * (std::abs(c[6]) + std::abs(c[7])) / allowed);
     }
   };

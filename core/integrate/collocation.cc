@@ -141,7 +141,7 @@ void Collocation::Weigh(const State& from, double h, const Magnitudes& magnitude
     negligible_[kind] = negligible;
     for (int i = begin; i < end; ++i) {
       const double moved = h * (slope[i] + noise[i] / kEpsilon);
-      inverse_scales_[i] = 1 / (std::abs(from.y[i]) + moved + negligible);
+      inverse_scales_[i] = 1 / std::max(std::abs(from.y[i]) + moved, negligible);
     }
   };
   weigh(0, 0, n);

@@ -173,7 +173,7 @@ class Abreast final : public Ensemble {
       Component& c = components_[i];
       AbreastGauss::Extend(c.powers, *anchor_ == All(0), *anchor_, *c.y, points, stages[i]);
       c.inverse_scale.Set(All(1) /
-                          (hn::MulAdd(h, *c.slope, hn::Abs(*c.y)) + *negligible_[KindOf(i)]));
+                          hn::Max(hn::MulAdd(h, *c.slope, hn::Abs(*c.y)), *negligible_[KindOf(i)]));
     }
   }
 
@@ -232,7 +232,7 @@ class Abreast final : public Ensemble {
       const Vector slope = hn::Abs(mean) + first;
       c.slope.Set(slope < All(kInfinity), slope);
       const Vector unseen =
-          All(kEpsilon / kMaxRoughness) * (hn::Abs(*c.y) + *negligible_[KindOf(i)]);
+          All(kEpsilon / kMaxRoughness) * hn::Max(hn::Abs(*c.y), *negligible_[KindOf(i)]);
       const Vector noise = All(kNoiseGain * kEpsilon) * hn::Abs(mean);
       const Vector allowed = hn::MulAdd(h, hn::MulAdd(All(aim_), first + size(2), noise), unseen);
       const Vector ratio = h * (size(6) + size(7)) / allowed;

@@ -167,16 +167,11 @@ initial: {r: a, theta: 0, theta': 10.8/s}
   for (const int power : {-33, 33}) {
     const double factor = std::ldexp(1, power);
     const std::string text = absl::StrCat("2^(", power, ")");
+    EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100}, {{"a", text}}).exponent(), plain);
     EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100}, {{"m", text}}).exponent(), plain);
     EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100 * factor}, {{"s", text}}).exponent() * factor,
                      plain);
   }
-  for (const char* length : {"2^(-12)", "2^12"})
-    EXPECT_DOUBLE_EQ(Measure(model, {.end_time = 100}, {{"a", length}}).exponent(), plain);
-  // Here one coordinate is nearly negligible beside the other, which can change when an iteration
-  // ends, and so the roundings. A norm that went by the units would be off by 0.2.
-  for (const char* length : {"2^(-33)", "2^33"})
-    EXPECT_NEAR(Measure(model, {.end_time = 100}, {{"a", length}}).exponent(), plain, 2e-4);
 }
 
 TEST(LyapunovTest, ALooseToleranceDoesNotPassForChaos) {
