@@ -57,7 +57,9 @@ def site(start_server, tmp_path):
             ["haproxy", "-db", "-f", tmp_path / "haproxy.cfg"],
             env=os.environ | {"REPLICAS": "replicas.test"}, stdout=stdout, stderr=stderr)
     try:
-        eventually(lambda: log.read_text().count("Layer7 check passed") == 4)
+        eventually(lambda: balancer.poll() is not None
+                   or log.read_text().count("Layer7 check passed") >= 4)
+        assert balancer.returncode is None, log.read_text()
         token = run("atwood-server", "token", "--data-dir", tmp_path / "data", "--subject", "ada")
         yield types.SimpleNamespace(
             replicas=replicas, log=log, failures=failures,
@@ -84,7 +86,7 @@ def test_the_calls_of_one_connection_are_shared_out_and_avoid_a_draining_replica
     streams = open_streams(site, 6)
     assert open_calls(site) == [3, 3]
     site.replicas[0].process.terminate()
-    eventually(lambda: site.log.read_text().count("is DOWN") == 2)
+    eventually(lambda: site.log.read_text().count("is DOWN") >= 2)
     streams += open_streams(site, 4)
     assert open_calls(site) == [3, 7]
 
@@ -114,7 +116,7 @@ def test_only_failures_are_logged_and_without_their_queries(site):
     urllib.request.urlopen(site.url + "/healthz", context=site.tls).read()
     for replica in site.replicas:
         replica.process.terminate()
-    eventually(lambda: site.log.read_text().count("is DOWN") == 4)
+    eventually(lambda: site.log.read_text().count("is DOWN") >= 4)
     with pytest.raises(urllib.error.HTTPError):
         urllib.request.urlopen(site.url + "/lti/login?login_hint=ada", context=site.tls)
     eventually(lambda: "status=503" in site.failures.read_text())

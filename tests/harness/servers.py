@@ -1,6 +1,8 @@
 """Real servers and other programs for the tests in Python, all on loopback."""
 
+import errno
 import os
+import random
 import socket
 import subprocess
 import time
@@ -9,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ATWOOD_TEST_BUILD", ROOT / "build"))
+CLAIMS = []
 
 
 def run(*command, **options):
@@ -20,8 +23,21 @@ def run(*command, **options):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that stays free: it is below those that Linux hands out, and this process holds the
+    UDP port of that number, which tells the other tests that it is taken."""
+    while True:
+        address = ("127.0.0.1", random.SystemRandom().randrange(20_000, 30_000))
+        claim = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            claim.bind(address)
+            socket.create_server(address).close()
+        except OSError as error:
+            claim.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+        else:
+            CLAIMS.append(claim)
+            return address[1]
 
 
 def eventually(condition):

@@ -64,7 +64,7 @@ def test_wrong_settings_are_named(monkeypatch):
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_a_restart_changes_no_frame(start_server, ending):
-    server = start_server()
+    server = start_server(listen=f"127.0.0.1:{free_port()}")
     stream = atwood.Client(server.address).stream("double-pendulum", **PACED)
     parts = [next(stream), next(stream)]
     server.process.send_signal(ending)
@@ -78,7 +78,7 @@ def test_a_restart_changes_no_frame(start_server, ending):
 
 
 def test_a_server_that_stays_away_is_reported(start_server):
-    server = start_server()
+    server = start_server(listen=f"127.0.0.1:{free_port()}")
     stream = atwood.Client(server.address, resume_for=1).stream("pendulum", speed=1)
     server.kill()
     with pytest.raises(atwood.AtwoodError, match="cannot reach"):
@@ -90,7 +90,7 @@ def test_a_server_that_stays_away_is_reported(start_server):
 def test_a_restart_between_calls_is_waited_for_and_the_labs_port_is_named(start_server,
                                                                           monkeypatch):
     lab = f"127.0.0.1:{free_port()}"
-    server = start_server("--http", lab)
+    server = start_server("--http", lab, listen=f"127.0.0.1:{free_port()}")
     with pytest.raises(atwood.AtwoodError, match="the port of the lab"):
         atwood.Client(lab).models()
     monkeypatch.setenv("ATWOOD_SERVER", server.address)

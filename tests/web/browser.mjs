@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { chromium } from "playwright-core";
+import { cleanUp } from "./clean_up.mjs";
 import { eventually, patience } from "./server.mjs";
 
 export const [blue, vermilion, green] = [[0, 114, 178], [213, 94, 0], [0, 122, 90]];
@@ -36,7 +37,7 @@ export class Lab {
     page.setDefaultTimeout(patience);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(url) || faults.push(request.url()));
-    t.after(async () => {
+    cleanUp(t, async () => {
       await browser.close();
       assert.deepEqual(faults, []);
     });

@@ -38,9 +38,9 @@ export async function newStorage(t, engine = "SQLite") {
   return { postgres, folder, flags: [...withSignIn(), "--user-calls-per-second", "off", ...place] };
 }
 
-export async function newCampus(t, engine = "SQLite") {
+export async function newCampus(t, engine = "SQLite", port = 0) {
   const storage = await newStorage(t, engine);
-  return Object.assign(await Server.start(t, storage.flags), storage);
+  return Object.assign(await Server.start(t, storage.flags, port), storage);
 }
 
 // Somebody with a token. A refusal is thrown, with its `code`.

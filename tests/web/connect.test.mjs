@@ -164,5 +164,5 @@ test("on SIGTERM health fails first, and then streams are handed over", async (t
   let last;
   for await (last of stream);
   assert.equal(last.error.code, "unavailable");
-  assert.equal((await server.exited)[0], 0);
+  assert.equal(await server.exitCode(), 0);
 });

@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import test from "node:test";
 import { engines, newCampus, newStorage, right, tableFor, toss, User } from "./campus.mjs";
-import { env, eventually, program, root, scratch, Server } from "./server.mjs";
+import { env, eventually, patience, program, root, scratch, Server } from "./server.mjs";
 
 const id = { assignmentId: "toss" };
 const hours = (count) => new Date(Date.now() + count * 3_600_000).toISOString();
@@ -242,7 +242,7 @@ test("a server does not start on a newer schema, or with a password on its comma
   await server.stop();
   assert.equal(fs.statSync(`${server.folder}/atwood.db`).mode & 0o077, 0);
   execFileSync("sqlite3", [`${server.folder}/atwood.db`, "INSERT INTO migrations VALUES (999)"]);
-  const start = (flags) => spawnSync(program, ["--listen", "127.0.0.1:0", "--metrics", "off", ...flags], { env, encoding: "utf8" });
+  const start = (flags) => spawnSync(program, ["--listen", "127.0.0.1:0", "--metrics", "off", ...flags], { env, encoding: "utf8", timeout: patience });
   const newer = start(server.flags);
   assert.deepEqual([newer.status, /schema 999/.test(newer.stderr)], [1, true]);
   const exposed = start([...server.flags.slice(0, 2), "--database-url", "postgresql://ann:hunter2@127.0.0.1:1/atwood"]);

@@ -22,4 +22,9 @@ export default typescript.config(
   },
   // A test has code for both sides.
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/web/*.mjs"],
+    ignores: ["tests/web/clean_up.mjs"],
+    rules: { "no-restricted-properties": ["error", { object: "t", property: "after", message: "Use cleanUp." }] },
+  },
 );

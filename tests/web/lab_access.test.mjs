@@ -5,6 +5,8 @@ import { once } from "node:events";
 import net from "node:net";
 import test from "node:test";
 import { blue, Lab } from "./browser.mjs";
+import { cleanUp } from "./clean_up.mjs";
+import { freePort } from "./ports.mjs";
 import { eventually, Server, tokenFor, withSignIn } from "./server.mjs";
 
 test("a link restores the whole set-up, and never holds the token", async (t) => {
@@ -59,7 +61,7 @@ test("a run that is cut off again and again comes out the same", async (t) => {
     far.on("data", ({ length }) => (bytes += length) > 400_000 && ++cuts && far.destroy());
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
-  t.after(() => void proxy.close());
+  cleanUp(t, () => void proxy.close());
   const fields = { model: "double-pendulum", set: "duration=100" };
   const broken = await Lab.open(t, `http://127.0.0.1:${proxy.address().port}/`, fields);
   const whole = await Lab.open(t, server.url, fields);
@@ -69,7 +71,7 @@ test("a run that is cut off again and again comes out the same", async (t) => {
 });
 
 test("the lab waits for a server that has gone, and carries on by itself", async (t) => {
-  const server = await Server.start(t);
+  const server = await Server.start(t, [], await freePort());
   const lab = await Lab.open(t, server.url, { model: "atwood" });
   await lab.sees("Stops at 1.11 s");
   await server.stop("SIGKILL");

@@ -5,6 +5,7 @@ import fs from "node:fs";
 import test from "node:test";
 import { blue, Lab, launch } from "./browser.mjs";
 import { newCampus, right, tableFor, toss, User } from "./campus.mjs";
+import { cleanUp } from "./clean_up.mjs";
 import { modes, Platform } from "./platform.mjs";
 import { eventually, patience, scratch } from "./server.mjs";
 
@@ -13,7 +14,7 @@ import { eventually, patience, scratch } from "./server.mjs";
 async function visit(t, platform, user, link, { partitioned = true } = {}) {
   // Chromium takes a page that a test has altered for a public one, and would keep it from loopback.
   const browser = await launch(["--test-third-party-cookie-phaseout", "--disable-features=LocalNetworkAccessChecks"]);
-  t.after(() => browser.close());
+  cleanUp(t, () => browser.close());
   const context = await browser.newContext({ viewport: { width: 1300, height: 900 }, reducedMotion: "reduce" });
   context.setDefaultTimeout(patience);
   const page = await context.newPage();

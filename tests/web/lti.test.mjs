@@ -9,6 +9,7 @@ import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { base64url, decodeJwt, exportSPKI, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { engines, newCampus, User } from "./campus.mjs";
+import { cleanUp } from "./clean_up.mjs";
 import { linking, lti, modes, Platform } from "./platform.mjs";
 import { closeListener, eventually, program, scratch, Server, tokenFor } from "./server.mjs";
 
@@ -115,7 +116,7 @@ test("behind a proxy that ends TLS, a launch works with a platform whose certifi
   const platform = await Platform.start(t, "Moodle", doubting);
   const secure = https.createServer({ key: fs.readFileSync(key), cert: fs.readFileSync(cert) }, (request, response) => void platform.answer(request, response));
   await once(secure.listen(0, "127.0.0.1"), "listening");
-  t.after(() => closeListener(secure));
+  cleanUp(t, () => closeListener(secure));
   await platform.register(doubting, { keysUrl: `https://localhost:${secure.address().port}/keys` });
   assert.match((await platform.finish(await platform.begin("ada"))).page, /certificate/);
 

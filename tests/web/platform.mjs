@@ -9,6 +9,7 @@ import http from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { createRemoteJWKSet, exportJWK, generateKeyPair, jwtVerify, SignJWT } from "jose";
 import { User } from "./campus.mjs";
+import { cleanUp } from "./clean_up.mjs";
 import { closeListener } from "./server.mjs";
 
 export const modes = ["Canvas", "Moodle"];
@@ -50,7 +51,7 @@ export class Platform {
     await platform.rotateKey();
     const listener = http.createServer((request, response) => void platform.answer(request, response));
     await once(listener.listen(0, "127.0.0.1"), "listening");
-    t.after(() => closeListener(listener));
+    cleanUp(t, () => closeListener(listener));
     platform.origin = `http://localhost:${listener.address().port}`;
     // All hosted Canvas sites share one issuer, and want an audience that is not their token URL.
     platform.issuer = platform.isCanvas ? "https://canvas.instructure.com" : platform.origin;

@@ -5,6 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import net from "node:net";
 import test from "node:test";
+import { cleanUp } from "./clean_up.mjs";
 import { envelope, eventually, program, scratch, Server, withSignIn } from "./server.mjs";
 
 const list = "SimulationService/ListModels";
@@ -78,7 +79,7 @@ test("a stream that is not read is not computed, and does not keep the server fr
   const server = await Server.start(t);
   const body = envelope(JSON.stringify({ model: { catalogName: "pendulum" }, endTime: 1e6, frameInterval: 0.01 }));
   const socket = net.connect(server.port, "127.0.0.1").on("error", () => {});
-  t.after(() => socket.destroy());
+  cleanUp(t, () => socket.destroy());
   socket.write(head("SimulationService/Simulate", "Content-Type: application/connect+json", `Content-Length: ${body.length}`));
   socket.write(body);
   await once(socket, "readable");

@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
+import { cleanUp } from "./clean_up.mjs";
 import { children, env, eventually, hasEnded, root } from "./server.mjs";
 
 function textIfAny(file) {
@@ -18,7 +19,7 @@ export class Postgres {
   // It is removed when the test `t` ends.
   constructor(t) {
     this.folder = fs.mkdtempSync(`${os.tmpdir()}/atwood-pg-`);
-    t.after(async () => {
+    cleanUp(t, async () => {
       await this.crash();
       fs.rmSync(this.folder, { recursive: true, force: true });
     });

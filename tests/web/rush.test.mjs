@@ -5,6 +5,7 @@ import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { engines, newCampus, right } from "./campus.mjs";
 import { modes, Platform } from "./platform.mjs";
+import { freePort } from "./ports.mjs";
 import { eventually, Server } from "./server.mjs";
 
 const size = 1000;
@@ -13,7 +14,7 @@ const rush = 8000;
 
 for (const [i, engine] of engines.entries()) {
   test(`${engine}: 1,000 students submit while the server is killed and ${modes[i]} is down, and nothing is lost`, async (t) => {
-    let server = await newCampus(t, engine);
+    let server = await newCampus(t, engine, await freePort());
     const { flags, port } = server;
     const platform = await Platform.start(t, modes[i], server);
     const prof = await platform.launch(server, "prof");

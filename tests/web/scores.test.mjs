@@ -5,6 +5,7 @@ import { once } from "node:events";
 import http from "node:http";
 import test from "node:test";
 import { engines, newCampus, toss } from "./campus.mjs";
+import { cleanUp } from "./clean_up.mjs";
 import { modes, Platform, services } from "./platform.mjs";
 import { closeListener, eventually } from "./server.mjs";
 
@@ -88,7 +89,7 @@ test("the server calls no host that is not the platform's, and follows no redire
   let calls = 0;
   const bystander = http.createServer((request, response) => response.end(String(++calls)));
   await once(bystander.listen(0, "127.0.0.1"), "listening");
-  t.after(() => closeListener(bystander));
+  cleanUp(t, () => closeListener(bystander));
   const elsewhere = `http://127.0.0.1:${bystander.address().port}`;
 
   platform.redirectsTo = `${elsewhere}/scores`;

@@ -1,7 +1,6 @@
 // A real atwood-server on free loopback ports, and plain ways to talk to it.
 
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
@@ -9,6 +8,7 @@ import path from "node:path";
 import readline from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { cleanUp } from "./clean_up.mjs";
 
 export const root = path.resolve(fileURLToPath(import.meta.url), "../../..");
 export const program = process.env.ATWOOD_TEST_SERVER ?? `${root}/build/bin/atwood-server`;
@@ -77,10 +77,9 @@ export class Server {
     const server = new Server();
     server.log = "";
     server.process = spawn(program, [...usual, "--workers", "1", ...flags], { env: { ...env, no_proxy: "localhost,127.0.0.1", ...variables } });
-    server.exited = once(server.process, "exit");
     server.process.stderr.on("data", (text) => (server.log += text));
     children.add(server.process);
-    t?.after(() => server.stop());
+    if (t) cleanUp(t, () => server.stop());
     for await (const line of readline.createInterface({ input: server.process.stdout })) {
       if (line.startsWith("metrics on ")) server.metricsUrl = line.split(" ").at(-1);
       if (line.startsWith("the lab is at ")) server.url = line.split(" ").at(-1);
@@ -93,9 +92,13 @@ export class Server {
     return Number(new URL(this.url).port);
   }
 
-  // A test's failure is only shown once its clean-up is over, so that must not wait for ever.
-  async stop(signal = "SIGINT") {
+  stop(signal = "SIGINT") {
     this.process.kill(signal);
+    return this.exitCode();
+  }
+
+  // A test's failure is only shown once its clean-up is over, so that must not wait for ever.
+  async exitCode() {
     await eventually(() => hasEnded(this.process)).catch(() => {
       this.process.kill("SIGKILL");
       throw new Error(`the server did not stop: ${this.log}`);
