@@ -37,7 +37,8 @@ class TaylorSeries {
   const Series& operator[](int formula) const { return series_[roots_[formula]]; }
 
   // What a symbol's value, its coefficient 0, has lost to rounding. It reaches a sine or a cosine
-  // through sums and products, so that an angle which has wound up far keeps its digits.
+  // through sums, so that an angle which has wound up far keeps its digits. A product passes it on,
+  // but loses its own rounding.
   long double& Carry(int formula) { return carries_[roots_[formula]]; }
   long double Carry(int formula) const { return carries_[roots_[formula]]; }
 

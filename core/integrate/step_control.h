@@ -21,8 +21,8 @@ inline constexpr double kLongestShare = 1.0 / 32;
 // A change that has stopped falling is round-off if no stage value moves by more than about this.
 inline constexpr double kRoundOffBand = 16 * kEpsilon;
 // A component that starts from rest can be smaller than its fellows by any factor. Below this
-// factor its own relative accuracy is given up. Above it the fellows, and so their units, have no
-// say at all.
+// factor its own relative accuracy is given up. It is a lower bound and not a term, so that the
+// fellows' units do not touch a component that is above it.
 inline constexpr double kNegligibleShare = 1e-12;
 // Keeps the inverse of a scale, and a change divided by it, finite.
 inline constexpr double kSmallestScale = 1e-200;
