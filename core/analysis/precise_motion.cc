@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/analysis/written_rules.h"
+#include "core/formula/exact_sum.h"
 #include "core/formula/taylor_series.h"
 #include "core/mechanics/equations.h"
 #include "core/mechanics/linear_algebra.h"
@@ -112,11 +113,8 @@ class PreciseMotion::Steps {
     work -= cost;
     spent_ += cost;
     if (spent_ > kMostWork) return false;
-    for (int i = 0; i < 2 * n_; ++i) {
-      const long double before = series_[i][0], change = ChangeBy(i, end_);
-      series_[i][0] += change;
-      series_.Carry(i) = change - (series_[i][0] - before);
-    }
+    for (int i = 0; i < 2 * n_; ++i)
+      AddExactly(series_[i][0], ChangeBy(i, end_), series_[i][0], series_.Carry(i));
     Time()[0] = begin_ = end_;
     if (m_ > n_) CloseGaps();
     for (int order = 0; order < kOrder; ++order) Extend(order);

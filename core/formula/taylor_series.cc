@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/formula/apply.h"
 #include "core/formula/derivative.h"
+#include "core/formula/exact_sum.h"
 #include "core/formula/precise.h"
 
 namespace atwood {
@@ -27,12 +28,6 @@ bool IsArithmetic(Op op) {
 
 bool HasCorner(Op op) {
   return op == Op::kAbs || op == Op::kSign || op == Op::kMin || op == Op::kMax || op == Op::kGate;
-}
-
-// Exactly, by Knuth's two-sum.
-long double LostInSum(long double a, long double b) {
-  const long double sum = a + b, from_b = sum - a;
-  return (a - (sum - from_b)) + (b - from_b);
 }
 
 // Σ aⱼ bₖ₋ⱼ for j from `first` to k.
@@ -198,10 +193,12 @@ void TaylorSeries::FindValue(const Operation& operation) {
       carry = -of_a;
       break;
     case Op::kAdd:
-      carry = LostInSum(a, b) + of_a + of_b;
+      AddExactly(a, b, value, carry);
+      carry += of_a + of_b;
       break;
     case Op::kSub:
-      carry = LostInSum(a, -b) + of_a - of_b;
+      AddExactly(a, -b, value, carry);
+      carry += of_a - of_b;
       break;
     case Op::kMul:
       carry = of_a * b + a * of_b;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/formula/exact_sum.h"
 #include "core/mechanics/dynamics.h"
 
 namespace atwood {

@@ -17,13 +17,6 @@ struct alignas(kLanes * sizeof(double)) Lanes : std::array<double, kLanes> {
   }
 };
 
-// Knuth's two-sum: `sum` and `error` together are exactly a + b.
-inline void AddExactly(double a, double b, double& sum, double& error) {
-  const double rounded = a + b, b_part = rounded - a;
-  sum = rounded;
-  error = (a - (rounded - b_part)) + (b - b_part);
-}
-
 // Entry [j][i] is the weight of input lane j in output lane i.
 using LaneMatrix = std::array<Lanes, kLanes>;
 

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include "core/formula/exact_sum.h"
 #include "core/kernel/forecast-inl.h"
 #include "core/kernel/interpreter-inl.h"
 #include "core/kernel/relaxation-inl.h"
