@@ -10,6 +10,7 @@
 #include "core/grading/assignment/variant.h"
 #include "core/grading/disclosure.h"
 #include "core/model/dimension_check.h"
+#include "core/model/reader/model_reader.h"
 
 namespace atwood {
 namespace {

@@ -8,6 +8,7 @@
 #include "core/mechanics/constrained_start.h"
 #include "core/mechanics/equations/program.h"
 #include "core/mechanics/switch_start.h"
+#include "core/model/inertia_check.h"
 #include "core/numeric/linear_algebra.h"
 
 namespace atwood {
@@ -74,6 +75,7 @@ absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
   const Model& model = system.model();
   const Program& program = system.program();
   const int n = program.coordinates;
+  ATWOOD_RETURN_IF_ERROR(CheckInertias(model, values));
   Start start;
   for (const Quantity& parameter : values.parameters) start.parameters.push_back(parameter.value);
   for (int i = 0; i < 2 * n; ++i) {
@@ -87,7 +89,8 @@ absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
   };
 
   start.energy = evaluate({program.energy})[0];
-  if (!std::isfinite(start.energy.value)) return NotFinite(model.coordinates[0], "the Lagrangian");
+  if (!std::isfinite(start.energy.value))
+    return NotFinite(model.coordinates[0], model.canonical ? "the Hamiltonian" : "the Lagrangian");
   const std::vector<Estimate> entries = evaluate(program.equations.mass_matrix.entries);
   const std::vector<Estimate> forces = evaluate(program.equations.momentum_rates);
   Matrix mass_matrix(n, n);

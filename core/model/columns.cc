@@ -1,5 +1,6 @@
 #include "core/model/columns.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/formula/units/units.h"
@@ -17,6 +18,11 @@ std::vector<std::optional<Dimension>> SymbolDimensions(const Model& model, const
   for (size_t i = 0; i < n; ++i) {
     const std::optional<Dimension>& rate = values.initial[n + i].dimension;
     std::optional<Dimension> position = values.initial[i].dimension;
+    if (model.canonical) {
+      of(model.coordinates[i].position) = position;
+      of(model.coordinates[i].rate) = rate;
+      continue;
+    }
     if (!position && rate) position = rate->Times(kTimeDimension);
     if (!position) continue;
     of(model.coordinates[i].position) = position;
@@ -26,6 +32,15 @@ std::vector<std::optional<Dimension>> SymbolDimensions(const Model& model, const
   // λ f is an energy, or a power for a constraint on velocities.
   const std::optional<Dimension> energy =
       InferDimensions(model.graph, {model.lagrangian}, dimensions)[0];
+  for (size_t i = 0; i < n && model.canonical; ++i) {
+    const Coordinate& q = model.coordinates[i];
+    // q p is an action. Beside a coordinate that has a unit, H is an energy.
+    if (!of(q.rate) && of(q.position)) {
+      of(q.rate) =
+          energy.value_or(kEnergyDimension).Times(kTimeDimension).Times(*of(q.position), -1);
+    }
+    if (of(q.rate)) of(q.acceleration) = of(q.rate)->Times(kTimeDimension, -1);
+  }
   std::vector<Expr> functions;
   functions.reserve(model.constraints.size());
   for (const Constraint& constraint : model.constraints) functions.push_back(constraint.function);
@@ -67,7 +82,9 @@ std::vector<Column> ColumnsOf(const Model& model, const Values& values) {
     add(model.graph.NameOf(force), ColumnKind::kConstraintForce, force);
   }
   for (const NamedFormula& output : model.outputs) {
-    add(output.name, ColumnKind::kOutput, output.formula);
+    const auto given = std::ranges::find(values.stand_ins, output.name, &Quantity::name);
+    add(output.name, ColumnKind::kOutput, output.formula,
+        given != values.stand_ins.end() ? given->unit : "");
   }
   for (const NamedFormula& invariant : model.invariants) {
     add(invariant.name, ColumnKind::kInvariant, invariant.formula);

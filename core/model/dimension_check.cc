@@ -135,13 +135,14 @@ class Analysis {
     for (size_t i = 0; i < model.parameters.size(); ++i) {
       AddValue(model.parameters[i], model.parameter_symbols[i], replacements);
     }
-    for (const Coordinate& q : model.coordinates) {
-      for (const Expr symbol : {q.position, q.rate}) {
-        const std::string name = graph_.NameOf(symbol);
-        const auto own = std::ranges::find(model.initial, name, &WrittenValue::name);
-        AddValue(own != model.initial.end() ? *own : WrittenValue{name, {}, {"0"}}, symbol,
-                 replacements);
-      }
+    std::vector<Expr> start;
+    for (const Coordinate& q : model.coordinates) start.insert(start.end(), {q.position, q.rate});
+    for (const StandIn& each : model.stand_ins) start.push_back(each.symbol);
+    for (const Expr symbol : start) {
+      const std::string name = graph_.NameOf(symbol);
+      const auto own = std::ranges::find(model.initial, name, &WrittenValue::name);
+      AddValue(own != model.initial.end() ? *own : WrittenValue{name, {}, {"0"}}, symbol,
+               replacements);
     }
   }
 
@@ -233,7 +234,10 @@ class Analysis {
     const Form time = DimensionForm{kTimeDimension};
     solver_.Equate(solver_.Analyse(model_.time), time);
     for (const Coordinate& q : model_.coordinates) {
-      solver_.Equate(solver_.Analyse(q.rate), Product(solver_.Analyse(q.position), time, -1));
+      if (q.start_position) solver_.Equate(solver_.Analyse(q.position), DimensionForm{});
+      if (!model_.canonical) {
+        solver_.Equate(solver_.Analyse(q.rate), Product(solver_.Analyse(q.position), time, -1));
+      }
       solver_.Equate(solver_.Analyse(q.acceleration), Product(solver_.Analyse(q.rate), time, -1));
     }
     for (const Value& value : values_) {
@@ -247,6 +251,7 @@ class Analysis {
     const Form energy = solver_.Analyse(model_.lagrangian);
     for (const Coordinate& q : model_.coordinates) {
       const Form force = Product(energy, solver_.Analyse(q.position), -1);
+      if (model_.canonical) solver_.Equate(solver_.Analyse(q.acceleration), force);
       if (graph_[q.force].roles == 0 || solver_.Equate(solver_.Analyse(q.force), force)) continue;
       Note(q.key.PlaceAt(), absl::StrCat("the dimension of the force on ", Quoted(q.name),
                                          " does not fit the Lagrangian's: ",

@@ -14,11 +14,11 @@
 #include "base/diagnostic.h"
 #include "base/source_text.h"
 #include "core/formula/graph/graph.h"
+#include "core/formula/units/units.h"
+#include "core/model/body.h"
 #include "core/model/drawing.h"
 
 namespace atwood {
-
-struct YamlNode;
 
 inline constexpr int kMaxModelBytes = 256 * 1024;
 inline constexpr int kMaxCoordinates = 256;
@@ -49,9 +49,21 @@ struct Coordinate {
   std::string name;
   SourceText key;
   Expr position;      // The symbol q.
-  Expr rate;          // The symbol q'.
-  Expr acceleration;  // The symbol q''.
+  Expr rate;          // The symbol q', or in a canonical model p.
+  Expr acceleration;  // The symbol q'', or in a canonical model p'.
   Expr force;         // Q: applied forces and dissipation together.
+  Expr velocity;      // q' as a formula: `rate`, or in a canonical model ∂H/∂p.
+  // Set where the initial value is not given, but follows from the parameters, the stand-ins and
+  // the positions that are given.
+  std::optional<Expr> start_position, start_rate;
+};
+
+// An initial value that is given in place of those of some coordinates or rates, such as the
+// angular velocity of a free body. It is 0 by default.
+struct StandIn {
+  std::string name;
+  Expr symbol;
+  std::optional<Dimension> dimension;  // Set for an angle or an angular velocity.
 };
 
 enum class ConstraintKind { kPosition, kVelocity, kInequality };
@@ -119,19 +131,27 @@ struct Model {
   Expr potential;
   Expr unsplit;
   Expr energy;  // q'·∂L/∂q' - L.
+  // A canonical model is given by a Hamiltonian, and its state is q and p in place of q and q'. Its
+  // `energy` is H. Its `lagrangian` is -H, whose derivatives by q and t are those of L, and it has
+  // no constraints, frictions or particles.
+  bool canonical = false;
 
   std::vector<Constraint> constraints;
   std::vector<Friction> frictions;
 
   // These are kept for drawing. The energies and forces above already include them.
-  std::vector<Particle> particles;
+  std::vector<Particle> particles;  // The file's, and then the centre of each body.
+  std::vector<Body> bodies;
   Components gravity;
   std::shared_ptr<const Drawing> drawing;  // Null if the file has none.
 
-  std::vector<WrittenValue> initial;  // Named "q" or "q'".
+  std::vector<WrittenValue> initial;  // Named as the symbols of coordinates, rates and stand-ins.
+  std::vector<StandIn> stand_ins;
   std::optional<WrittenValue> duration;
   std::vector<Stop> stops;
   std::vector<Crossing> events;
+  // The file's come after those that every model of its kind has: the angular velocity of a free
+  // body, or whichever of q' and p is not the state of a model with a Hamiltonian.
   std::vector<NamedFormula> outputs;
   std::vector<NamedFormula> invariants;
   std::vector<Preset> presets;
@@ -146,6 +166,9 @@ struct Model {
 // One member of every coordinate, such as &Coordinate::rate.
 std::vector<Expr> EachCoordinate(const Model& model, Expr Coordinate::* member);
 
+// q'·∂L/∂q' - L, or H in a canonical model, for the `lagrangian` that the model has now.
+Expr EnergyOf(Model& model);
+
 // The symbol of each column of force: those of the constraints, and then those of the frictions.
 std::vector<Expr> ForceSymbols(const Model& model);
 
@@ -159,25 +182,6 @@ void AddFrictionShares(const Model& model, const Friction& friction, absl::Span<
 
 // The refusal of a model whose formulas have exhausted a graph.
 absl::Status TooLarge(const Model& model);
-
-// Reads YAML or JSON. A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
-absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name);
-// The same for a model that is part of a larger file. It is lenient, and has no text, so
-// WithSurface refuses it.
-absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name);
-
-// Refuses a model that reads one way and was most likely meant in another. See CheckReadings and
-// CheckComponents.
-absl::Status CheckMeaning(const Model& model);
-
-// `model` read again, with any arithmetic on bare numbers that would round left undone. One that
-// has no text, or that is too large that way, stays as it is.
-Model AsWritten(const Model& model);
-
-// `model` read again, with `surface` as its only event. That is an equation which may use whatever
-// the model's own events may. A fault in it has no place, and says that it is in the section.
-absl::StatusOr<Model> WithSurface(const Model& model, absl::string_view surface,
-                                  Direction direction);
 
 }  // namespace atwood
 

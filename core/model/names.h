@@ -23,6 +23,7 @@ class Declarations {
   // like.
   absl::StatusOr<std::string> Declare(const SourceText& written, absl::string_view kind);
   absl::StatusOr<std::string> DeclareLabel(const SourceText& written, absl::string_view kind);
+  bool Has(const std::string& name) const { return taken_.contains(name); }
 
  private:
   absl::StatusOr<std::string> Claim(std::string name, const SourceText& written,

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "core/formula/graph/evaluate.h"
@@ -12,6 +13,7 @@
 #include "core/formula/print/print.h"
 #include "core/formula/tokens/lexer.h"
 #include "core/model/dependencies.h"
+#include "core/model/derived_start.h"
 #include "core/model/dimension_check.h"
 #include "core/model/value_reader.h"
 
@@ -63,18 +65,24 @@ absl::StatusOr<const Preset*> FindPreset(const Model& model, absl::string_view n
 class ValueRules::Resolver {
  public:
   explicit Resolver(const Model& model)
-      : written_(model.parameters), parameter_count_(static_cast<int>(model.parameters.size())) {
+      : written_(model.parameters),
+        parameter_count_(static_cast<int>(model.parameters.size())),
+        coordinate_count_(static_cast<int>(model.coordinates.size())),
+        canonical_(model.canonical),
+        stand_ins_(model.stand_ins),
+        derived_(model) {
     for (const WrittenValue& parameter : model.parameters) {
       scope_.Define(parameter.name, graph_.Symbol(parameter.name, kParameter));
     }
-    for (const char* primes : {"", "'"}) {
-      for (const Coordinate& q : model.coordinates) {
-        const auto given = std::ranges::find(model.initial, q.name + primes, &WrittenValue::name);
-        written_.push_back(given != model.initial.end() ? *given
-                                                        : WrittenValue{q.name + primes, {}, {"0"}});
-        Forbid(q.name);
-      }
-    }
+    const auto add = [&](Expr symbol) {
+      const std::string& name = model.graph.NameOf(symbol);
+      const auto given = std::ranges::find(model.initial, name, &WrittenValue::name);
+      written_.push_back(given != model.initial.end() ? *given : WrittenValue{name, {}, {"0"}});
+      Forbid(name);
+    };
+    for (const Coordinate& q : model.coordinates) add(q.position);
+    for (const Coordinate& q : model.coordinates) add(q.rate);
+    for (const StandIn& each : model.stand_ins) add(each.symbol);
     Forbid("t");
     for (const NamedFormula& definition : model.definitions) Forbid(definition.name);
     has_duration_ = model.duration.has_value();
@@ -122,6 +130,13 @@ class ValueRules::Resolver {
     }
     readings_ = std::move(readings);
     order_ = std::move(order);
+    numbers = Numbers();
+    ATWOOD_RETURN_IF_ERROR(Derive(numbers));
+    for (const int i : derived_.indices()) {
+      quantities_[i].value = numbers[i];
+      quantities_[i].text = NumberText(numbers[i]);
+      quantities_[i].derived = true;
+    }
     return absl::OkStatus();
   }
 
@@ -138,6 +153,7 @@ class ValueRules::Resolver {
       const double moved = Evaluator<double>(graph, {reading->formula}, constant).At(numbers)[0];
       if (std::isfinite(moved)) numbers[i] = moved == numbers[i] ? move(moved) : moved;
     }
+    derived_.Apply(numbers);
     return ValuesFrom(numbers);
   }
 
@@ -151,6 +167,7 @@ class ValueRules::Resolver {
       numbers[i] = Evaluate(graph_, formula, numbers).value;
       ATWOOD_RETURN_IF_ERROR(CheckRange(i, written_[i], numbers[i]));
     }
+    ATWOOD_RETURN_IF_ERROR(Derive(numbers));
     return ValuesFrom(numbers);
   }
 
@@ -166,13 +183,18 @@ class ValueRules::Resolver {
   absl::StatusOr<int> IndexOf(const WrittenValue& replacement) const {
     const std::string name = Respell(replacement.name, names_).value_or(replacement.name);
     const int index = static_cast<int>(std::ranges::find(names_, name) - names_.begin());
-    if (index == names_.size()) {
-      const std::string fix = DidYouMean(replacement.name, names_);
-      return BadInput(replacement.key.PlaceAt(),
-                      Quoted(replacement.name) + " is not a parameter, a coordinate or a rate",
-                      fix.empty() ? "the model has " + QuotedList(names_) : fix);
+    if (index < names_.size() && !derived_.Has(index)) return index;
+    std::vector<std::string> known;
+    for (int i = 0; i < names_.size(); ++i) {
+      if (!derived_.Has(i)) known.push_back(names_[i]);
     }
-    return index;
+    const bool follows = index < names_.size() || (canonical_ && absl::EndsWith(name, "'"));
+    const std::string fix = follows ? "" : DidYouMean(replacement.name, known);
+    return BadInput(
+        replacement.key.PlaceAt(),
+        Quoted(replacement.name) + (follows ? " follows from other values, and cannot be set"
+                                            : " is not a parameter, a coordinate or a rate"),
+        fix.empty() ? "the model has " + QuotedList(known) : fix);
   }
 
   // The index of the value that `replacement` is for, if it is fit to replace it.
@@ -203,13 +225,27 @@ class ValueRules::Resolver {
 
   Values values() const {
     const auto initial = quantities_.begin() + parameter_count_;
+    const auto stand_ins = quantities_.begin() + first_stand_in();
     return {{quantities_.begin(), initial},
-            {initial, quantities_.end() - 1},
-            has_duration_ ? std::optional(quantities_.back().value) : std::nullopt};
+            {initial, stand_ins},
+            has_duration_ ? std::optional(quantities_.back().value) : std::nullopt,
+            {stand_ins, quantities_.end() - 1}};
   }
 
  private:
   bool IsDuration(int index) const { return index + 1 == written_.size(); }
+
+  int first_stand_in() const { return parameter_count_ + 2 * coordinate_count_; }
+
+  absl::Status Derive(std::vector<double>& numbers) const {
+    derived_.Apply(numbers);
+    for (const int i : derived_.indices()) {
+      if (std::isfinite(numbers[i])) continue;
+      return BadInput({}, Quoted(names_[i]) + " is not a finite number at the start",
+                      "look for a division by zero in the Hamiltonian");
+    }
+    return absl::OkStatus();
+  }
 
   std::vector<double> Numbers() const {
     std::vector<double> numbers(quantities_.size());
@@ -222,6 +258,7 @@ class ValueRules::Resolver {
     const double* next = numbers.data();
     for (Quantity& parameter : changed.parameters) parameter.value = *next++;
     for (Quantity& initial : changed.initial) initial.value = *next++;
+    for (Quantity& stand_in : changed.stand_ins) stand_in.value = *next++;
     if (changed.duration) changed.duration = *next;
     return changed;
   }
@@ -247,9 +284,15 @@ class ValueRules::Resolver {
     std::optional<Dimension>& dimension = dimensions_[index];
     dimension = DimensionOf(reading);
     bool has_angle = reading.unit && reading.unit->has_angle;
-    const int coordinates = (static_cast<int>(written_.size()) - 1 - parameter_count_) / 2;
-    const int position = index - coordinates;
-    if (!dimension && position >= parameter_count_ && dimensions_[position]) {
+    const int position = index - coordinate_count_;
+    if (index >= first_stand_in()) {
+      if (const auto& known = stand_ins_[index - first_stand_in()].dimension) {
+        dimension = known;
+        has_angle = true;
+      }
+    } else if (position < parameter_count_) {
+      if (derived_.Has(index)) dimension = Dimension{};  // An Euler parameter.
+    } else if (!dimension && !canonical_ && dimensions_[position]) {
       dimension = dimensions_[position]->Times(kTimeDimension, -1);
       has_angle = quantities_[position].unit == "rad";
     }
@@ -286,7 +329,10 @@ class ValueRules::Resolver {
   }
 
   std::vector<WrittenValue> written_, unchecked_;
-  const int parameter_count_;
+  const int parameter_count_, coordinate_count_;
+  const bool canonical_;
+  const std::vector<StandIn> stand_ins_;
+  const model_internal::DerivedStart derived_;
   bool has_duration_ = false;
   bool uses_units_ = false;
   std::vector<std::string> names_;
@@ -297,6 +343,13 @@ class ValueRules::Resolver {
   std::vector<ValueReading> readings_;
   std::vector<int> order_;  // Of the values, each after those that it uses.
 };
+
+std::vector<Quantity> Values::GivenStart() const {
+  std::vector<Quantity> given = initial;
+  std::erase_if(given, [](const Quantity& each) { return each.derived; });
+  given.insert(given.end(), stand_ins.begin(), stand_ins.end());
+  return given;
+}
 
 ValueRules::ValueRules(std::shared_ptr<const Resolver> resolver)
     : resolver_(std::move(resolver)), values_(resolver_->values()) {}
@@ -356,7 +409,7 @@ absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view prese
   return rules.values();
 }
 
-absl::Status CheckValues(const Model& model) {
+absl::StatusOr<Values> CheckValues(const Model& model) {
   ValueRules::Resolver resolver(model);
   ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
   for (const Preset& preset : model.presets) {
@@ -368,7 +421,7 @@ absl::Status CheckValues(const Model& model) {
       }
     }
   }
-  return absl::OkStatus();
+  return resolver.values();
 }
 
 }  // namespace atwood

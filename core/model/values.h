@@ -18,7 +18,7 @@
 
 namespace atwood {
 
-// Replaces a parameter, a coordinate's or rate's initial value, or "duration".
+// Replaces a parameter, an initial value that is not derived, or "duration".
 struct Setting {
   std::string name;
   std::string value;
@@ -30,12 +30,18 @@ struct Quantity {
   std::string unit;  // The SI unit; empty for a pure number or when not known.
   std::string text;  // As written.
   std::optional<Dimension> dimension;
+  bool derived = false;  // An initial value that follows from the stand-ins, and cannot be set.
 };
 
 struct Values {
+  // The initial values that a user gives: those that are not derived, and then the stand-ins.
+  std::vector<Quantity> GivenStart() const;
+
   std::vector<Quantity> parameters;  // In the model's order.
   std::vector<Quantity> initial;     // The coordinates, then their rates.
   std::optional<double> duration;    // Not negative.
+  // `initial` has followed these, and runs do not read them.
+  std::vector<Quantity> stand_ins;
 };
 
 // Applies `preset` (none if empty) and then `settings`, the later of two with one name counting.
@@ -46,7 +52,7 @@ absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view prese
 
 // A model's values after a preset and settings have replaced some, read once so that they can be
 // worked out many times with some of them changed. Immutable, and cheap to copy. Values are counted
-// in one list: the parameters, the coordinates, their rates, the duration.
+// in one list: the parameters, the coordinates, their rates, the stand-ins, the duration.
 class ValueRules {
  public:
   // As ResolveValues.
@@ -69,7 +75,7 @@ class ValueRules {
 
  private:
   class Resolver;
-  friend absl::Status CheckValues(const Model& model);
+  friend absl::StatusOr<Values> CheckValues(const Model& model);
   explicit ValueRules(std::shared_ptr<const Resolver> resolver);
 
   std::shared_ptr<const Resolver> resolver_;
@@ -77,7 +83,8 @@ class ValueRules {
 };
 
 // Checks the model's own values, and the names, syntax and dimensions in each of its presets.
-absl::Status CheckValues(const Model& model);
+// Gives the former.
+absl::StatusOr<Values> CheckValues(const Model& model);
 
 }  // namespace atwood
 

@@ -41,7 +41,8 @@ absl::StatusOr<v1::DescribeModelResponse> DescribeModel(const v1::DescribeModelR
   response.set_text(model.text);
   for (const Column& column : ColumnsOf(model, values)) *response.add_columns() = ToMessage(column);
   for (const Quantity& value : values.parameters) *response.add_parameters() = ToMessage(value);
-  for (const Quantity& value : values.initial) *response.add_initial_values() = ToMessage(value);
+  for (const Quantity& value : values.GivenStart())
+    *response.add_initial_values() = ToMessage(value);
   if (values.duration) response.set_duration(*values.duration);
   for (const Preset& preset : model.presets) *response.add_presets() = ToMessage(preset);
   for (const Stop& stop : model.stops) response.add_stops(stop.name);

@@ -13,6 +13,7 @@
 #include "core/grading/grader.h"
 #include "core/mechanics/system.h"
 #include "core/model/catalog.h"
+#include "core/model/reader/model_reader.h"
 #include "server/auth/digest.h"
 #include "server/os/guarded.h"
 #include "server/work/messages.h"

@@ -117,6 +117,7 @@ TEST_P(KnownEnd, IsReached) {
 
 INSTANTIATE_TEST_SUITE_P(Published, KnownEnd, testing::ValuesIn(CasesIn("published")), CaseName);
 INSTANTIATE_TEST_SUITE_P(Nonsmooth, KnownEnd, testing::ValuesIn(CasesIn("nonsmooth")), CaseName);
+INSTANTIATE_TEST_SUITE_P(Bodies, KnownEnd, testing::ValuesIn(CasesIn("bodies")), CaseName);
 INSTANTIATE_TEST_SUITE_P(Friction, KnownEnd, testing::ValuesIn(CasesIn("friction")), CaseName);
 
 // Checks the times of the stop or event called `name`, in the catalogue's model and in the file.

@@ -12,6 +12,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "core/model/catalog.h"
+#include "core/model/reader/model_reader.h"
 
 namespace atwood {
 

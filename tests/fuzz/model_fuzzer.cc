@@ -14,6 +14,7 @@
 #include "core/mechanics/derivation.h"
 #include "core/mechanics/system.h"
 #include "core/model/model.h"
+#include "core/model/reader/model_reader.h"
 #include "core/model/values.h"
 #include "tests/fuzz/require.h"
 

@@ -20,6 +20,7 @@
 #include "core/analysis/trust/trust.h"
 #include "core/integrate/run.h"
 #include "core/model/catalog.h"
+#include "core/model/reader/model_reader.h"
 #include "tests/fuzz/require.h"
 
 namespace atwood {

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "core/model/reader/model_reader.h"
 
 namespace atwood::section_internal {
 namespace {

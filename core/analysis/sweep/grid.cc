@@ -99,7 +99,8 @@ absl::StatusOr<Grid> Grid::Make(const Model& model, absl::string_view preset,
   ATWOOD_ASSIGN_OR_RETURN(ValueRules rules, ValueRules::Make(model, preset, settings));
   Grid grid(std::move(rules));
   const std::vector<Quantity>& parameters = grid.base().parameters;
-  const std::vector<Quantity>& initial = grid.base().initial;
+  std::vector<Quantity> initial = grid.base().initial;
+  initial.insert(initial.end(), grid.base().stand_ins.begin(), grid.base().stand_ins.end());
   for (const AxisRequest& axis : axes) {
     ATWOOD_ASSIGN_OR_RETURN(const size_t index, grid.rules_.IndexOf(axis.name));
     if (index == parameters.size() + initial.size()) {

@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/integrate/bare_system.h"
+#include "core/model/reader/model_reader.h"
 
 namespace atwood::trust_internal {
 namespace {

@@ -17,6 +17,11 @@ void Scope::Forbid(const std::string& name, std::string reason) {
   forbidden_[name] = std::move(reason);
 }
 
+void Scope::SetRate(Expr symbol, Expr rate) {
+  rates_[symbol] = rate;
+  known_derivatives_.clear();
+}
+
 const Expr* Scope::Find(absl::string_view name) const {
   const auto entry = meanings_.find(name);
   return entry == meanings_.end() ? nullptr : &entry->second;

@@ -22,7 +22,7 @@ class Scope {
   void Forbid(const std::string& name, std::string reason);
   // Says that the time derivative of `symbol` is `rate`. Symbols without one are constant, except
   // that accelerations and auxiliary quantities cannot be differentiated.
-  void SetRate(Expr symbol, Expr rate) { rates_[symbol] = rate; }
+  void SetRate(Expr symbol, Expr rate);
 
   // Called with each declared name that a formula uses.
   std::function<void(const std::string&)> on_use;

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/grading/assignment/part_reader.h"
 #include "core/model/catalog.h"
+#include "core/model/reader/model_reader.h"
 #include "core/yaml/yaml_tree.h"
 
 namespace atwood {

@@ -13,6 +13,7 @@
 #include "core/mechanics/system.h"
 #include "core/model/catalog.h"
 #include "core/model/model.h"
+#include "core/model/reader/model_reader.h"
 #include "core/model/values.h"
 
 #endif  // ATWOOD_CORE_H_

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "core/mechanics/equations/symmetric_matrix.h"
+#include "core/formula/graph/symmetric_matrix.h"
 #include "core/model/model.h"
 
 namespace atwood::equations_internal {

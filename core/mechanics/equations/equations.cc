@@ -61,17 +61,29 @@ void Simplify(const Model& model, Graph& graph, Derivatives& best) {
   KeepCheaper(graph, best.gradient, SimplifyForSpeed(graph, other.gradient, effort), mass);
 }
 
+// The state holds the momenta themselves, so the mass matrix is the identity.
+Derivatives DifferentiateCanonical(const Model& model, Graph& graph) {
+  std::vector<Expr> positions = EachCoordinate(model, &Coordinate::position);
+  const int n = static_cast<int>(positions.size());
+  positions.push_back(model.time);
+  Derivatives derivatives{EachCoordinate(model, &Coordinate::rate), SymmetricMatrix(n),
+                          Gradient(graph, model.lagrangian, positions)};
+  for (int i = 0; i < n; ++i) derivatives.mass_matrix(i, i) = graph.Number(1);
+  return derivatives;
+}
+
 }  // namespace
 
 Equations DeriveEquations(const Model& model, Graph& graph, bool simplify) {
-  Derivatives derivatives = Differentiate(model, graph, model.lagrangian);
-  if (simplify) Simplify(model, graph, derivatives);
+  Derivatives derivatives = model.canonical ? DifferentiateCanonical(model, graph)
+                                            : Differentiate(model, graph, model.lagrangian);
+  if (simplify && !model.canonical) Simplify(model, graph, derivatives);
   Equations equations{std::move(derivatives.momenta), std::move(derivatives.mass_matrix)};
   equations.power = graph.Neg(derivatives.gradient.back());
   for (size_t i = 0; i < model.coordinates.size(); ++i) {
     const Coordinate& q = model.coordinates[i];
     equations.momentum_rates.push_back(graph.Add(derivatives.gradient[i], q.force));
-    equations.power = graph.Add(equations.power, graph.Mul(q.force, q.rate));
+    equations.power = graph.Add(equations.power, graph.Mul(q.force, q.velocity));
   }
   for (const Constraint& constraint : model.constraints) {
     equations.constraints.push_back(DeriveConstraint(model, graph, constraint));
@@ -101,7 +113,7 @@ ConstraintEquations DeriveConstraint(const Model& model, Graph& graph,
 
 Seeds Coasting(const Model& model, Graph& graph) {
   Seeds seeds = {{model.time, graph.Number(1)}};
-  for (const Coordinate& q : model.coordinates) seeds[q.position] = q.rate;
+  for (const Coordinate& q : model.coordinates) seeds[q.position] = q.velocity;
   return seeds;
 }
 

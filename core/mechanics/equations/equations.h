@@ -5,6 +5,9 @@
 // W is the work done on the system, so that E - W is conserved whatever the forces. Constraints of
 // every kind are, or imply, G q' + b = 0. They add Gᵀλ to dp/dt and -b·λ to dW/dt, and λ is what
 // keeps G q'' + γ = 0.
+//
+// In a canonical model the "rates" are the momenta, so M is the identity, and q' is
+// Coordinate::velocity.
 
 #ifndef ATWOOD_CORE_MECHANICS_EQUATIONS_EQUATIONS_H_
 #define ATWOOD_CORE_MECHANICS_EQUATIONS_EQUATIONS_H_
@@ -13,7 +16,7 @@
 
 #include "core/formula/graph/derivative.h"
 #include "core/formula/graph/graph.h"
-#include "core/mechanics/equations/symmetric_matrix.h"
+#include "core/formula/graph/symmetric_matrix.h"
 #include "core/model/model.h"
 
 namespace atwood {

@@ -81,7 +81,7 @@ class Freezer {
     const std::vector<Expr> rates = EachCoordinate(model_, &Coordinate::rate);
     // The rates could not be found from momenta that are frozen beyond a corner in the rates.
     for (const Expr u : SwitchingFunctions(g_, Gradient(g_, model_.lagrangian, rates))) {
-      if (g_.Uses(u, kRate)) unfrozen_.insert(u);
+      if (g_.Uses(u, kRate) && !model_.canonical) unfrozen_.insert(u);
     }
     const std::vector<Expr> frozen = Frozen(Read(laws), /*adds=*/true);
     if (switches_.empty() && lengths_.empty() && model_.frictions.empty() && revised == forces)
@@ -89,8 +89,11 @@ class Freezer {
     Classify();
     Write(frozen, laws);
 
-    const Expr energy =
-        g_.Sub(g_.Dot(rates, Gradient(g_, model_.lagrangian, rates)), model_.lagrangian);
+    const Expr energy = EnergyOf(model_);
+    if (model_.canonical) {
+      const std::vector<Expr> velocities = Gradient(g_, energy, rates);
+      for (size_t i = 0; i < rates.size(); ++i) model_.coordinates[i].velocity = velocities[i];
+    }
     frozen_energy_ = energy;
     Write(Frozen(Read(observations), /*adds=*/false), observations);
     model_.energy = energy;

@@ -63,8 +63,10 @@ class Compiler {
     program_.has_one_pass = m_ > 0 || equations_.quadratic;
     if (m_ > 0) {
       CompilePass(ConstrainedDerivative(), rates_);
+    } else if (model_.canonical) {
+      CompilePass(Joined(EachCoordinate(model_, &Coordinate::velocity), forces_), rates_);
     } else if (program_.has_one_pass) {
-      CompileCanonical();
+      CompileWithMomenta();
     }
     CompileProbes();
     CompileSwitches();
@@ -161,6 +163,10 @@ class Compiler {
       program_.accelerations = program_.derivative.Part(n_, n_);
       program_.forces = builder_.Allocate(size - n_);
       program_.reactions = builder_.Allocate(size - n_);
+    } else if (model_.canonical) {
+      program_.rates = program_.state.Part(n_, n_);
+      program_.accelerations = program_.derivative.Part(n_, n_);
+      program_.forces = program_.derivative.Part(n_, size - n_);
     } else {
       momenta_ = SymbolsFor(program_.state.Part(n_, n_));
       program_.rates = program_.derivative.Part(0, n_);
@@ -237,7 +243,7 @@ class Compiler {
                          program_.solution, [&](int i) { return i < n_ || IsCompiled(i - n_); });
   }
 
-  void CompileCanonical() {
+  void CompileWithMomenta() {
     const Formulas rates = UnrolledLdlt(g_, equations_.mass_matrix)
                                .Solve(Difference(momenta_, AtRest(model_, g_, equations_.momenta)));
     absl::flat_hash_map<Expr, Expr> solved;
@@ -275,7 +281,7 @@ class Compiler {
   }
 
   Probe ProbeOf(Formulas formulas) {
-    if (m_ == 0 && g_.Uses(model_.energy, kRate)) {
+    if (!momenta_.empty() && g_.Uses(model_.energy, kRate)) {
       // p·q' - L is stationary in q', so with the state's own p the error in the rates drops out.
       const Expr energy = g_.Sub(g_.Dot(momenta_, rates_), model_.lagrangian);
       formulas = g_.Substitute(formulas, {{model_.energy, energy}});
@@ -324,13 +330,18 @@ class Compiler {
     const Formulas watched = Each(program_.watches, &Watch::function);
     program_.watched = ProbeOf(watched);
     CompileGains(watched);
+    program_.kinetic = ProbeOf({KineticEnergy()});
+  }
+
+  Expr KineticEnergy() {
+    if (model_.canonical) return g_.Sub(model_.energy, AtRest(model_, g_, {model_.energy})[0]);
     Expr twice_kinetic;
     for (int i = 0; i < n_; ++i) {
       Formulas row(n_);
       for (int j = 0; j < n_; ++j) row[j] = equations_.mass_matrix(i, j);
       twice_kinetic = g_.Add(twice_kinetic, g_.Mul(rates_[i], g_.Dot(row, rates_)));
     }
-    program_.kinetic = ProbeOf({g_.Div(twice_kinetic, g_.Number(2))});
+    return g_.Div(twice_kinetic, g_.Number(2));
   }
 
   void CompileSwitches() {

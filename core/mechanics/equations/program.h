@@ -105,7 +105,7 @@ struct Program {
   Probe columns;  // The energy, the constraint forces, the frictions, the outputs, the invariants.
   Probe conserved;  // The energy, the invariants.
   Probe gaps;       // The gap of each constraint, then the rate of each gap.
-  Probe kinetic;    // q'·M q'/2.
+  Probe kinetic;    // q'·M q'/2, or in a canonical model H less its value at p = 0.
   std::vector<Watch> watches;
   Probe watched;  // The function of each of `watches`.
   // Where every watched function is linear in the coordinates and uses nothing else that varies:

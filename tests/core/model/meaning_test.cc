@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/model/catalog.h"
+#include "core/model/reader/model_reader.h"
 #include "core/model/values.h"
 #include "tests/core/harness.h"
 

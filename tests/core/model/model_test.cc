@@ -89,7 +89,7 @@ TEST(ModelFile, AFaultIsToldItsPlaceCauseAndFix) {
       {With("particles: {b: {mass: m}}"), "`b` needs `position`"},
       {With("particles: {b: {mass: m, positon: [1]}}"), "did you mean `position`?"},
       {With("particles: {b: {mass: m, position: [1, 2, 3, 4]}}"), "1 to 3 components"},
-      {With("gravity: [0, -g]"), "`gravity` acts on `particles`, and there are none"},
+      {With("gravity: [0, -g]"), "`gravity` acts on `particles` and `bodies`, and there are none"},
       {With("kinetic: theta''"), "cannot depend on an acceleration"},
       {With("potential: energy"), "`energy` is a column"},
       {With("forces: {thet: 1}"), "`thet` is not a coordinate; did you mean `theta`?"},

@@ -10,6 +10,7 @@
 
 #include "core/model/catalog.h"
 #include "core/model/columns.h"
+#include "core/model/reader/model_reader.h"
 #include "tests/core/harness.h"
 
 namespace atwood {

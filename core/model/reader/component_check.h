@@ -1,8 +1,8 @@
 // Finds the vectors of a model's particles that do not line up. A component that is left out is 0,
 // so `position: [y]` lies along the first axis and does not feel `gravity: [0, -g]`.
 
-#ifndef ATWOOD_CORE_MODEL_COMPONENT_CHECK_H_
-#define ATWOOD_CORE_MODEL_COMPONENT_CHECK_H_
+#ifndef ATWOOD_CORE_MODEL_READER_COMPONENT_CHECK_H_
+#define ATWOOD_CORE_MODEL_READER_COMPONENT_CHECK_H_
 
 #include <vector>
 
@@ -20,4 +20,4 @@ std::vector<Diagnostic> NoticesOnComponents(const Model& model);
 
 }  // namespace atwood::model_internal
 
-#endif  // ATWOOD_CORE_MODEL_COMPONENT_CHECK_H_
+#endif  // ATWOOD_CORE_MODEL_READER_COMPONENT_CHECK_H_

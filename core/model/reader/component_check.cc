@@ -1,4 +1,4 @@
-#include "core/model/component_check.h"
+#include "core/model/reader/component_check.h"
 
 #include <algorithm>
 #include <string>

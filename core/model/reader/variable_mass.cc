@@ -1,4 +1,4 @@
-#include "core/model/variable_mass.h"
+#include "core/model/reader/variable_mass.h"
 
 #include <algorithm>
 #include <string>

@@ -1,7 +1,7 @@
 // Reads the `drawing` section of a model file.
 
-#ifndef ATWOOD_CORE_MODEL_DRAWING_READER_H_
-#define ATWOOD_CORE_MODEL_DRAWING_READER_H_
+#ifndef ATWOOD_CORE_MODEL_READER_DRAWING_READER_H_
+#define ATWOOD_CORE_MODEL_READER_DRAWING_READER_H_
 
 #include "absl/status/statusor.h"
 #include "core/formula/tokens/scope.h"
@@ -15,4 +15,4 @@ absl::StatusOr<Drawing> ReadDrawing(const YamlNode& section, const Model& model,
 
 }  // namespace atwood::model_internal
 
-#endif  // ATWOOD_CORE_MODEL_DRAWING_READER_H_
+#endif  // ATWOOD_CORE_MODEL_READER_DRAWING_READER_H_

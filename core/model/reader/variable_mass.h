@@ -10,8 +10,8 @@
 // which follows from writing them out. Without Q they take u = 0 for a mass of t alone, and keep
 // the energy for a mass of q alone.
 
-#ifndef ATWOOD_CORE_MODEL_VARIABLE_MASS_H_
-#define ATWOOD_CORE_MODEL_VARIABLE_MASS_H_
+#ifndef ATWOOD_CORE_MODEL_READER_VARIABLE_MASS_H_
+#define ATWOOD_CORE_MODEL_READER_VARIABLE_MASS_H_
 
 #include <optional>
 #include <vector>
@@ -35,4 +35,4 @@ std::optional<Diagnostic> NoticeOnWrittenMass(const Model& model, Expr written);
 
 }  // namespace atwood::model_internal
 
-#endif  // ATWOOD_CORE_MODEL_VARIABLE_MASS_H_
+#endif  // ATWOOD_CORE_MODEL_READER_VARIABLE_MASS_H_

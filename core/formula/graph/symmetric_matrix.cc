@@ -1,4 +1,4 @@
-#include "core/mechanics/equations/symmetric_matrix.h"
+#include "core/formula/graph/symmetric_matrix.h"
 
 namespace atwood {
 
@@ -20,6 +20,13 @@ UnrolledLdlt::UnrolledLdlt(Graph& graph, const SymmetricMatrix& matrix)
       }
     }
   }
+}
+
+bool UnrolledLdlt::has_zero_pivot() const {
+  for (int k = 0; k < factors_.size; ++k) {
+    if (factors_(k, k).is_zero()) return true;
+  }
+  return false;
 }
 
 std::vector<Expr> UnrolledLdlt::Solve(std::vector<Expr> right_side) const {

@@ -2,8 +2,8 @@
 // and Van Loan, Matrix Computations, §4.1). The result is itself formulas, so that it is compiled
 // into the equations of motion.
 
-#ifndef ATWOOD_CORE_MECHANICS_EQUATIONS_SYMMETRIC_MATRIX_H_
-#define ATWOOD_CORE_MECHANICS_EQUATIONS_SYMMETRIC_MATRIX_H_
+#ifndef ATWOOD_CORE_FORMULA_GRAPH_SYMMETRIC_MATRIX_H_
+#define ATWOOD_CORE_FORMULA_GRAPH_SYMMETRIC_MATRIX_H_
 
 #include <algorithm>
 #include <vector>
@@ -35,6 +35,7 @@ class UnrolledLdlt {
  public:
   UnrolledLdlt(Graph& graph, const SymmetricMatrix& matrix);
 
+  bool has_zero_pivot() const;
   std::vector<Expr> Solve(std::vector<Expr> right_side) const;
 
  private:
@@ -56,4 +57,4 @@ std::vector<Expr> SolveWithConstraints(Graph& graph, const SymmetricMatrix& mass
 
 }  // namespace atwood
 
-#endif  // ATWOOD_CORE_MECHANICS_EQUATIONS_SYMMETRIC_MATRIX_H_
+#endif  // ATWOOD_CORE_FORMULA_GRAPH_SYMMETRIC_MATRIX_H_

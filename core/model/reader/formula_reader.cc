@@ -1,4 +1,4 @@
-#include "core/model/formula_reader.h"
+#include "core/model/reader/formula_reader.h"
 
 #include <algorithm>
 #include <string>

@@ -1,4 +1,4 @@
-#include "core/model/drawing_reader.h"
+#include "core/model/reader/drawing_reader.h"
 
 #include <algorithm>
 #include <map>

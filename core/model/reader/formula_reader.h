@@ -1,8 +1,8 @@
 // Reads the entries of a model file that hold formulas: single ones, vectors, and the relations of
 // constraints, stops and events; and frictions.
 
-#ifndef ATWOOD_CORE_MODEL_FORMULA_READER_H_
-#define ATWOOD_CORE_MODEL_FORMULA_READER_H_
+#ifndef ATWOOD_CORE_MODEL_READER_FORMULA_READER_H_
+#define ATWOOD_CORE_MODEL_READER_FORMULA_READER_H_
 
 #include <string>
 
@@ -48,4 +48,4 @@ class FormulaReader {
 
 }  // namespace atwood::model_internal
 
-#endif  // ATWOOD_CORE_MODEL_FORMULA_READER_H_
+#endif  // ATWOOD_CORE_MODEL_READER_FORMULA_READER_H_
