@@ -55,7 +55,7 @@ std::vector<Setting> WithGiven(absl::Span<const Setting> variant, const Part& pa
 // The parameters, and then the initial values.
 absl::StatusOr<Quantities> AllValues(const Model& model, absl::Span<const Setting> settings) {
   ATWOOD_ASSIGN_OR_RETURN(Values values, ResolveValues(model, "", settings));
-  values.parameters.insert(values.parameters.end(), values.initial.begin(), values.initial.end());
+  std::ranges::copy(values.GivenStart(), std::back_inserter(values.parameters));
   return std::move(values.parameters);
 }
 
@@ -207,7 +207,9 @@ absl::StatusOr<Problem> Disclosure::Pose(absl::Span<const Setting> variant) cons
     Quantities& list = k < model.parameters.size() ? problem.parameters : problem.initial;
     list.emplace_back(usual[k]).text.clear();
   }
-  for (const Coordinate& q : model.coordinates) problem.coordinates.push_back(q.name);
+  for (const Coordinate& q : model.coordinates) {
+    if (!q.start_position) problem.coordinates.push_back(q.name);
+  }
   for (const Constraint& constraint : model.constraints) {
     problem.constraints.push_back(
         {constraint.name, constraint.kind,

@@ -17,7 +17,8 @@ constexpr double kCrawlingShare = 1e-10;
 }  // namespace
 
 Trajectory::Trajectory(const System& system, const Start& start, const Plan& plan)
-    : plan_(plan),
+    : model_(system.model()),
+      plan_(plan),
       dynamics_(system.program(), start),
       tracker_(system.program().constrained() || !system.program().switches.empty()
                    ? std::make_unique<ConstraintTracker>(system.model(), start, dynamics_)
@@ -36,6 +37,12 @@ std::optional<Ending> Trajectory::Attempt() {
   const StepResult result =
       stepper_->Attempt(step_, whole ? std::max(remaining, *plan_.step) : remaining);
   is_open_ = result == StepResult::kTaken;
+  for (const Pole& pole : dynamics_.program().poles) {
+    if (!is_open_ || !pole.IsMet(step_.start.y, step_.end.y)) continue;
+    is_open_ = false;
+    return Ending{Outcome::kSingularity, step_.start.time,
+                  absl::StrCat("within the next step ", pole.Cause(model_), "; ", Pole::Fix())};
+  }
   if (!is_open_ && result != StepResult::kRejected) return Failure(result);
   ++(is_open_ ? steps_ : rejected_steps_);
   return std::nullopt;

@@ -82,6 +82,7 @@ class Trajectory {
   void HoldSwitches(State& state);
   Ending Failure(StepResult result) const;
 
+  const Model& model_;
   const Plan& plan_;
   Dynamics dynamics_;
   const std::unique_ptr<ConstraintTracker> tracker_;

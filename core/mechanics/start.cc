@@ -28,6 +28,22 @@ absl::Status SingularMassMatrix(const System& system, const std::vector<double>&
     if (names.empty()) first = i;
     names.push_back(model.coordinates[i].name);
   }
+  for (const Pole& pole : system.program().poles) {
+    if (std::ranges::count(pole.aligned, first) == 0 || names.size() != pole.aligned.size())
+      continue;
+    return BadInput(model.coordinates[pole.coordinate].key.PlaceAt(),
+                    "the mass matrix is singular at the start: " + pole.Cause(model), Pole::Fix());
+  }
+  for (const Body& body : model.bodies) {
+    if (!body.is_free() || first < body.euler_parameters ||
+        first >= body.euler_parameters + kEulerParameters) {
+      continue;
+    }
+    return BadInput(
+        body.inertia_source.PlaceAt(),
+        Quoted(body.name) + " has no inertia about one axis, so its spin is undetermined",
+        "give it a small moment about that axis, or two `turns` in place of `orientation: free`");
+  }
   const bool absent = system.program().equations.mass_matrix(first, first).is_zero();
   return BadInput(
       model.coordinates[first].key.PlaceAt(),

@@ -351,6 +351,18 @@ std::vector<Quantity> Values::GivenStart() const {
   return given;
 }
 
+std::vector<std::string> StartNames(const Model& model) {
+  std::vector<std::string> names;
+  for (const Coordinate& q : model.coordinates) {
+    if (!q.start_position) names.push_back(q.name);
+  }
+  for (const Coordinate& q : model.coordinates) {
+    if (!q.start_rate) names.push_back(model.graph.NameOf(q.rate));
+  }
+  for (const StandIn& each : model.stand_ins) names.push_back(each.name);
+  return names;
+}
+
 ValueRules::ValueRules(std::shared_ptr<const Resolver> resolver)
     : resolver_(std::move(resolver)), values_(resolver_->values()) {}
 

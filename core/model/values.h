@@ -44,6 +44,9 @@ struct Values {
   std::vector<Quantity> stand_ins;
 };
 
+// The names of the initial values that may be given, in the order of Values::GivenStart.
+std::vector<std::string> StartNames(const Model& model);
+
 // Applies `preset` (none if empty) and then `settings`, the later of two with one name counting.
 // Values given by formulas follow the parameters that they use. A fault gives INVALID_ARGUMENT with
 // a Diagnostic.

@@ -34,7 +34,7 @@ void OnOneCore(Bench& bench) {
 }
 
 constexpr Row kRows[] = {
-    {"wide", "24 workloads of many kinds", OnOneCore<WideRow>},
+    {"wide", "workloads of many kinds", OnOneCore<WideRow>},
     {"swinging", "the swinging Atwood machine to t = 10,000 s", OnOneCore<SwingingRow>},
     {"chain-2", "a chain of 2 links to t = 1,000 s", OnOneCore<Chain2Row>},
     {"chain-5", "a chain of 5 links to t = 1,000 s", OnOneCore<Chain5Row>},

@@ -72,6 +72,25 @@ gravity: [0, -g]
 initial: {x: 0, theta: 2}
 )";
 
+constexpr char kFreeBody[] = R"(
+bodies:
+  book: {mass: 1, inertia: [1.1, 2.3, 2.9], position: [0, 0, 0], orientation: free}
+initial: {book_w1: 0.4, book_w2: 2, book_w3: 0.7}
+)";
+
+constexpr char kHeavyBody[] = R"(
+bodies:
+  top: {mass: 2, inertia: [0.6, 0.9, 0.7], position: [0, 0, 0], centre: [0, 0, 0.5], orientation: free}
+gravity: [0, 0, -2]
+initial: {top_theta: 0.8, top_w1: 0.4, top_w3: 6}
+)";
+
+constexpr char kRelativisticOrbit[] = R"(
+coordinates: [x, y]
+hamiltonian: sqrt(1 + p_x^2 + p_y^2) - 0.3/sqrt(x^2 + y^2)
+initial: {x: 1, y: 0, p_y: 0.7}
+)";
+
 constexpr char kTop[] = R"(
 parameters: {A: 1.3, C: 0.7, w: 2}
 coordinates: [theta, phi, psi]
@@ -169,7 +188,10 @@ std::vector<Workload> WideWorkloads() {
           {"cart", kCart, 4e4},
           {"elastic-pendulum", kElasticPendulum, 2e4},
           {"triple-pendulum", kTriplePendulum, 4e3},
-          {"magnetic-trap", kMagneticTrap, 8e4}};
+          {"magnetic-trap", kMagneticTrap, 8e4},
+          {"free-body", kFreeBody, 4e4},
+          {"heavy-body", kHeavyBody, 2e4},
+          {"relativistic-orbit", kRelativisticOrbit, 1e5}};
 }
 
 }  // namespace atwood

@@ -21,7 +21,8 @@ absl::Status ReadItsModel(const YamlNode& root, Assignment& assignment) {
   }
   if (node->kind != YamlNode::Kind::kScalar) {
     ATWOOD_RETURN_IF_ERROR(AsMap(node, "`model`", "model: swinging-atwood").status());
-    ATWOOD_ASSIGN_OR_RETURN(assignment.model, ReadModel(*node, assignment.file_name));
+    ATWOOD_ASSIGN_OR_RETURN(assignment.model,
+                            ReadModel(*node, assignment.file_name, /*prefer_lagrangian=*/true));
     return absl::OkStatus();
   }
   assignment.catalog_name = node->source.text;
@@ -30,6 +31,7 @@ absl::Status ReadItsModel(const YamlNode& root, Assignment& assignment) {
     return BadInput(node->source.PlaceAt(), fault->cause, fault->fix);
   }
   ATWOOD_ASSIGN_OR_RETURN(assignment.model, ReadModel(*text, assignment.catalog_name));
+  assignment.model = WithLagrangian(assignment.model);
   assignment.model.lenient = true;
   return absl::OkStatus();
 }
@@ -130,7 +132,8 @@ absl::StatusOr<Assignment> ReadAssignment(absl::string_view text, absl::string_v
                                  kMaxAssignmentBytes / 1024, " KiB of text"));
   }
   ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
-  if (root.kind != YamlNode::Kind::kMap || root.Find("coordinates") != nullptr) {
+  if (root.kind != YamlNode::Kind::kMap || root.Find("coordinates") != nullptr ||
+      root.Find("bodies") != nullptr) {
     return BadInput({assignment.file_name, 1, 1},
                     root.kind == YamlNode::Kind::kNull ? "the assignment is empty"
                     : root.kind == YamlNode::Kind::kMap

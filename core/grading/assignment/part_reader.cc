@@ -12,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "core/formula/tokens/lexer.h"
 #include "core/model/names.h"
+#include "core/model/values.h"
 
 namespace atwood::assignment_internal {
 namespace {
@@ -265,9 +266,7 @@ absl::StatusOr<std::string> ValueName(const SourceText& written, const Model& mo
   std::vector<std::string> known;
   known.reserve(model.parameters.size() + 2 * model.coordinates.size());
   for (const WrittenValue& parameter : model.parameters) known.push_back(parameter.name);
-  for (const char* primes : {"", "'"}) {
-    for (const Coordinate& q : model.coordinates) known.push_back(q.name + primes);
-  }
+  for (const std::string& name : StartNames(model)) known.push_back(name);
   return Spelled(written, "a parameter, a coordinate or a rate", known);
 }
 

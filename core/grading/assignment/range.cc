@@ -105,7 +105,7 @@ class RangeReader {
 
  private:
   absl::StatusOr<const Quantity*> Find(const Variation& variation) const {
-    for (const auto* group : {&values_.parameters, &values_.initial}) {
+    for (const auto* group : {&values_.parameters, &values_.initial, &values_.stand_ins}) {
       const auto found = std::ranges::find(*group, variation.name, &Quantity::name);
       if (found != group->end()) return &*found;
     }

@@ -34,6 +34,7 @@ class SetupMaker {
     TieParameters();
     if (!part_.about.empty()) ATWOOD_RETURN_IF_ERROR(Linearise());
     DeclareNames();
+    if (FormOf(part_.kind) == AnswerForm::kSymbolic) HoldEulerParameters();
     if (model_.graph.exhausted()) return TooLarge(model_);
     return std::move(setup_);
   }
@@ -104,6 +105,14 @@ class SetupMaker {
   }
 
   absl::Status Linearise() {
+    if (model_.canonical || std::ranges::any_of(model_.bodies, &Body::is_free)) {
+      return BadInput(part_.about.front().key.PlaceAt(),
+                      model_.canonical
+                          ? "`about` needs a Hamiltonian that is quadratic in the momenta"
+                          : "`about` needs angles, and a free body has none",
+                      model_.canonical ? "give the model's `lagrangian` instead"
+                                       : "give it `turns` in place of `orientation: free`");
+    }
     ATWOOD_ASSIGN_OR_RETURN(const std::vector<Expr> rest, Rest());
     ATWOOD_RETURN_IF_ERROR(CheckBalance(LineariseAbout(rest, model_)));
     setup_.frequency_finder = FrequencyFinder(model_, model_.graph);
@@ -160,13 +169,31 @@ class SetupMaker {
     Scope& scope = setup_.scope;
     scope.Define("t", model_.time);
     for (const auto& [symbol, rate] : TimeSeeds(model_, model_.graph)) scope.SetRate(symbol, rate);
-    for (const Coordinate& q : model_.coordinates) scope.Define(q.name, q.position);
+    for (const Coordinate& q : model_.coordinates) {
+      scope.Define(q.name, q.position);
+      if (model_.canonical) scope.Define(model_.graph.NameOf(q.rate), q.rate);
+    }
     for (const Expr force : ForceSymbols(model_)) scope.Define(model_.graph.NameOf(force), force);
     const Model& full = assignment_.model;
     for (const auto* list : {&full.definitions, &full.outputs, &full.invariants}) {
       for (const NamedFormula& named : *list) scope.Define(named.name, named.formula);
     }
     scope.Define("energy", model_.energy);
+  }
+
+  // A motion keeps the length of a free body's Euler parameters by itself, but states that are
+  // drawn at random need a constraint. Its force is 0, and has no name.
+  void HoldEulerParameters() {
+    Graph& g = model_.graph;
+    const std::vector<Expr> positions = EachCoordinate(model_, &Coordinate::position);
+    for (const Body& body : model_.bodies) {
+      if (!body.is_free()) continue;
+      const auto e =
+          absl::MakeConstSpan(positions).subspan(body.euler_parameters, kEulerParameters);
+      const Expr square = g.Dot(e, e), one = g.Number(1);
+      model_.constraints.push_back({"", body.key, g.Symbol("", kAuxiliary),
+                                    ConstraintKind::kPosition, square, one, g.Sub(square, one)});
+    }
   }
 
   const Assignment& assignment_;

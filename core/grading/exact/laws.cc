@@ -36,7 +36,8 @@ std::vector<Expr> EulerLagrange(const Model& model, Graph& graph, Expr lagrangia
   const auto gradient = [&](Expr Coordinate::* member) {
     return Gradient(graph, lagrangian, EachCoordinate(model, member));
   };
-  std::vector<Expr> sides = gradient(&Coordinate::rate);
+  std::vector<Expr> sides =
+      model.canonical ? EachCoordinate(model, &Coordinate::rate) : gradient(&Coordinate::rate);
   if (graph.Uses(lagrangian, kAcceleration)) {
     const auto rates = DerivativeAlong(graph, gradient(&Coordinate::acceleration), seeds);
     for (size_t i = 0; i < sides.size(); ++i) sides[i] = graph.Sub(sides[i], rates[i]);

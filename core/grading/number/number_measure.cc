@@ -24,7 +24,12 @@ bool IsAngularRate(const Setup& setup, Expr formula) {
     if (formula != setup.model.coordinates[i].rate) continue;
     return setup.values.initial[n + i].unit == "rad/s";
   }
-  return std::ranges::count(setup.frequencies, formula) > 0;
+  const auto spins_so = [&](const Body& body) {
+    return std::ranges::count(body.spin, formula) > 0;
+  };
+  return std::ranges::count(setup.frequencies, formula) > 0 ||
+         (setup.model.graph.Uses(formula, kRate) &&
+          std::ranges::any_of(setup.model.bodies, spins_so));
 }
 
 // What the formula shows of itself. `omega/(2*pi)` and a parameter in hertz count turns. An angle

@@ -14,6 +14,7 @@ namespace {
 // matrix couples to one other at most, and with none if that depends on the rates.
 Expr WrittenInMomenta(const Question& question, Graph& g) {
   const Model& model = question.model();
+  if (model.canonical) return model.energy;
   const std::vector<Expr> rates = EachCoordinate(model, &Coordinate::rate);
   const Expr potential = g.Neg(AtRest(model, g, {model.lagrangian})[0]);
   Effort effort{100'000};
@@ -46,8 +47,10 @@ Expr WrittenInMomenta(const Question& question, Graph& g) {
 }
 
 std::string KindOfHamiltonianTerm(const Graph& graph, Expr monomial) {
-  return graph.Uses(monomial, kAuxiliary) ? "A term" + InSymbols(graph, monomial, kAuxiliary)
-                                          : "A term without momenta";
+  // In a canonical model the momenta have the role of rates.
+  const Role momenta = graph.Uses(monomial, kRate) ? kRate : kAuxiliary;
+  return graph.Uses(monomial, momenta) ? "A term" + InSymbols(graph, monomial, momenta)
+                                       : "A term without momenta";
 }
 
 // The change in each formula from one sample to the other of its pair.

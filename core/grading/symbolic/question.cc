@@ -17,6 +17,12 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
   Graph& g = model.graph;
   switch (part.kind) {
     case PartKind::kLagrangian:
+      if (model.canonical) {
+        return BadInput(
+            part.key.PlaceAt(),
+            "a Lagrangian can be asked for only if the Hamiltonian is quadratic in the momenta",
+            "give the model's `lagrangian` instead");
+      }
       question.new_rule = &NewLagrangianRule;
       // A term that only presses on a contact matters, if a friction depends on that.
       plan.always_open = std::ranges::any_of(
@@ -38,6 +44,7 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
     case PartKind::kHamiltonian:
       question.new_rule = &NewHamiltonianRule;
       question.key = model.energy;
+      if (model.canonical) break;
       plan.derivations = Gradient(g, model.lagrangian, EachCoordinate(model, &Coordinate::rate));
       for (const Coordinate& q : model.coordinates) {
         plan.derived.push_back(g.Symbol("p_" + q.name, kAuxiliary));

@@ -43,6 +43,7 @@ double Median(std::vector<double> values) {
 bool GainsEnergy(const TrueMotion& motion, const Values& values, const TrueCurves& curves,
                  absl::Span<const ColumnComparison> columns) {
   const Model& model = motion.model();
+  if (model.canonical) return false;  // Its momenta are not the slopes of its coordinates.
   const Graph& graph = model.graph;
   std::vector<Samples> table, truth;
   std::vector<bool> is_angle;

@@ -8,6 +8,7 @@
 #include "core/formula/graph/derivative.h"
 #include "core/kernel/tape/tape_builder.h"
 #include "core/mechanics/equations/coupling.h"
+#include "core/mechanics/equations/free_bodies.h"
 #include "core/mechanics/equations/freeze.h"
 
 namespace atwood {
@@ -244,12 +245,21 @@ class Compiler {
   }
 
   void CompileWithMomenta() {
+    const bool has_free_bodies = std::ranges::any_of(model_.bodies, &Body::is_free);
+    const Formulas slopes = has_free_bodies && program_.switches.empty()
+                                ? equations_internal::SlopesWithFreeBodies(
+                                      model_, g_, momenta_, absl::MakeSpan(forces_).subspan(n_))
+                                : SlopesFromMomenta();
+    CompilePass(slopes, momenta_);
+    program_.find_rates = builder_.Compile(absl::MakeSpan(slopes).first(n_), program_.rates);
+  }
+
+  Formulas SlopesFromMomenta() {
     const Formulas rates = UnrolledLdlt(g_, equations_.mass_matrix)
                                .Solve(Difference(momenta_, AtRest(model_, g_, equations_.momenta)));
     absl::flat_hash_map<Expr, Expr> solved;
     for (int i = 0; i < n_; ++i) solved[rates_[i]] = rates[i];
-    CompilePass(Joined(rates, g_.Substitute(forces_, solved)), momenta_);
-    program_.find_rates = builder_.Compile(rates, program_.rates);
+    return Joined(rates, g_.Substitute(forces_, solved));
   }
 
   // `motion` is the part of the state after the coordinates. Any multipliers follow the `slopes`.
@@ -412,6 +422,7 @@ absl::StatusOr<std::unique_ptr<const Program>> CompileProgram(const Model& writt
   }
   program->sharp_features = SharpFeaturesOf(program->graph, equations_internal::LawsIn(written),
                                             frozen ? frozen->squares : std::vector<Expr>());
+  program->poles = PolesOf(model, program->graph, program->equations.mass_matrix);
   if (program->graph.exhausted() || !Compiler(model, *program).Compile()) return TooLarge(model);
   program->tape.compiling = compiling;
   return program;

@@ -13,6 +13,7 @@
 #include "core/kernel/tape/supplement.h"
 #include "core/kernel/tape/tape.h"
 #include "core/mechanics/equations/equations.h"
+#include "core/mechanics/equations/poles.h"
 #include "core/mechanics/equations/sharp_features.h"
 #include "core/mechanics/equations/switch.h"
 #include "core/mechanics/equations/watch.h"
@@ -65,6 +66,7 @@ struct Program {
   int coordinates = 0;
   int contact_count = 0;     // Of the inequalities.
   bool has_corners = false;  // Whether the equations have corners or jumps, frozen or not.
+  std::vector<Pole> poles;
 
   Block parameters, time;
   Block state, derivative;

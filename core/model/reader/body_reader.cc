@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/formula/tokens/lexer.h"
 #include "core/model/reader/particle_reader.h"
-#include "core/model/reader/rotation.h"
+#include "core/model/rotation.h"
 
 namespace atwood::model_internal {
 namespace {

@@ -264,16 +264,6 @@ class ModelReader : private Reading {
     return absl::OkStatus();
   }
 
-  // The names that `initial` may have.
-  std::vector<std::string> StartNames() const {
-    std::vector<std::string> known = coordinate_names_;
-    for (const Coordinate& q : model.coordinates) {
-      if (!q.start_rate) known.push_back(g.NameOf(q.rate));
-    }
-    for (const StandIn& each : model.stand_ins) known.push_back(each.name);
-    return known;
-  }
-
   // The one of `known` that `key` names. They are coordinates, and if `or_rate` other start values.
   absl::StatusOr<std::string> CoordinateName(const SourceText& key,
                                              const std::vector<std::string>& known,
@@ -300,7 +290,7 @@ class ModelReader : private Reading {
   absl::StatusOr<std::vector<WrittenValue>> ByCoordinate(absl::string_view key, bool or_rate,
                                                          absl::string_view example) const {
     ATWOOD_ASSIGN_OR_RETURN(const Items items, Section(key, example));
-    const std::vector<std::string> known = or_rate ? StartNames() : coordinate_names_;
+    const std::vector<std::string> known = or_rate ? StartNames(model) : coordinate_names_;
     std::vector<WrittenValue> entries;
     for (const YamlNode& item : items) {
       ATWOOD_ASSIGN_OR_RETURN(const std::string name, CoordinateName(item.key, known, or_rate));
@@ -459,9 +449,10 @@ absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_n
   return model;
 }
 
-absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name) {
+absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name,
+                                bool prefer_lagrangian) {
   Model model{.file_name = std::string(file_name), .lenient = true};
-  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(root, model).Read());
+  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(root, model, prefer_lagrangian).Read());
   return model;
 }
 

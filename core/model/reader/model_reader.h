@@ -14,8 +14,9 @@ struct YamlNode;
 // Reads YAML or JSON. A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
 absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name);
 // The same for a model that is part of a larger file. It is lenient, and has no text, so
-// WithSurface refuses it.
-absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name);
+// WithSurface refuses it. `prefer_lagrangian` does what WithLagrangian would.
+absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name,
+                                bool prefer_lagrangian = false);
 
 // Refuses a model that reads one way and was most likely meant in another. See CheckReadings and
 // CheckComponents.

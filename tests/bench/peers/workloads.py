@@ -124,6 +124,34 @@ def top() -> Workload:
     return Workload(equations, [0.8, 0, 0, 0], energy)
 
 
+def rigid_body(moments: list[float], weight: float, tilt: float, spin: list[float]) -> Workload:
+    """Euler's equations about a fixed point, with the Euler parameters for the orientation."""
+    e, w = variables("e", 4), variables("w", 3)
+    turning = [-0.5 * hy.sum([e[k + 1] * w[k] for k in range(3)])]
+    up = [2 * (e[1] * e[3] - e[0] * e[2]), 2 * (e[2] * e[3] + e[0] * e[1]),
+          1 - 2 * (e[1] ** 2 + e[2] ** 2)]
+    spinning = []
+    for i in range(3):
+        j, k = (i + 1) % 3, (i + 2) % 3
+        turning.append(0.5 * hy.sum([e[0] * w[i], e[j + 1] * w[k], -(e[k + 1] * w[j])]))
+        spinning.append((moments[j] - moments[k]) / moments[i] * (w[j] * w[k]))
+    energy = hy.sum([moments[k] / 2 * w[k] ** 2 for k in range(3)])
+    if weight:
+        spinning[0] += weight / moments[0] * up[1]
+        spinning[1] -= weight / moments[1] * up[0]
+        energy += weight * up[2]
+    start = [math.cos(tilt / 2), math.sin(tilt / 2), 0, 0, *spin]
+    return Workload(list(zip(e + w, turning + spinning)), start, energy)
+
+
+def relativistic_orbit() -> Workload:
+    (x, y), (p, q) = variables("x", 2), variables("p", 2)
+    square, boost = x**2 + y**2, 1 + p**2 + q**2
+    pull, slowing = -0.3 * square**-1.5, boost**-0.5
+    return Workload([(x, slowing * p), (y, slowing * q), (p, pull * x), (q, pull * y)],
+                    [1, 0, 0, 0.7], hy.sqrt(boost) - 0.3 * square**-0.5)
+
+
 def kepler() -> Workload:
     (x, y), (u, v) = variables("x", 2), variables("v", 2)
     square = x**2 + y**2
@@ -214,4 +242,7 @@ WORKLOADS: dict[str, Callable[[], Workload]] = {
     "elastic-pendulum": elastic_pendulum,
     "triple-pendulum": triple_pendulum,
     "magnetic-trap": magnetic_trap,
+    "free-body": lambda: rigid_body([1.1, 2.3, 2.9], 0, 0, [0.4, 2, 0.7]),
+    "heavy-body": lambda: rigid_body([1.1, 1.4, 0.7], 2, 0.8, [0.4, 0, 6]),
+    "relativistic-orbit": relativistic_orbit,
 }

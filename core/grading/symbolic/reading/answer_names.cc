@@ -43,18 +43,40 @@ class Namer {
     }
     names_.push_back({"t", model.time});
     for (const Coordinate& q : model.coordinates) AddWithRates(q.name, q.position);
-    for (const Expr force : ForceSymbols(model)) names_.push_back({g_.NameOf(force), force});
+    for (const Expr force : ForceSymbols(model)) {
+      if (!g_.NameOf(force).empty()) names_.push_back({g_.NameOf(force), force});
+    }
+    const std::vector<std::string> motion = OtherNamesOfMotion();
+    for (const std::string& name : motion) {
+      if (momenta_.symbols.empty()) AddWithRates(name, *setup_.scope.Find(name));
+    }
     for (const Expr momentum : momenta_.symbols) {
       const std::string& name = g_.NameOf(momentum);
-      if (setup_.scope.Find(name) != nullptr) {
+      if (setup_.scope.Find(name) != nullptr && std::ranges::count(motion, name) == 0) {
         return BadInput(part_.key.PlaceAt(),
                         Quoted(name) + " is the name of a momentum in a part of this kind",
                         "give the model's own another name");
       }
       names_.push_back({name, momentum});
     }
-    for (const std::string& name : part_.show) AddWithRates(name, *setup_.scope.Find(name));
+    for (const std::string& name : part_.show) {
+      if (Find(name) == nullptr) AddWithRates(name, *setup_.scope.Find(name));
+    }
     return absl::OkStatus();
+  }
+
+  // The momenta of a model that is given by a Hamiltonian, or the angular velocities of free
+  // bodies.
+  std::vector<std::string> OtherNamesOfMotion() const {
+    const Model& model = setup_.model;
+    std::vector<std::string> names;
+    for (const Coordinate& q : model.coordinates) {
+      if (model.canonical) names.push_back(g_.NameOf(q.rate));
+    }
+    for (const StandIn& each : model.stand_ins) {
+      if (each.dimension != Dimension{}) names.push_back(each.name);
+    }
+    return names;
   }
 
   void AddWithRates(std::string name, Expr meaning) {
@@ -140,7 +162,9 @@ class Namer {
           std::ranges::any_of(setup_.model.frictions, has_it) ? "friction" : "constraint",
           " force, which only equations of motion may use");
     }
-    if (part_.kind == PartKind::kHamiltonian && g_.Uses(entry.meaning, kRate | kAcceleration)) {
+    const bool is_rate = setup_.model.canonical ? entry.name.back() == '\''
+                                                : g_.Uses(entry.meaning, kRate | kAcceleration);
+    if (part_.kind == PartKind::kHamiltonian && is_rate) {
       return absl::StrCat("a Hamiltonian is written in momenta, so it may not use ",
                           Quoted(entry.name));
     }

@@ -1,14 +1,14 @@
 // The orientation of a rigid body as formulas: from turns about its own axes, or from Euler
 // parameters (Goldstein, Classical Mechanics, §4.4, §4.5 and §4.9).
 
-#ifndef ATWOOD_CORE_MODEL_READER_ROTATION_H_
-#define ATWOOD_CORE_MODEL_READER_ROTATION_H_
+#ifndef ATWOOD_CORE_MODEL_ROTATION_H_
+#define ATWOOD_CORE_MODEL_ROTATION_H_
 
 #include <array>
 
 #include "core/formula/graph/graph.h"
 
-namespace atwood::model_internal {
+namespace atwood {
 
 using Vector3 = std::array<Expr, 3>;
 using Quaternion = std::array<Expr, 4>;  // The scalar part comes first.
@@ -35,10 +35,9 @@ struct Rotation {
 Quaternion EulerParametersOf(Graph& g, const Vector3& angles);
 // Those angles: the second from 0 to π, and the others from -π to π.
 Vector3 EulerAnglesOf(Graph& g, const Rotation& rotation);
-// The rates of `e` that give the angular velocity `spin`, and make |e| grow at the relative rate
-// swelling/2.
-Quaternion RatesOf(Graph& g, const Quaternion& e, const Vector3& spin, Expr swelling = {});
+// The rates of `e` that give the angular velocity `spin`, and keep |e|.
+Quaternion RatesOf(Graph& g, const Quaternion& e, const Vector3& spin);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood
 
-#endif  // ATWOOD_CORE_MODEL_READER_ROTATION_H_
+#endif  // ATWOOD_CORE_MODEL_ROTATION_H_

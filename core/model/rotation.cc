@@ -1,6 +1,6 @@
-#include "core/model/reader/rotation.h"
+#include "core/model/rotation.h"
 
-namespace atwood::model_internal {
+namespace atwood {
 namespace {
 
 Vector3 VectorPart(const Quaternion& e) { return {e[1], e[2], e[3]}; }
@@ -77,13 +77,13 @@ Vector3 EulerAnglesOf(Graph& g, const Rotation& rotation) {
           g.Make(Op::kAtan2, first[2], second[2])};
 }
 
-Quaternion RatesOf(Graph& g, const Quaternion& e, const Vector3& spin, Expr swelling) {
+Quaternion RatesOf(Graph& g, const Quaternion& e, const Vector3& spin) {
   const Vector3 v = VectorPart(e), twist = Cross(g, v, spin);
-  Quaternion rates{Half(g, g.Sub(g.Mul(e[0], swelling), g.Dot(v, spin)))};
+  Quaternion rates{Half(g, g.Neg(g.Dot(v, spin)))};
   for (int i = 0; i < 3; ++i) {
-    rates[i + 1] = Half(g, g.Add(g.Add(g.Mul(e[0], spin[i]), twist[i]), g.Mul(v[i], swelling)));
+    rates[i + 1] = Half(g, g.Add(g.Mul(e[0], spin[i]), twist[i]));
   }
   return rates;
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood
