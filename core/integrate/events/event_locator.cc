@@ -154,6 +154,21 @@ void EventLocator::MeasureNoise(double offset) {
   dynamics_.MeasureNoise([&] { return Observe(); }, absl::MakeSpan(noise_), spread_);
 }
 
+bool EventLocator::MeasureNoiseInWindow(double offset, double width) {
+  constexpr double kLeap = 1e6, kShrinking = 0.7;
+  kept_noise_ = noise_;
+  MeasureNoise(offset);
+  if (after_change_ || width >= step_->size || width < kNarrowestWindow / 16 * step_->size)
+    return true;
+  for (size_t i = 0; i < functions_.size(); ++i) {
+    if (functions_[i].shape == Shape::kUnclear && noise_[i] > kLeap * kept_noise_[i]) {
+      window_ = kShrinking * width;
+      return false;
+    }
+  }
+  return true;
+}
+
 bool EventLocator::AreFarAboveNoise() const {
   constexpr double kMargin = 1e6;
   if (reuses_of_noise_ >= kMostReuses || !stepper_.can_refine()) return false;
@@ -172,8 +187,8 @@ void EventLocator::Scan() {
   const Shape worst = FitDenseOutput(begin, end);
   if (worst != Shape::kClear) {
     const bool is_plain = worst == Shape::kMonotonic && AreFarAboveNoise();
-    if (!is_plain) MeasureNoise(step_->size);
     reuses_of_noise_ = is_plain ? reuses_of_noise_ + 1 : 0;
+    if (!is_plain && !MeasureNoiseInWindow(step_->size, end - begin)) return;
     const bool can_narrow = end - begin > kNarrowestWindow * step_->size;
     for (int i = 0; i < count && can_narrow; ++i) {
       if (Resolved(i)) continue;
@@ -181,7 +196,7 @@ void EventLocator::Scan() {
       return;
     }
     // A short partial step has less round-off than the dense output of the whole step.
-    if (end < step_->size) MeasureNoise(end);
+    if (end < step_->size && !MeasureNoiseInWindow(end, end - begin)) return;
     if (worst == Shape::kUnclear || begin > 0) FitPartialSteps(begin, end);
     FindRoots(begin, end);
   }

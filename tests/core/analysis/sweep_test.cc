@@ -156,9 +156,9 @@ TEST(SweepTest, AStopThatComesWithoutWarningIsMetWhereverItFallsInAStep) {
         "'" +
         stop + "'}}";
     for (const SweepPoint& point :
-         Swept(model, {.axes = {{"a", Range{"50", "54", 201}}}, .run = {.end_time = 100}})) {
-      // A run places a jump to within 1e-10 of a step, which here is about a second.
-      EXPECT_NEAR(point.end_time, 50 + 0.02 * static_cast<double>(point.index), 1e-10) << stop;
+         Swept(model, {.axes = {{"a", Range{"50", "54", 2001}}}, .run = {.end_time = 100}})) {
+      // About one search in 700 has a sample within a rounding of the jump.
+      EXPECT_NEAR(point.end_time, 50 + 0.002 * static_cast<double>(point.index), 2e-12) << stop;
     }
   }
 }
