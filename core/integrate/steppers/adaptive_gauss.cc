@@ -21,6 +21,11 @@ constexpr double kShareNearFlat = 0.01;
 constexpr double kSlightInVariation = 1e-10, kSlightInSize = 1024 * kEpsilon;
 constexpr double kSmallestStep = 1e-250;
 
+// Going up and down again must not give the very same size. Its products with the method's
+// coefficients would round alike each time, and that would add up in a periodic motion. So each
+// change is off by this share of a rung: any that is far above a rounding and far below 1 will do.
+constexpr double kDetuning = 1e-6;
+
 // Logarithms of sizes are whole numbers of these parts of a rung. The next step cannot begin until
 // its size is known, and integers give that sooner than doubles do.
 constexpr int kPartsPerRung = 256;
@@ -52,11 +57,8 @@ const std::vector<GaussStepper::Extension>& AdaptiveGauss::Ladder() {
   static const auto& ladder = *[] {
     auto* extensions = new std::vector<Extension>;
     for (int rungs = kLowestRung; rungs <= kHighestRung; ++rungs) {
-      // Going up and down again must not give the very same size. Its products with the method's
-      // coefficients would round alike each time, and that would add up in a periodic motion.
-      const double nudge = rungs == 0 ? 1 : 1 + 2.5e-14;
-      extensions->emplace_back(GaussTableauFor(kLanes),
-                               nudge * std::exp2(static_cast<double>(rungs) / kRungsPerDoubling));
+      const double height = rungs == 0 ? 0 : rungs + kDetuning;
+      extensions->emplace_back(GaussTableauFor(kLanes), std::exp2(height / kRungsPerDoubling));
     }
     return extensions;
   }();

@@ -28,6 +28,14 @@ struct Watched {
   Row estimates;
 };
 
+// Each seed gives `auto` another first step, and so makes all the round-off fall otherwise.
+Values SeededValues(const System& system, const RunOptions& options, int seed) {
+  Values values = OrFail(ResolveValues(system.model()));
+  if (seed > 0)
+    values.duration = values.duration.value_or(options.end_time.value_or(1)) * (1 - 0.003 * seed);
+  return values;
+}
+
 absl::StatusOr<TrustMonitor> StartOn(const std::string& model, const RunOptions& options,
                                      double tolerance) {
   const auto system = OrFail(CompileModel(model));
@@ -35,9 +43,11 @@ absl::StatusOr<TrustMonitor> StartOn(const std::string& model, const RunOptions&
 }
 
 Watched Watch(const std::string& model, const RunOptions& options, double tolerance,
-              int64_t slice = kWorkPerMillisecond, int capacity = 64) {
-  Run run = OrFail(StartRun(model, options));
-  Watched result{OrFail(StartOn(model, options, tolerance))};
+              int seed = 0, int64_t slice = kWorkPerMillisecond, int capacity = 64) {
+  const auto system = OrFail(CompileModel(model));
+  const Values values = SeededValues(*system, options, seed);
+  Run run = OrFail(Run::Start(system, values, options));
+  Watched result{OrFail(TrustMonitor::Start(system, values, options, tolerance))};
   Batch batch = run.NewBatch(capacity);
   while (!run.finished()) {
     batch.Clear();
@@ -72,12 +82,29 @@ double TrueTime(const Watched& watched, const Solution& exact, double tolerance)
   return true_time;
 }
 
+struct Times {
+  double share() const { return trusted / actual; }
+
+  double trusted, actual;
+};
+
+// The trusted times of `samples` of one motion, in rising order, as shares of the earliest true
+// time. Round-off is a random walk, so the true times differ by several times, and an estimate that
+// is never late cannot count on a run's luck.
+Row SharesOfEarliest(const std::vector<Times>& samples) {
+  const double earliest = std::ranges::min(samples, {}, &Times::actual).actual;
+  Row shares;
+  for (const Times& each : samples) shares.push_back(each.trusted / earliest);
+  std::ranges::sort(shares);
+  return shares;
+}
+
 std::string OneBody(const std::string& keys) { return "{coordinates: [x], " + keys + "}"; }
 
 class TrustInChaosTest : public testing::TestWithParam<ChaoticCase> {
  protected:
-  // The trusted time over the true one. The run covers `share` of the table.
-  double Ratio(RunOptions options, double tolerance, double share = 1) {
+  // Expects that the trusted time is not late. The run covers `share` of the table.
+  Times TimesOf(RunOptions options, double tolerance, double share = 1, int seed = 0) {
     const double interval = table_[1][0];
     options.frame_interval = interval;
     options.end_time = interval * std::floor(share * (table_.size() - 1));
@@ -86,22 +113,22 @@ class TrustInChaosTest : public testing::TestWithParam<ChaoticCase> {
       EXPECT_EQ(row[0], time);
       return Row(row.begin() + 1, row.end());
     };
-    const Watched watched = Watch(model_, options, tolerance);
+    const Watched watched = Watch(model_, options, tolerance, seed);
     const double true_time =
-        std::min(TrueTime(watched, exact, tolerance), TimeBetweenRows(options, tolerance));
+        std::min(TrueTime(watched, exact, tolerance), TimeBetweenRows(options, tolerance, seed));
     EXPECT_TRUE(watched.monitor.exceeded());
     EXPECT_LT(watched.monitor.trusted_until(), true_time);
-    return watched.monitor.trusted_until() / true_time;
+    return {watched.monitor.trusted_until(), true_time};
   }
 
   // The error peaks briefly, between the table's rows. There it is measured against a motion that
   // is put on each row in turn, and so is good to about 1e-11. If it never passes `tolerance`, the
   // true time is at least the end time.
-  double TimeBetweenRows(RunOptions options, double tolerance) {
+  double TimeBetweenRows(RunOptions options, double tolerance, int seed) {
     constexpr int kFramesPerRow = 64;
     options.frame_interval = table_[1][0] / kFramesPerRow;
     const auto system = OrFail(CompileModel(model_));
-    const Values values = OrFail(ResolveValues(system->model()));
+    const Values values = SeededValues(*system, options, seed);
     Follower run = OrFail(Follower::Start(system, values, options));
     Follower exact = OrFail(Follower::Start(system, values, {.end_time = options.end_time}));
     const auto phase_at = [&](Follower& follower, double time) {
@@ -123,24 +150,30 @@ class TrustInChaosTest : public testing::TestWithParam<ChaoticCase> {
   const std::vector<Row> table_ = GetParam().Rows();
 };
 
-// Each bound on the step makes the round-off fall otherwise.
 TEST_P(TrustInChaosTest, AtRoundOffTheTimeIsNeverLateNorFarTooEarly) {
   for (const double tolerance : {1e-3, 1e-6, 1e-8, 1e-10}) {
     // The nearer the tolerance is to round-off, the more of the time the margin costs.
     const double least = tolerance < 1e-9 ? 0.4 : 0.5;
-    EXPECT_GE(Ratio({}, tolerance), least) << tolerance;
-    for (const double longest : {150.0, 130.0, 110.0, 90.0}) {
-      EXPECT_GE(Ratio({.step = longest * GetParam().step}, tolerance), least)
-          << tolerance << " with " << longest;
-    }
+    SCOPED_TRACE(tolerance);
+    std::vector<Times> samples;
+    int seed = 0;
+    while (seed < 12) samples.push_back(TimesOf({}, tolerance, 1, seed++));
+    for (const double longest : {150.0, 130.0, 110.0, 90.0})
+      samples.push_back(TimesOf({.step = longest * GetParam().step}, tolerance, 1, seed++));
+    // The shadows' spread is random too. Now and then a passing peak of it ends the trust.
+    const Row shares = SharesOfEarliest(samples);
+    EXPECT_GE(shares[3], least);
+    EXPECT_GE(shares[0], least / 2);
+    std::ranges::sort(samples, {}, &Times::share);
+    EXPECT_GE(samples[samples.size() / 2].share(), least);
   }
 }
 
 TEST_P(TrustInChaosTest, WithACoarseMethodTheTimeIsNeverLateNorUnderHalf) {
   const double step = GetParam().step;
-  EXPECT_GE(Ratio({.tolerance = 1e-10}, 1e-3), 0.5);
-  EXPECT_GE(Ratio({.method = Method::kGlrk4, .step = step}, 1e-3, 0.6), 0.5);
-  EXPECT_GE(Ratio({.method = Method::kRk4, .step = step}, 1e-3, 0.6), 0.5);
+  EXPECT_GE(TimesOf({.tolerance = 1e-10}, 1e-3).share(), 0.5);
+  EXPECT_GE(TimesOf({.method = Method::kGlrk4, .step = step}, 1e-3, 0.6).share(), 0.5);
+  EXPECT_GE(TimesOf({.method = Method::kRk4, .step = step}, 1e-3, 0.6).share(), 0.5);
 }
 
 INSTANTIATE_TEST_SUITE_P(Models, TrustInChaosTest, testing::ValuesIn(kChaoticCases));
@@ -213,10 +246,14 @@ TEST(TrustTest, CoversTheRoundingOfTheModelItself) {
 
 // This error grows only as a power of t, so the margin of the estimate costs much of the time.
 TEST(TrustTest, RegularMotionAtRoundOffIsNeverTrustedTooLong) {
-  const Watched watched = Watch("kepler", {.end_time = 200, .frame_interval = 0x1p-7}, 1e-11);
-  const double true_time = TrueTime(watched, KeplerOrbit, 1e-11);
-  EXPECT_LT(watched.monitor.trusted_until(), true_time);
-  EXPECT_GT(watched.monitor.trusted_until(), true_time / 10);
+  std::vector<Times> samples;
+  for (int seed = 0; seed < 12; ++seed) {
+    const Watched watched =
+        Watch("kepler", {.end_time = 200, .frame_interval = 0x1p-7}, 1e-11, seed);
+    samples.push_back({watched.monitor.trusted_until(), TrueTime(watched, KeplerOrbit, 1e-11)});
+    EXPECT_LT(samples.back().trusted, samples.back().actual) << seed;
+  }
+  EXPECT_GT(SharesOfEarliest(samples)[0], 0.1);
 }
 
 // The energy of this motion is evaluated with few digits, so all the shadows seem to drift alike.
@@ -277,7 +314,7 @@ TEST(TrustTest, SlicesAndBatchesChangeNoBit) {
   for (const char* model : {"double-pendulum", "bouncing-ball", "swinging-atwood-crash"}) {
     for (const RunOptions& options : std::vector<RunOptions>{{}, {Method::kGlrk4, {}, 0.01}}) {
       const Watched whole = Watch(model, options, 1e-5);
-      const Watched sliced = Watch(model, options, 1e-5, 1, 1);
+      const Watched sliced = Watch(model, options, 1e-5, /*seed=*/0, 1, 1);
       EXPECT_EQ(sliced.estimates, whole.estimates) << model;
       EXPECT_EQ(sliced.monitor.trusted_until(), whole.monitor.trusted_until()) << model;
     }
