@@ -22,7 +22,7 @@ atwood_test(nonsmooth
   LIBRARIES atwood::core_harness)
 atwood_test(analysis
   SOURCES analysis/equilibrium_test.cc analysis/grid_test.cc analysis/lyapunov_test.cc
-          analysis/modes_test.cc analysis/section_test.cc
+          analysis/modes_test.cc analysis/scheduling_test.cc analysis/section_test.cc
           analysis/sweep_test.cc analysis/trust_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 atwood_test(drawing SOURCES drawing/drawing_test.cc LIBRARIES atwood::core_harness)

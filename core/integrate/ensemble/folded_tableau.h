@@ -21,10 +21,20 @@ inline constexpr int kPairs = kLanes / 2;
 
 struct FoldedTableau {
   using Row = std::array<double, kPairs>;
+  // A row as `scale` times one whose largest entry is 1. The scale joins the step's size, once for
+  // all the passes, so that a product with the row takes three multiplications and not four.
+  struct ScaledRow {
+    ScaledRow() = default;
+    explicit ScaledRow(const std::array<long double, kPairs>& row);
+
+    double scale = 0;
+    int pivot = 0;  // Where the 1 is.
+    Row entries{};
+  };
   // Rows i and 7 - i of a product are shared[i]·x ± apart[i]·x', where x and x' are e and o in one
   // order or the other.
   struct Matrix {
-    std::array<Row, kPairs> shared{}, apart{};
+    std::array<ScaledRow, kPairs> shared{}, apart{};
   };
 
   FoldedTableau();
@@ -35,7 +45,7 @@ struct FoldedTableau {
   Matrix first_order;  // K, with o shared.
   Matrix nystrom;      // K², with e shared.
   // The coefficient of Pₖ in the slope, from e for an even k and from o for an odd one.
-  std::array<Row, kLanes> to_legendre{};
+  std::array<ScaledRow, kLanes> to_legendre{};
   // Entry [m][k] is what that gives to the coefficient of xᵐ⁺¹ in the motion, for x in ±1.
   std::array<std::array<double, kLanes>, kLanes> to_powers{};
 };

@@ -117,8 +117,8 @@ class EventLocator {
   void TakeStartValues();
   void MeasureNoise(double offset);
   // The same, at the samples of a window. A sample that falls within a rounding of a jump makes the
-  // whole jump look like noise, which would hide it until the next window. So if the noise has leapt,
-  // this shortens the window, which moves the samples, and returns false.
+  // whole jump look like noise, which would hide it until the next window. So if the noise has
+  // leapt, this shortens the window, which moves the samples, and returns false.
   bool MeasureNoiseInWindow(double offset, double width);
   double RoundOffOf(int index) const;
   // Whether every function that may cross is far above the noise that was last measured, at both

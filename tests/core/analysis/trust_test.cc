@@ -42,8 +42,8 @@ absl::StatusOr<TrustMonitor> StartOn(const std::string& model, const RunOptions&
   return TrustMonitor::Start(system, OrFail(ResolveValues(system->model())), options, tolerance);
 }
 
-Watched Watch(const std::string& model, const RunOptions& options, double tolerance,
-              int seed = 0, int64_t slice = kWorkPerMillisecond, int capacity = 64) {
+Watched Watch(const std::string& model, const RunOptions& options, double tolerance, int seed = 0,
+              int64_t slice = kWorkPerMillisecond, int capacity = 64) {
   const auto system = OrFail(CompileModel(model));
   const Values values = SeededValues(*system, options, seed);
   Run run = OrFail(Run::Start(system, values, options));
