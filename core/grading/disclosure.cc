@@ -231,7 +231,8 @@ absl::StatusOr<Problem> Disclosure::Pose(absl::Span<const Setting> variant) cons
                                .points = part.points,
                                .names = judges_[i]->names(),
                                .unit = part.unit ? part.unit->text : "",
-                               .follow_through = part.follow_through};
+                               .follow_through = part.follow_through,
+                               .instructions = judges_[i]->instructions()};
     if (!views_[i].formulas.empty()) {
       absl::StrAppend(&question.ask, part.ask.empty() ? "" : "\n\n", "In this part, ",
                       absl::StrJoin(views_[i].formulas, ", "), ".");

@@ -34,6 +34,9 @@ struct SampleAnswer {
   Verdict verdict = Verdict::kCorrect;
 };
 
+// What a formula may differ from its key by.
+enum class UpTo { kNothing, kConstant, kFactor };
+
 // Only the keys that go with its kind are set, and those that the kind needs always are.
 struct Part {
   std::string name;
@@ -47,6 +50,8 @@ struct Part {
   std::vector<WrittenValue> given;  // Named as the model spells them.
   std::vector<WrittenValue> about;
   std::optional<SourceText> answer;
+  // In place of `answer`, where the file gives a list: a vector, or the right options of a choice.
+  std::vector<SourceText> answers;
   std::vector<SampleAnswer> samples;
 
   // For symbolic answers. The assignment's own `assume` and `show` are included.
@@ -57,10 +62,15 @@ struct Part {
   bool multipliers = false;
   std::string follow_through;  // The name of a `lagrangian` part, or empty.
   std::vector<SourceText> besides;
+  bool hamilton_form = false;
+  std::optional<SourceText> satisfies;  // In place of `answer`.
+  UpTo up_to = UpTo::kNothing;
+  std::vector<WrittenValue> order;  // Each name as written, with its highest power.
+  std::optional<SourceText> mode;
 
   // For numbers and tables.
   double tolerance = 0.01;
-  std::optional<SourceText> absolute, at, unit, until;
+  std::optional<SourceText> absolute, at, unit, until, figures, uncertainty;
   std::vector<SourceText> columns, angles;
 };
 

@@ -54,6 +54,8 @@ class Judge {
   }
   // The names that an answer may use, less those that are hidden.
   virtual std::vector<std::string> names() const { return {}; }
+  // How to write the answer, where the kind of part does not tell: a sentence or two.
+  virtual std::string instructions() const { return ""; }
   // The memory that it holds beyond a copy or two of the model, roughly.
   virtual size_t bytes() const { return 0; }
 };

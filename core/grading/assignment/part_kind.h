@@ -15,11 +15,14 @@ enum class PartKind {
   kFormula,
   kInvariant,
   kNumber,
-  kTrajectory
+  kTrajectory,
+  kChoice,
+  kCondition,
+  kMode
 };
 
 // What a student hands in. Each form has its own judge, in a module of its own.
-enum class AnswerForm { kSymbolic, kNumber, kTable };
+enum class AnswerForm { kSymbolic, kNumber, kTable, kChoice };
 
 struct PartKindInfo {
   absl::string_view name;  // As in the file.
@@ -31,12 +34,15 @@ struct PartKindInfo {
 // In the order of PartKind.
 inline constexpr PartKindInfo kPartKinds[] = {
     {"lagrangian", AnswerForm::kSymbolic, "", "using over"},
-    {"equations", AnswerForm::kSymbolic, "", "using over multipliers follow_through"},
+    {"equations", AnswerForm::kSymbolic, "", "using over multipliers follow_through form"},
     {"hamiltonian", AnswerForm::kSymbolic, "", "using over"},
-    {"formula", AnswerForm::kSymbolic, "answer", "using over"},
+    {"formula", AnswerForm::kSymbolic, "", "answer satisfies using over at up_to order"},
     {"invariant", AnswerForm::kSymbolic, "", "using over besides"},
-    {"number", AnswerForm::kNumber, "answer", "tolerance absolute at unit"},
+    {"number", AnswerForm::kNumber, "answer", "tolerance absolute at unit figures uncertainty"},
     {"trajectory", AnswerForm::kTable, "until columns", "tolerance absolute angles"},
+    {"choice", AnswerForm::kChoice, "options", "answer"},
+    {"condition", AnswerForm::kSymbolic, "answer", "using over at"},
+    {"mode", AnswerForm::kSymbolic, "about mode", "using"},
 };
 
 constexpr absl::string_view NameOf(PartKind kind) {

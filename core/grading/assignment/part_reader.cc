@@ -82,8 +82,9 @@ class PartReader {
       : node_(node), model_(model), part_(part) {}
 
   absl::Status Read() {
-    for (const auto stage : {&PartReader::ReadKind, &PartReader::ReadTexts, &PartReader::ReadMarks,
-                             &PartReader::ReadChoices, &PartReader::ReadSamples}) {
+    for (const auto stage :
+         {&PartReader::ReadKind, &PartReader::ReadTexts, &PartReader::ReadKey,
+          &PartReader::ReadMarks, &PartReader::ReadChoices, &PartReader::ReadSamples}) {
       ATWOOD_RETURN_IF_ERROR((this->*stage)());
     }
     ATWOOD_ASSIGN_OR_RETURN(part_.given, ValuesAt("given", "M: 3*m"));
@@ -140,9 +141,10 @@ class PartReader {
     ATWOOD_ASSIGN_OR_RETURN(part_.ask, ProseAt(node_, "ask"));
     ATWOOD_ASSIGN_OR_RETURN(part_.follow_through, ProseAt(node_, "follow_through"));
     for (const auto& [key, field] :
-         {std::pair("answer", &part_.answer), std::pair("absolute", &part_.absolute),
-          std::pair("at", &part_.at), std::pair("unit", &part_.unit),
-          std::pair("until", &part_.until)}) {
+         {std::pair("satisfies", &part_.satisfies), std::pair("mode", &part_.mode),
+          std::pair("figures", &part_.figures), std::pair("uncertainty", &part_.uncertainty),
+          std::pair("absolute", &part_.absolute), std::pair("at", &part_.at),
+          std::pair("unit", &part_.unit), std::pair("until", &part_.until)}) {
       ATWOOD_ASSIGN_OR_RETURN(*field, TextAt(node_, key));
     }
     ATWOOD_ASSIGN_OR_RETURN(part_.besides, ListAt(node_, "besides"));
@@ -150,6 +152,30 @@ class PartReader {
     ATWOOD_ASSIGN_OR_RETURN(part_.angles, ListAt(node_, "angles"));
     if (node_.Find("using") != nullptr) {
       ATWOOD_ASSIGN_OR_RETURN(part_.allowed, ListAt(node_, "using"));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadKey() {
+    const YamlNode* answer = node_.Find("answer");
+    if (answer != nullptr && answer->kind == YamlNode::Kind::kList) {
+      ATWOOD_ASSIGN_OR_RETURN(part_.answers, ListAt(node_, "answer"));
+    } else {
+      ATWOOD_ASSIGN_OR_RETURN(part_.answer, TextAt(node_, "answer"));
+    }
+    const bool has_answer = part_.answer || !part_.answers.empty();
+    if (part_.kind == PartKind::kFormula && has_answer == part_.satisfies.has_value()) {
+      return BadInput(
+          node_.key.PlaceAt(),
+          absl::StrCat("the part ", Quoted(part_.name),
+                       has_answer ? " has both `answer` and `satisfies`" : " needs `answer`"),
+          has_answer ? "keep one" : "");
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const auto orders,
+                            AsMap(node_.Find("order"), "`order`", "order: {v: 4}"));
+    for (const YamlNode& item : orders) {
+      ATWOOD_ASSIGN_OR_RETURN(const SourceText power, AsText(item, Quoted(item.key.text)));
+      part_.order.push_back({item.key.text, item.key, power});
     }
     return absl::OkStatus();
   }
@@ -180,6 +206,16 @@ class PartReader {
     ATWOOD_ASSIGN_OR_RETURN(const auto over, TextAt(node_, "over"));
     if (over) {
       ATWOOD_ASSIGN_OR_RETURN(part_.over_motion, Choice(*over, "`over`", {"states", "motion"}));
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const auto form, TextAt(node_, "form"));
+    if (form) {
+      ATWOOD_ASSIGN_OR_RETURN(part_.hamilton_form,
+                              Choice(*form, "`form`", {"lagrange", "hamilton"}));
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const auto up_to, TextAt(node_, "up_to"));
+    if (up_to) {
+      ATWOOD_ASSIGN_OR_RETURN(const int index, Choice(*up_to, "`up_to`", {"constant", "factor"}));
+      part_.up_to = index == 0 ? UpTo::kConstant : UpTo::kFactor;
     }
     ATWOOD_ASSIGN_OR_RETURN(const auto multipliers, TextAt(node_, "multipliers"));
     if (multipliers) {

@@ -3,6 +3,7 @@
 #ifndef ATWOOD_CORE_GRADING_ASSIGNMENT_PROBLEM_H_
 #define ATWOOD_CORE_GRADING_ASSIGNMENT_PROBLEM_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,20 @@ struct Problem {
     Printed slip;
   };
 
+  // Markdown with the student's values filled in, and the same as safe HTML.
+  struct Prose {
+    std::string text, html;
+  };
+
+  struct Option {
+    std::string label;
+    Prose prose;
+  };
+
+  struct Figure {
+    std::string media_type, content, alt;
+  };
+
   struct Question {
     std::string name;
     PartKind kind = PartKind::kFormula;
@@ -37,6 +52,10 @@ struct Problem {
     std::string unit;                // Of a bare number.
     std::vector<std::string> columns;
     std::string follow_through;
+    std::string ask_html;
+    std::vector<Option> options;  // In this student's order.
+    bool several = false;
+    std::string instructions;
   };
 
   std::string title, description;
@@ -47,6 +66,10 @@ struct Problem {
   std::vector<ShownFriction> frictions;
   std::vector<Question> parts;
   bool varies = false;  // Each student has values of their own.
+  std::string name;     // Within a sheet.
+  std::string description_html;
+  std::optional<Figure> figure;
+  Prose solution;
 };
 
 }  // namespace atwood

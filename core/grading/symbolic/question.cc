@@ -67,6 +67,9 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
       }
       break;
     // There is no default, so that the compiler asks for the case of a new kind.
+    case PartKind::kCondition:
+    case PartKind::kMode:
+    case PartKind::kChoice:
     case PartKind::kNumber:
     case PartKind::kTrajectory:
       return absl::InternalError("this kind of part is not symbolic");
