@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "core/formula/graph/derivative.h"
@@ -32,12 +31,6 @@ Instant OffZero(Instant instant, double distance, int seed) {
 }
 
 }  // namespace
-
-double Irregular(int index) {
-  const double square = static_cast<double>(index + 1) * (index + 1);
-  const double spread = std::fmod(square * std::numbers::phi, 1.0);
-  return spread < 0.5 ? spread - 1 : spread;
-}
 
 absl::StatusOr<Linearisation> Linearisation::Derive(const Model& model,
                                                     absl::Span<const double> parameters) {

@@ -14,6 +14,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "core/analysis/modes/vibration/irregular.h"
 #include "core/formula/graph/jacobian.h"
 #include "core/model/model.h"
 #include "core/numeric/estimate_matrix.h"
@@ -25,9 +26,6 @@ struct Instant {
   std::vector<double> positions, rates, accelerations, multipliers;
   double time = 0;
 };
-
-// From 1/2 to 1 in size, of either sign, and with no pattern that a model could share.
-double Irregular(int index);
 
 // Where a formula gives 0/0 because coordinates or rates are exactly zero, as the derivative of a
 // quadratic drag does at rest, its limit is given if it has one.

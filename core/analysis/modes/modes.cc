@@ -2,180 +2,192 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <numbers>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/analysis/modes/dry_friction.h"
-#include "core/analysis/modes/equilibrium.h"
-#include "core/analysis/modes/linearisation.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "core/analysis/modes/balance.h"
+#include "core/analysis/modes/body_chart.h"
+#include "core/analysis/modes/canonical_modes.h"
 #include "core/analysis/modes/small_motion.h"
-#include "core/analysis/modes/statics.h"
-#include "core/analysis/modes/symmetry.h"
 #include "core/mechanics/start.h"
 
 namespace atwood {
 namespace modes_internal {
 namespace {
 
-using Notices = std::vector<std::string>;
+// An angle under this, in radians, is round-off.
+constexpr double kNoAngle = 1e-14;
 
-template <typename Entry>
-std::string NamesOf(const std::vector<Entry>& entries, const std::vector<int>& indices) {
-  std::vector<std::string> names;
-  names.reserve(indices.size());
-  for (const int i : indices) names.push_back(entries[i].name);
-  return QuotedList(names);
+double TidyAngle(double angle) { return std::abs(angle) < kNoAngle ? 0 : angle; }
+
+bool HasRates(const Instant& instant) {
+  return std::ranges::any_of(instant.rates, [](double rate) { return rate != 0; });
 }
 
-// The cyclic coordinates, if the start gives any of them a momentum.
-std::vector<int> SteadyCoordinates(Linearisation& equations, const Instant& start) {
-  const EstimateMatrix momenta = equations.ValuesAt(equations.formulas().momenta, start);
-  if (momenta.lost()) return {};
-  const std::vector<int> cyclic = CyclicCoordinates(equations, start);
-  return momenta.Rows(cyclic).lost() ? std::vector<int>() : cyclic;
+// As `initial` takes it. Where only the sum or the difference of φ and ψ counts, ψ is 0.
+std::string DescribeOrientation(const Body& body, const Eigen::Quaterniond& e) {
+  const double upright = std::hypot(e.w(), e.z()), tilted = std::hypot(e.x(), e.y());
+  double sum = std::atan2(e.z(), e.w()), difference = std::atan2(e.y(), e.x());
+  if (tilted < kNoAngle) difference = sum;
+  if (upright < kNoAngle) sum = difference;
+  const auto tidy = [](double x) { return TidyAngle(std::remainder(x, 2 * std::numbers::pi)); };
+  return absl::StrFormat("%s = %.6g, %s = %.6g, %s = %.6g", Quoted(body.name + "_phi"),
+                         tidy(sum + difference), Quoted(body.name + "_theta"),
+                         tidy(2 * std::atan2(tilted, upright)), Quoted(body.name + "_psi"),
+                         tidy(sum - difference));
 }
 
-// Whether the coordinates in `cyclic` are so at `instant` too. A force of short range may not have
-// reached the start.
-bool StillCyclic(Linearisation& equations, const std::vector<int>& cyclic, const Instant& instant) {
-  return equations.ValuesAt(equations.formulas().momentum_rates, instant).Rows(cyclic).lost() &&
-         equations.DerivativeAt(Linearisation::kStiffness, instant).Columns(cyclic).lost();
-}
-
-void NoteRates(const Statics& statics, const Model& model, const Instant& start, Notices& notices) {
-  if (!statics.cyclic().empty()) {
-    notices.push_back(absl::StrCat(
-        "this is a steady motion: nothing depends on ",
-        NamesOf(model.coordinates, statics.cyclic()),
-        ", so the momentum of the start is kept, and the modes are the motions that keep it too"));
-  } else if (std::ranges::any_of(start.rates, [](double rate) { return rate != 0; })) {
-    notices.emplace_back(
-        "this is a state of rest: the rates of the start play no part, as they give no momentum to "
-        "a coordinate that is free of all forces and constraints");
-  }
-}
-
-void NoteConstraints(const Statics& statics, const Model& model, const Pose& pose,
-                     Notices& notices) {
-  std::vector<int> redundant, touching;
-  for (const int k : OtherIndices(pose.acting, pose.gaps.rows)) {
-    if (!statics.IsInequality(k)) {
-      redundant.push_back(k);
-    } else if (pose.gaps(k).lost() || pose.gaps(k).value < 0) {
-      ((pose.gradients.Rows({k}) * pose.freedoms).lost() ? redundant : touching).push_back(k);
+// `instant` is in the coordinates of `charted`.
+std::string DescribeWithBodies(const ChartedModel& charted, const Instant& instant) {
+  constexpr int kMaxListed = 6;
+  const Instant original = charted.Original(instant);
+  std::vector<std::string> parts;
+  for (int i = 0; i < instant.positions.size(); ++i) {
+    if (parts.size() == kMaxListed) return absl::StrJoin(parts, ", ") + ", ...";
+    const auto chart = std::ranges::find(charted.charts(), i, &BodyChart::first);
+    if (chart == charted.charts().end()) {
+      parts.push_back(absl::StrFormat("%s = %.6g", Quoted(charted.model().coordinates[i].name),
+                                      instant.positions[i]));
+    } else {
+      parts.push_back(DescribeOrientation(*chart->body, OrientationOf(*chart->body, original)));
+      i += 2;
     }
   }
-  if (!redundant.empty()) {
-    notices.push_back(
-        absl::StrCat("the constraints are redundant here, so their forces are not "
-                     "unique; none is given to ",
-                     NamesOf(model.constraints, redundant)));
-  }
-  if (!touching.empty()) {
-    notices.push_back(absl::StrCat("there is contact without force at ",
-                                   NamesOf(model.constraints, touching),
-                                   ", which the modes treat as open"));
-  }
+  return absl::StrJoin(parts, ", ");
 }
 
-void NoteStopsAndCorners(Linearisation& equations, const Instant& instant, Notices& notices) {
-  for (const Stop& stop : equations.model().stops) {
-    const double excess = equations.ValuesAt({stop.excess}, instant)(0).value;
-    if (excess > 0 || (excess == 0 && stop.inclusive)) {
-      notices.push_back(absl::StrCat("the equilibrium lies beyond the stop ", Quoted(stop.name),
-                                     ", so no run can reach it; the modes are those of the "
-                                     "equations, continued past the stop"));
+// The charts again, centred on `found`. They keep only the axes whose momenta the search kept.
+std::vector<BodyChart> Recentred(std::vector<BodyChart> charts, const Instant& found,
+                                 const std::vector<int>& cyclic) {
+  for (BodyChart& chart : charts) {
+    chart.centre = OrientationOf(*chart.body, found);
+    const bool spun = chart.precession_axis || chart.spin_axis;
+    if (std::ranges::count(cyclic, chart.first) == 0) chart.precession_axis.reset();
+    if (std::ranges::count(cyclic, chart.first + 2) == 0) chart.spin_axis.reset();
+    if (spun && !chart.precession_axis && !chart.spin_axis) chart.has_symmetry = false;
+  }
+  return charts;
+}
+
+// Replaces the angles of a chart by turns about the body's own axes. `found` is in the model's own
+// coordinates.
+void RestateAsTurns(const BodyChart& chart, const Instant& found,
+                    const std::vector<double>& weights, Modes& modes) {
+  const Body& body = *chart.body;
+  const Eigen::Quaterniond orientation = OrientationOf(body, found);
+  const Eigen::AngleAxisd whole(orientation);
+  const Eigen::Vector3d spin = SpinOf(body, found);
+  for (int k = 0; k < 3; ++k) {
+    modes.equilibrium[chart.first + k] = {absl::StrCat(body.name, "_turn", k + 1),
+                                          TidyAngle(whole.angle() * whole.axis()[k]), "rad"};
+    modes.equilibrium[weights.size() + chart.first + k] = {absl::StrCat(body.name, "_w", k + 1),
+                                                           spin[k] + 0.0, "rad/s"};
+  }
+  const char* frame = !chart.precession_axis ? (chart.spin_axis ? ", less their spin" : "")
+                      : chart.spin_axis      ? ", which precess with it but do not spin"
+                                             : ", which turn with it";
+  modes.notices.push_back(absl::StrCat(
+      Quoted(body.name), " is at ", DescribeOrientation(body, orientation), "; in a shape, ",
+      Quoted(body.name + "_turn1"), " to ", Quoted(body.name + "_turn3"),
+      " are small rotations from there about its own axes", frame));
+
+  if (!chart.precession_axis && !chart.spin_axis) return;
+  const Eigen::Matrix3d axes = chart.Axes();
+  for (Mode& mode : modes.modes) {
+    std::vector<std::complex<double>> shape(weights.size());
+    for (size_t i = 0; i < shape.size(); ++i) {
+      shape[i] = mode.shape[i] * std::polar(1.0, mode.phases[i]);
     }
-  }
-  const EstimateMatrix switches = equations.ValuesAt(equations.formulas().switches, instant);
-  if (std::ranges::any_of(switches.entries, &Estimate::lost)) {
-    notices.emplace_back(
-        "`abs`, `sign`, `min` or `max` switches at this equilibrium; the modes take the mean of "
-        "the slopes on the two sides, and leave out any jump, such as dry friction");
+    Eigen::Map<Eigen::Vector3cd> turns(&shape[chart.first]);
+    turns = (axes * turns).eval();
+    for (size_t i = 0; i < shape.size(); ++i) shape[i] *= weights[i];
+    mode = ModeOf({mode.growth_rate, mode.angular_frequency}, shape, weights);
   }
 }
 
-Stability StabilityOf(const std::vector<Mode>& modes) {
-  const auto count = [&](Stability kind) {
-    return std::ranges::count(modes, kind, &Mode::stability);
+// A spin that nothing resists will last, so a state of rest is no answer for it.
+absl::Status CheckSpinIsKept(const Model& model, const BodyChart& chart, const Instant& start,
+                             const Modes& modes) {
+  const Body& body = *chart.body;
+  const auto turns_freely = [&](const Mode& mode) {
+    return mode.stability == Stability::kNeutral &&
+           std::any_of(&mode.shape[chart.first], &mode.shape[chart.first] + 3,
+                       [](double share) { return share != 0; });
   };
-  if (count(Stability::kUnstable) > 0) return Stability::kUnstable;
-  if (count(Stability::kNeutral) > 0) return Stability::kNeutral;
-  const bool damped = !modes.empty() && count(Stability::kDamped) == modes.size();
-  return damped ? Stability::kDamped : Stability::kStable;
+  const bool resisted = model.graph.Uses(model.coordinates[body.euler_parameters].force, kRate);
+  if (chart.has_symmetry || resisted || SpinOf(body, start).norm() == 0 ||
+      std::ranges::none_of(modes.modes, turns_freely)) {
+    return absl::OkStatus();
+  }
+  return BadInput(
+      body.key.PlaceAt(),
+      absl::StrCat(Quoted(body.name),
+                   " spins, and modes can follow a spin only if it moves no other coordinate "
+                   "and turns no constraint"),
+      absl::StrCat("put its `position` at its pivot or its centre of mass, or set ",
+                   Quoted(body.name + "_w1"), " to ", Quoted(body.name + "_w3"),
+                   " to 0 for its modes at rest"));
 }
 
-// Where every coordinate is cyclic, there is nothing to report but that each is free.
-std::vector<Mode> FreeModes(int size) {
-  std::vector<Mode> modes(
-      size, {0, 0, std::vector<double>(size), std::vector<double>(size), Stability::kNeutral});
-  for (int i = 0; i < size; ++i) modes[i].shape[i] = 1;
+// One search finds where the bodies lie, and a second, in charts that are centred there, the modes.
+absl::StatusOr<Modes> ModesWithFreeBodies(const Model& model, const Values& values,
+                                          const Start& examined, const std::vector<int>& closed) {
+  const Instant start{examined.positions, examined.rates};
+  const auto search = [&](const ChartedModel& charted, const Instant& from,
+                          const std::vector<int>& held) {
+    return Balance::Find(charted.model(), examined.parameters, charted.Charted(from), held,
+                         values.duration.value_or(1));
+  };
+  ATWOOD_ASSIGN_OR_RETURN(Linearisation equations,
+                          Linearisation::Derive(model, examined.parameters));
+  const ChartedModel wide(model, ChartsAt(equations, start));
+  ATWOOD_ASSIGN_OR_RETURN(const std::unique_ptr<Balance> first, search(wide, start, closed));
+  const Equilibrium& rough = first->equilibrium();
+  const Instant centre = wide.Original(rough.pose.instant);
+  const ChartedModel near(model, Recentred(wide.charts(), centre, first->statics().cyclic()));
+  ATWOOD_ASSIGN_OR_RETURN(const std::unique_ptr<Balance> balance,
+                          search(near, centre, rough.pose.acting));
+
+  std::vector<Quantity> state;
+  for (const size_t offset : {size_t{0}, model.coordinates.size()}) {
+    for (const int source : near.sources()) state.push_back(values.initial[offset + source]);
+  }
+  ATWOOD_ASSIGN_OR_RETURN(Modes modes,
+                          balance->Report(std::move(state), HasRates(start), examined.notices));
+  const Instant found = near.Original(balance->equilibrium().pose.instant);
+  for (const BodyChart& chart : near.charts()) {
+    ATWOOD_RETURN_IF_ERROR(CheckSpinIsKept(model, chart, start, modes));
+    RestateAsTurns(chart, found, balance->statics().weights(), modes);
+  }
+  if (rough.downhill) NoteDownhill(DescribeWithBodies(wide, *rough.downhill), modes);
   return modes;
 }
 
-absl::StatusOr<Modes> Report(Statics& statics, const Equilibrium& equilibrium, const Values& values,
-                             const Instant& start, const DryFriction& friction, Notices notices) {
-  Linearisation& equations = statics.equations();
-  const Model& model = equations.model();
-  const Instant& instant = equilibrium.pose.instant;
-  const int n = equations.coordinates();
-  Modes result{.equilibrium = values.initial,
-               .energy = equations.ValuesAt({model.energy}, instant)(0).value + 0.0};
-  if (!std::isfinite(result.energy)) {
-    return BadInput(model.coordinates[0].key.PlaceAt(),
-                    absl::StrCat("the forces balance at ", DescribePosition(model, instant),
-                                 ", but the energy there is not a finite number"),
-                    "start nearer to another equilibrium");
-  }
-  for (int i = 0; i < 2 * n; ++i) {
-    // Adding zero turns -0 into 0.
-    result.equilibrium[i].value = (i < n ? instant.positions[i] : instant.rates[i - n]) + 0.0;
-    result.equilibrium[i].text.clear();
-  }
-  for (int k = 0; k < equations.constraints(); ++k) {
-    result.constraint_forces.push_back({model.constraints[k].name, instant.multipliers[k] + 0.0});
-  }
-  friction.Report(equations, instant, result.constraint_forces, notices);
-  NoteRates(statics, model, start, notices);
-  NoteConstraints(statics, model, equilibrium.pose, notices);
-  NoteStopsAndCorners(equations, instant, notices);
-  ATWOOD_ASSIGN_OR_RETURN(result.modes, ModesAbout(statics, equilibrium, notices));
-  if (statics.cyclic().size() == n) result.modes = FreeModes(n);
-  result.stability = StabilityOf(result.modes);
-  if (result.stability == Stability::kUnstable && equilibrium.downhill) {
-    notices.push_back(absl::StrCat(
-        "this is the nearest equilibrium; downhill from the start there "
-        "is another, at ",
-        DescribePosition(model, *equilibrium.downhill), "; start near that one for its modes"));
-  }
-  result.notices = std::move(notices);
-  return result;
-}
-
 absl::StatusOr<Modes> Analyse(const System& system, const Values& values) {
+  const Model& model = system.model();
   ATWOOD_ASSIGN_OR_RETURN(const Start examined, ExamineStart(system, values));
-  const DryFriction friction(system.model());
-  ATWOOD_ASSIGN_OR_RETURN(Linearisation equations,
-                          Linearisation::Derive(friction.model(), examined.parameters));
-  const Instant start{examined.positions, examined.rates};
-  ATWOOD_RETURN_IF_ERROR(CheckAutonomous(equations, start, values.duration.value_or(1)));
+  if (model.canonical) return CanonicalModes(model, values, examined);
   std::vector<int> closed;
-  for (int k = 0; k < equations.constraints(); ++k) {
+  for (int k = 0; k < model.constraints.size(); ++k) {
     if (examined.acting[k] != 0) closed.push_back(k);
   }
-  std::vector<int> cyclic = SteadyCoordinates(equations, start);
-  while (true) {
-    Statics statics(equations, start, cyclic);
-    const absl::StatusOr<Equilibrium> equilibrium = FindEquilibrium(statics, start, closed);
-    if (!equilibrium.ok()) return friction.Explained(equilibrium.status());
-    const Instant& instant = equilibrium->pose.instant;
-    const absl::Status at_rest = friction.CheckAtRest(equations, instant);
-    if (cyclic.empty() || (at_rest.ok() && StillCyclic(equations, cyclic, instant))) {
-      ATWOOD_RETURN_IF_ERROR(at_rest);
-      return Report(statics, *equilibrium, values, start, friction, examined.notices);
-    }
-    cyclic.clear();
+  if (std::ranges::any_of(model.bodies, &Body::is_free)) {
+    return ModesWithFreeBodies(model, values, examined, closed);
   }
+  const Instant start{examined.positions, examined.rates};
+  ATWOOD_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Balance> balance,
+      Balance::Find(model, examined.parameters, start, closed, values.duration.value_or(1)));
+  ATWOOD_ASSIGN_OR_RETURN(Modes modes,
+                          balance->Report(values.initial, HasRates(start), examined.notices));
+  if (const std::optional<Instant>& downhill = balance->equilibrium().downhill) {
+    NoteDownhill(DescribePosition(model, *downhill), modes);
+  }
+  return modes;
 }
 
 }  // namespace

@@ -29,7 +29,10 @@ struct Mode {
 };
 
 struct Modes {
-  std::vector<Quantity> equilibrium;  // The coordinates, then their rates.
+  // The coordinates, then their rates, or in a canonical model their momenta. A free body has three
+  // of each: the rotation vector that brings it there from lying along the axes of space, and its
+  // angular velocity. In a shape those three are a further small rotation about its own axes.
+  std::vector<Quantity> equilibrium;
   std::vector<Quantity> constraint_forces;
   double energy = 0;
   Stability stability = Stability::kStable;

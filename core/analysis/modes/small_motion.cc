@@ -9,7 +9,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "core/analysis/modes/vibration.h"
 
 namespace atwood::modes_internal {
 namespace {
@@ -26,21 +25,6 @@ struct Reduction {
   LinearSystem system;
   EstimateMatrix freedoms, drift;
 };
-
-EstimateMatrix DerivativeAt(Statics& statics, Linearisation::Derivative derivative,
-                            const Equilibrium& equilibrium) {
-  EstimateMatrix matrix = statics.DerivativeAt(derivative, equilibrium.pose.instant);
-  std::vector<double> uncertainties(matrix.entries.size());
-  for (const Instant& instant : equilibrium.perturbed) {
-    const EstimateMatrix change = statics.DerivativeAt(derivative, instant) - matrix;
-    for (size_t k = 0; k < uncertainties.size(); ++k) {
-      const double size = std::abs(change.entries[k].value);
-      if (std::isfinite(size)) uncertainties[k] = std::max(uncertainties[k], size);
-    }
-  }
-  for (size_t k = 0; k < uncertainties.size(); ++k) matrix.entries[k].round_off += uncertainties[k];
-  return matrix;
-}
 
 // The momenta of the cyclic coordinates c do not change: M_c δq' + C_c δq = 0.
 Reduction Reduce(const LinearSystem& full, const EstimateMatrix& freedoms,
@@ -117,6 +101,29 @@ void RefineFrequencies(Statics& statics, const Instant& instant, const Reduction
   }
 }
 
+bool IsFinite(const Mode& mode) {
+  double sum = mode.angular_frequency + mode.growth_rate;
+  for (size_t i = 0; i < mode.shape.size(); ++i) sum += mode.shape[i] + mode.phases[i];
+  return std::isfinite(sum);
+}
+
+}  // namespace
+
+EstimateMatrix DerivativeAt(Statics& statics, Linearisation::Derivative derivative,
+                            const Equilibrium& equilibrium) {
+  EstimateMatrix matrix = statics.DerivativeAt(derivative, equilibrium.pose.instant);
+  std::vector<double> uncertainties(matrix.entries.size());
+  for (const Instant& instant : equilibrium.perturbed) {
+    const EstimateMatrix change = statics.DerivativeAt(derivative, instant) - matrix;
+    for (size_t k = 0; k < uncertainties.size(); ++k) {
+      const double size = std::abs(change.entries[k].value);
+      if (std::isfinite(size)) uncertainties[k] = std::max(uncertainties[k], size);
+    }
+  }
+  for (size_t k = 0; k < uncertainties.size(); ++k) matrix.entries[k].round_off += uncertainties[k];
+  return matrix;
+}
+
 Mode ModeOf(Complex exponent, const std::vector<Complex>& weighted,
             const std::vector<double>& weights) {
   Mode mode{exponent.imag(), exponent.real()};
@@ -143,14 +150,6 @@ Mode ModeOf(Complex exponent, const std::vector<Complex>& weighted,
   return mode;
 }
 
-bool IsFinite(const Mode& mode) {
-  double sum = mode.angular_frequency + mode.growth_rate;
-  for (size_t i = 0; i < mode.shape.size(); ++i) sum += mode.shape[i] + mode.phases[i];
-  return std::isfinite(sum);
-}
-
-}  // namespace
-
 std::string DescribePosition(const Model& model, const Instant& instant) {
   constexpr int kMaxListed = 6;
   std::string text;
@@ -162,15 +161,20 @@ std::string DescribePosition(const Model& model, const Instant& instant) {
   return text;
 }
 
+absl::Status NoModes(const Model& model, const Equilibrium& equilibrium, const Coordinate& q,
+                     absl::string_view cause, std::string fix) {
+  return BadInput(
+      q.key.PlaceAt(),
+      absl::StrCat("the equilibrium at ", DescribePosition(model, equilibrium.pose.instant),
+                   " has no modes: ", cause),
+      std::move(fix));
+}
+
 absl::StatusOr<std::vector<Mode>> ModesAbout(Statics& statics, const Equilibrium& equilibrium,
                                              std::vector<std::string>& notices) {
   const Model& model = statics.equations().model();
   const auto refuse = [&](const Coordinate& q, absl::string_view cause, std::string fix) {
-    return BadInput(
-        q.key.PlaceAt(),
-        absl::StrCat("the equilibrium at ", DescribePosition(model, equilibrium.pose.instant),
-                     " has no modes: ", cause),
-        std::move(fix));
+    return NoModes(model, equilibrium, q, cause, std::move(fix));
   };
   const LinearSystem full{DerivativeAt(statics, Linearisation::kMass, equilibrium),
                           DerivativeAt(statics, Linearisation::kDamping, equilibrium),
@@ -215,9 +219,17 @@ absl::StatusOr<std::vector<Mode>> ModesAbout(Statics& statics, const Equilibrium
       modes.push_back(ModeOf((*vibrations)[k].exponent, shapes[k], statics.weights()));
     }
   }
+  return InOrder(model, equilibrium, vibrations, std::move(modes), notices);
+}
+
+absl::StatusOr<std::vector<Mode>> InOrder(const Model& model, const Equilibrium& equilibrium,
+                                          const std::optional<std::vector<Vibration>>& vibrations,
+                                          std::vector<Mode> modes,
+                                          std::vector<std::string>& notices) {
   if (!vibrations || !std::ranges::all_of(modes, IsFinite)) {
-    return refuse(model.coordinates[0], "its frequencies are beyond the range of the arithmetic",
-                  "look for a mass or a stiffness of an extreme size");
+    return NoModes(model, equilibrium, model.coordinates[0],
+                   "its frequencies are beyond the range of the arithmetic",
+                   "look for a mass or a stiffness of an extreme size");
   }
   if (std::ranges::any_of(*vibrations, &Vibration::defective)) {
     notices.emplace_back(

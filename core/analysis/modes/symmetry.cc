@@ -20,9 +20,8 @@ constexpr int64_t kMaxWork = 50'000'000;
 
 bool IsPlain(Estimate e) { return std::isfinite(e.value) && !e.lost(); }
 
-std::vector<Instant> TrialStates(const Instant& start) {
+std::vector<Instant> TrialStates(const Instant& start, int seed = 0) {
   std::vector<Instant> states;
-  int seed = 0;
   for (const double reach : kReaches) {
     Instant& state = states.emplace_back(start);
     state.accelerations.resize(start.positions.size());
@@ -63,6 +62,20 @@ std::optional<int> FindChanging(Linearisation& equations, absl::Span<const Expr>
     }
   }
   return std::nullopt;
+}
+
+// How the four Euler parameters at `e`, or their rates, change for a turn about each axis.
+EstimateMatrix TurnsOf(const double* e, Frame frame) {
+  const double side = frame == Frame::kBody ? 0.5 : -0.5;
+  EstimateMatrix turns(kEulerParameters, 3);
+  for (int j = 0; j < 3; ++j) {
+    const int k = (j + 1) % 3, l = (j + 2) % 3;
+    turns(0, j).value = -e[1 + j] / 2;
+    turns(1 + j, j).value = e[0] / 2;
+    turns(1 + k, j).value = side * e[1 + l];
+    turns(1 + l, j).value = -side * e[1 + k];
+  }
+  return turns;
 }
 
 }  // namespace
@@ -122,6 +135,45 @@ std::vector<int> CyclicCoordinates(Linearisation& equations, const Instant& star
     drop_where_plain(equations.DerivativeAt(Linearisation::kStiffness, state));
   }
   return cyclic;
+}
+
+TurningSymmetries::TurningSymmetries(Linearisation& equations, const Instant& start) {
+  // It takes three that are far apart to rule out every axis.
+  constexpr int kRounds = 3;
+  const auto add = [&](const Instant& state) {
+    const Linearisation::Formulas& formulas = equations.formulas();
+    trials_.push_back({state, equations.ValuesAt(formulas.momenta, state).Transposed(),
+                       equations.ValuesAt(formulas.momentum_rates, state).Transposed(),
+                       equations.GradientsAt(state)});
+  };
+  add(start);
+  for (int round = 0; round < kRounds; ++round) {
+    for (const Instant& state : TrialStates(start, round * 3 * equations.coordinates())) add(state);
+  }
+}
+
+TurningSymmetry TurningSymmetries::Of(const Body& body, Frame frame) const {
+  const int first = body.euler_parameters;
+  const std::vector<int> own = {first, first + 1, first + 2, first + 3};
+  std::vector<Estimate> torques;  // Three at a time.
+  const auto add = [&](const EstimateMatrix& rows) {
+    for (int i = 0; i < rows.rows; ++i) {
+      const EstimateMatrix row = rows.Rows({i}).Flushed();
+      if (row.finite()) torques.insert(torques.end(), row.entries.begin(), row.entries.end());
+    }
+  };
+  for (const auto& [state, momenta, momentum_rates, gradients] : trials_) {
+    const EstimateMatrix turns = TurnsOf(&state.positions[first], frame);
+    add(momentum_rates.Columns(own) * turns +
+        momenta.Columns(own) * TurnsOf(&state.rates[first], frame));
+    add(gradients.Columns(own) * turns);
+  }
+  EstimateMatrix columns(3, static_cast<int>(torques.size() / 3));
+  columns.entries = std::move(torques);
+  const Trial& start = trials_.front();
+  const EstimateMatrix momentum =
+      start.momenta.Columns(own) * TurnsOf(&start.state.positions[first], frame);
+  return {Elimination(columns.Transposed()).NullSpace(), momentum.Transposed().Flushed()};
 }
 
 }  // namespace atwood::modes_internal

@@ -4,8 +4,8 @@
 // by no fixed tolerance. Roots at zero are divided out before the rest are sought, as a double
 // root would otherwise come out as ±1e-8.
 
-#ifndef ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_H_
-#define ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_H_
+#ifndef ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_VIBRATION_H_
+#define ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_VIBRATION_H_
 
 #include <complex>
 #include <optional>
@@ -35,7 +35,7 @@ struct Vibration {
 std::optional<std::vector<Vibration>> ConservativeVibrations(const LinearSystem& system);
 
 // By the QR method on a system of first order, with each root then refined on the matrices
-// themselves. Nothing if that fails.
+// themselves. Nothing if that fails. M may also be zero, if C is regular.
 std::optional<std::vector<Vibration>> GeneralVibrations(const LinearSystem& system);
 
 // Adds a Vibration with s = 0 for each column of `shapes`.
@@ -43,4 +43,4 @@ void AddFreeMotions(const EstimateMatrix& shapes, std::vector<Vibration>& vibrat
 
 }  // namespace atwood::modes_internal
 
-#endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_H_
+#endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_VIBRATION_H_

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/analysis/modes/quadratic_root.h"
-#include "core/analysis/modes/vibration.h"
+#include "core/analysis/modes/vibration/quadratic_root.h"
+#include "core/analysis/modes/vibration/vibration.h"
 #include "core/numeric/linear_algebra.h"
 
 namespace atwood::modes_internal {
@@ -122,7 +122,7 @@ void DropDecayingTwins(std::vector<Cluster>& clusters) {
 
 std::optional<std::vector<Vibration>> GeneralVibrations(const LinearSystem& system) {
   MatrixPolynomial polynomial{{system.stiffness, system.damping, system.mass},
-                              std::vector<int>(system.mass.rows, 2)};
+                              std::vector<int>(system.mass.rows, system.mass.lost() ? 1 : 2)};
   while (DivideOutZero(polynomial)) {
   }
   const std::optional<std::vector<Complex>> guesses = Eigenvalues(Companion(polynomial));

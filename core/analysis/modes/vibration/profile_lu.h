@@ -2,8 +2,8 @@
 // Computations, §3.4). The zeros at the ends of each column are passed over, so that a chain, a
 // ring or a membrane costs n² and not n³.
 
-#ifndef ATWOOD_CORE_ANALYSIS_MODES_PROFILE_LU_H_
-#define ATWOOD_CORE_ANALYSIS_MODES_PROFILE_LU_H_
+#ifndef ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_PROFILE_LU_H_
+#define ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_PROFILE_LU_H_
 
 #include <Eigen/Core>
 #include <cmath>
@@ -103,4 +103,4 @@ inline Eigen::VectorXcd ProfileLu::SolveAdjoint(Eigen::VectorXcd x) const {
 
 }  // namespace atwood::modes_internal
 
-#endif  // ATWOOD_CORE_ANALYSIS_MODES_PROFILE_LU_H_
+#endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_PROFILE_LU_H_

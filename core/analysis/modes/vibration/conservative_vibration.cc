@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/analysis/modes/vibration.h"
+#include "core/analysis/modes/vibration/vibration.h"
 
 namespace atwood::modes_internal {
 namespace {

@@ -7,15 +7,15 @@
 // See Tisseur and Meerbergen, "The quadratic eigenvalue problem", SIAM Review 43, 2001. A double
 // root with only one shape is found to half the digits.
 
-#ifndef ATWOOD_CORE_ANALYSIS_MODES_QUADRATIC_ROOT_H_
-#define ATWOOD_CORE_ANALYSIS_MODES_QUADRATIC_ROOT_H_
+#ifndef ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_QUADRATIC_ROOT_H_
+#define ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_QUADRATIC_ROOT_H_
 
 #include <Eigen/Core>
 #include <complex>
 #include <optional>
 #include <vector>
 
-#include "core/analysis/modes/vibration.h"
+#include "core/analysis/modes/vibration/vibration.h"
 
 namespace atwood::modes_internal {
 
@@ -50,4 +50,4 @@ std::optional<ComplexVector> FurtherShape(const Quadratic& quadratic, std::compl
 
 }  // namespace atwood::modes_internal
 
-#endif  // ATWOOD_CORE_ANALYSIS_MODES_QUADRATIC_ROOT_H_
+#endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_QUADRATIC_ROOT_H_

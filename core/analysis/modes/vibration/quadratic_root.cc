@@ -1,11 +1,11 @@
-#include "core/analysis/modes/quadratic_root.h"
+#include "core/analysis/modes/vibration/quadratic_root.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "core/analysis/modes/linearisation.h"
-#include "core/analysis/modes/profile_lu.h"
+#include "core/analysis/modes/vibration/irregular.h"
+#include "core/analysis/modes/vibration/profile_lu.h"
 
 namespace atwood::modes_internal {
 namespace {
