@@ -25,10 +25,34 @@ constexpr int kWorkPerNode = 3;
 constexpr int kWorkPerEstimate = 40;
 constexpr int kWorkPerCall = 100;
 
+SymmetricMatrix CurvatureInMomenta(const Model& model, Graph& graph) {
+  const std::vector<Expr> momenta = EachCoordinate(model, &Coordinate::rate);
+  SymmetricMatrix curvature(static_cast<int>(momenta.size()));
+  for (int i = 0; i < curvature.size; ++i) {
+    const std::vector<Expr> row = Gradient(graph, model.coordinates[i].velocity, momenta);
+    for (int j = 0; j <= i; ++j) curvature(i, j) = row[j];
+  }
+  return curvature;
+}
+
+// f, b and G for the constraint e·e/2 = 1/2 on a free body.
+std::vector<Expr> UnitLength(const Model& model, const Body& body, Graph& graph) {
+  std::vector<Expr> row(model.coordinates.size() + 2);
+  for (int i = body.euler_parameters; i < body.euler_parameters + kEulerParameters; ++i) {
+    row[2 + i] = model.coordinates[i].position;
+  }
+  row[0] = graph.Div(graph.Sub(graph.Dot(row, row), graph.Number(1)), graph.Number(2));
+  return row;
+}
+
 }  // namespace
 
 EnergyShell::EnergyShell(const System& system, const Start& start, double energy)
-    : system_(&system), n_(system.program().coordinates), energy_(energy) {
+    : system_(&system),
+      n_(system.program().coordinates),
+      canonical_(system.model().canonical),
+      energy_(energy),
+      stand_ins_(system.model()) {
   const Model& model = system.model();
   symbols_ = SymbolValues(system, start);
   for (const Coordinate& q : model.coordinates) {
@@ -39,9 +63,15 @@ EnergyShell::EnergyShell(const System& system, const Start& start, double energy
   // The program's own equations are frozen on one branch of each switch.
   Graph graph = model.graph;
   const Equations derived = DeriveEquations(model, graph, /*simplify=*/false);
-  masses_ = Evaluator<double>(graph, derived.mass_matrix.entries);
+  masses_ = Evaluator<double>(
+      graph, (canonical_ ? CurvatureInMomenta(model, graph) : derived.mass_matrix).entries);
 
   std::vector<Expr> rows, margins, contact_margins;
+  for (const Body& body : model.bodies) {
+    if (!body.is_free()) continue;
+    held_.push_back({.on_positions = true, .contact = false});
+    std::ranges::copy(UnitLength(model, body, graph), std::back_inserter(rows));
+  }
   for (size_t k = 0; k < model.constraints.size(); ++k) {
     const Constraint& constraint = model.constraints[k];
     const bool contact = constraint.kind == ConstraintKind::kInequality;
@@ -64,6 +94,13 @@ EnergyShell::EnergyShell(const System& system, const Start& start, double energy
   bound_count_ = static_cast<int>(margins.size());
   margins.insert(margins.end(), contact_margins.begin(), contact_margins.end());
   margins_ = Evaluator<double>(graph, margins);
+  if (canonical_) {
+    const std::vector<Expr> velocities = EachCoordinate(model, &Coordinate::velocity);
+    velocities_ = Evaluator<double>(graph, velocities);
+    const std::optional<AllowedRates> allowed = Allowed(start.positions, Point(n_));
+    driven_ = !std::ranges::all_of(AtRest(model, graph, velocities), &Expr::is_zero) || !allowed ||
+              !allowed->positive;
+  }
 
   const Crossing& event = model.events[0];
   if (graph.Uses(event.difference, ~(kParameter | kPosition))) return;
@@ -123,7 +160,12 @@ Point EnergyShell::SurfaceNormal(const Point& positions) {
   Load(positions, Point(n_));
   const absl::Span<const double> gradient = Compute(surface_).subspan(1);
   if (std::isfinite(Norm(gradient))) std::ranges::copy(gradient, normal.begin());
-  return normal;
+  if (!canonical_) return normal;
+  // A change d in the momenta changes the velocity by M d.
+  const std::optional<AllowedRates> allowed = Allowed(positions, Point(n_));
+  if (!allowed || !allowed->positive) return normal;
+  Load(positions, allowed->slowest);
+  return Momenta({normal})[0];
 }
 
 double EnergyShell::LeastEnergy(const Point& positions) {
@@ -134,14 +176,49 @@ double EnergyShell::LeastEnergy(const Point& positions) {
   if (!std::ranges::all_of(margins, [](double margin) { return margin >= 0; })) return kNan;
   if (!driven_) return EnergyAt(positions, rest);
   const std::optional<AllowedRates> allowed = Allowed(positions, rest);
+  if (allowed && canonical_ && !allowed->positive) return LeastAlongEach(positions, *allowed);
   return allowed ? EnergyAt(positions, allowed->slowest) : kNan;
+}
+
+void EnergyShell::LoadStandIns(const Point& positions) {
+  Load(positions, Point(n_));
+  Charge(int64_t{kWorkPerNode} * stand_ins_.size_of_formulas());
+  stand_ins_.MoveTo(symbols_);
+}
+
+double EnergyShell::RateOf(int index, const Point& positions, const Point& rates) {
+  if (index < n_) return rates[index];
+  LoadStandIns(positions);
+  const double offset = stand_ins_.Offset(index),
+               rate = Dot(stand_ins_.Normal(index), rates) + offset;
+  // One that was given as 0 must not come back with a sign.
+  const double size = Norm(stand_ins_.Normal(index)) * Norm(rates) + std::abs(offset);
+  return Estimate{rate, n_ * kEpsilon * size}.lost() ? 0 : rate;
+}
+
+Point EnergyShell::Matching(const Point& positions, const Point& rates,
+                            absl::FunctionRef<double(int)> wanted) {
+  if (stand_ins_.numbers().empty()) return rates;
+  LoadStandIns(positions);
+  AffineSpace space(n_, kDependent);
+  for (const int i : stand_ins_.numbers()) {
+    space.Require(stand_ins_.Normal(i), wanted(i) - stand_ins_.Offset(i));
+  }
+  return space.Nearest(rates);
 }
 
 std::optional<AffineSpace> EnergyShell::RateSpace(const Point& positions, const Point& rates,
                                                   absl::Span<const int> fixed, bool homogeneous) {
-  Load(positions, rates);
   AffineSpace space(n_, kDependent);
-  for (const int i : fixed) space.Fix(i, rates[i]);
+  for (const int i : fixed) {
+    if (i < n_) space.Fix(i, rates[i]);
+  }
+  for (const int i : fixed) {
+    if (i < n_) continue;
+    LoadStandIns(positions);
+    space.Require(stand_ins_.Normal(i), Dot(stand_ins_.Normal(i), rates));
+  }
+  Load(positions, rates);
   const absl::Span<const double> rows = Compute(constraints_);
   Charge(std::ssize(held_) * std::ssize(held_) * n_);
   for (size_t k = 0; k < held_.size(); ++k) {
@@ -170,10 +247,20 @@ std::optional<AllowedRates> EnergyShell::Allowed(const Point& positions, const P
                                                  absl::Span<const int> fixed) {
   const std::optional<AffineSpace> space = RateSpace(positions, rates, fixed);
   if (!space) return std::nullopt;
-  Charge(kWorkPerCall * n_ + int64_t{2} * n_ * n_ * n_);
   AllowedRates plain{space->Nearest(Point(n_)), space->Directions()};
-  AllowedRates allowed = plain;
-  std::vector<Point>& directions = allowed.directions;
+  if (canonical_) return LowestMomenta(positions, plain);
+  std::optional<std::vector<Point>> directions = Orthonormal(plain.directions);
+  if (!directions) return plain;
+  const Point momentum = Momenta({plain.slowest})[0];
+  AllowedRates allowed{plain.slowest, *std::move(directions), true};
+  for (const Point& direction : allowed.directions) {
+    allowed.slowest = Moved(allowed.slowest, -Dot(momentum, direction), direction);
+  }
+  return allowed;
+}
+
+std::optional<std::vector<Point>> EnergyShell::Orthonormal(std::vector<Point> directions) {
+  Charge(kWorkPerCall * n_ + int64_t{2} * n_ * n_ * n_);
   std::vector<Point> momenta = Momenta(directions);
   for (size_t k = 0; k < directions.size(); ++k) {
     for (size_t l = 0; l < k; ++l) {
@@ -182,12 +269,11 @@ std::optional<AllowedRates> EnergyShell::Allowed(const Point& positions, const P
       momenta[k] = Moved(momenta[k], -share, momenta[l]);
     }
     const double factor = 1 / std::sqrt(Dot(directions[k], momenta[k]));
-    if (!std::isfinite(factor) || factor == 0) return plain;
+    if (!std::isfinite(factor) || factor == 0) return std::nullopt;
     directions[k] = Moved(Point(n_), factor, directions[k]);
     momenta[k] = Moved(Point(n_), factor, momenta[k]);
-    allowed.slowest = Moved(allowed.slowest, -Dot(allowed.slowest, momenta[k]), directions[k]);
   }
-  return allowed;
+  return directions;
 }
 
 std::optional<Point> EnergyShell::Nearest(const Point& positions, const Point& rates,
@@ -198,10 +284,18 @@ std::optional<Point> EnergyShell::Nearest(const Point& positions, const Point& r
 
 std::optional<RateLine> EnergyShell::Adjusting(int index, const Point& positions, Point rates,
                                                std::vector<int> fixed) {
-  fixed.push_back(index);
+  const double sign = RateOf(index, positions, rates) < 0 ? -1 : 1;
   Point unit(n_);
-  unit[index] = rates[index] < 0 ? -1 : 1;
-  rates[index] = 0;
+  if (index < n_) {
+    unit[index] = sign;
+    rates[index] = 0;
+  } else {
+    unit = Matching(positions, unit,
+                    [&](int i) { return stand_ins_.Offset(i) + (i == index ? sign : 0); });
+    rates = Moved(rates, -sign * RateOf(index, positions, rates), unit);
+  }
+  if (canonical_) return RateLine{LowestMomenta(positions, {rates, {unit}}).slowest, unit};
+  fixed.push_back(index);
   const std::optional<AffineSpace> changes = RateSpace(positions, unit, fixed, true);
   const std::optional<Point> from = Nearest(positions, rates, fixed);
   if (!changes || !from) return std::nullopt;
@@ -226,21 +320,30 @@ bool EnergyShell::Contains(const Point& positions, const Point& rates) {
   return std::isfinite(found.value) && Estimate{found.value - energy_, found.round_off}.lost();
 }
 
+bool EnergyShell::IsBelow(const Point& positions, const RateLine& line, double s) {
+  return EnergyAt(positions, Moved(line.slowest, s, line.direction)) < energy_;
+}
+
+std::optional<Point> EnergyShell::Bisect(const Point& positions, const RateLine& line, double below,
+                                         double above) {
+  for (int k = 0; k < kMaxBisections && std::abs(above - below) > kEpsilon * above; ++k) {
+    const double middle = (below + above) / 2;
+    (IsBelow(positions, line, middle) ? below : above) = middle;
+  }
+  Point rates = Moved(line.slowest, above, line.direction);
+  return Contains(positions, rates) ? std::optional(std::move(rates)) : std::nullopt;
+}
+
 std::optional<Point> EnergyShell::Reach(const Point& positions, const RateLine& line) {
-  const auto at = [&](double s) { return Moved(line.slowest, s, line.direction); };
-  // Rates outside the domain of the Lagrangian count as too fast.
-  const auto too_slow = [&](double s) { return EnergyAt(positions, at(s)) < energy_; };
   if (Contains(positions, line.slowest)) return line.slowest;
-  if (!too_slow(0)) return std::nullopt;
-  double low = 0, high = 1;
-  for (int k = 0; k < kMaxBracketSteps && too_slow(high); ++k) {
-    low = std::exchange(high, high * kBracketGrowth);
+  if (IsBelow(positions, line, 0)) {
+    double low = 0, high = 1;
+    for (int k = 0; k < kMaxBracketSteps && IsBelow(positions, line, high); ++k) {
+      low = std::exchange(high, high * kBracketGrowth);
+    }
+    if (std::optional<Point> rates = Bisect(positions, line, low, high)) return rates;
   }
-  for (int k = 0; k < kMaxBisections && high - low > kEpsilon * high; ++k) {
-    const double middle = (low + high) / 2;
-    (too_slow(middle) ? low : high) = middle;
-  }
-  return Contains(positions, at(high)) ? std::optional(at(high)) : std::nullopt;
+  return canonical_ ? SearchLine(positions, line) : std::nullopt;
 }
 
 }  // namespace atwood::section_internal

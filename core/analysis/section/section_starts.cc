@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/mechanics/equations/program.h"
@@ -22,7 +23,8 @@ std::string Joules(double energy) { return absl::StrFormat("%.10g J", energy); }
 absl::StatusOr<double> ReadEnergy(const Model& model, const Values& values, double own,
                                   const std::string& text) {
   if (text.empty()) return own;
-  Model names{.coordinates = model.coordinates, .definitions = model.definitions};
+  Model names{
+      .graph = model.graph, .coordinates = model.coordinates, .definitions = model.definitions};
   for (const Quantity& parameter : values.parameters) {
     names.parameters.push_back({parameter.name, {}, {absl::StrFormat("%.17g", parameter.value)}});
   }
@@ -60,6 +62,17 @@ absl::Status CheckCounts(const SectionOptions& options) {
   if (*options.starts >= 1 && *options.starts <= kMaxSectionStarts) return absl::OkStatus();
   return BadInput({}, absl::StrCat("the number of starts must be from 1 to ", kMaxSectionStarts,
                                    ", not ", *options.starts));
+}
+
+// Adds the coordinates that follow from `angle` to `fixed`.
+void FixOrientation(const Model& model, const StandIn& angle, std::vector<int>& fixed) {
+  for (int i = 0; i < model.coordinates.size(); ++i) {
+    const std::optional<Expr>& start = model.coordinates[i].start_position;
+    if (start && std::ranges::count(model.graph.Beneath({*start}), angle.symbol) > 0 &&
+        std::ranges::count(fixed, i) == 0) {
+      fixed.push_back(i);
+    }
+  }
 }
 
 }  // namespace
@@ -114,7 +127,13 @@ absl::Status SectionStarts::ReadAxes(const Model& model, const ValueRules& rules
                       "vary a coordinate or a rate, and make a section for each value of this");
     }
     varied_.push_back(index);
-    (index < n_ ? fixed_positions_ : fixed_rates_).push_back(index % n_);
+    if (index < n_) {
+      fixed_positions_.push_back(index);
+    } else if (index < 2 * n_ || shell_.stand_ins().Has(index - n_)) {
+      fixed_rates_.push_back(index - n_);
+    } else {
+      FixOrientation(model, model.stand_ins[index - 2 * n_], fixed_positions_);
+    }
   }
   if (fixed_rates_.size() < n_) return absl::OkStatus();
   return BadInput({}, "every rate is an axis, so none is left to give the starts their energy",
@@ -123,17 +142,27 @@ absl::Status SectionStarts::ReadAxes(const Model& model, const ValueRules& rules
 
 absl::Status SectionStarts::ReadAdjust(const ValueRules& rules, const std::string& name) {
   const int index = rules.IndexOf(name).value_or(-1) - static_cast<int>(values_.parameters.size());
-  if (index < n_ || index >= 2 * n_) {
+  std::vector<int> given = shell_.stand_ins().numbers();
+  for (int i = n_; i-- > 0;) {
+    if (!GivenRate(values_, i).derived) given.insert(given.begin(), i);
+  }
+  if (std::ranges::count(given, index - n_) == 0) {
     std::vector<std::string> rates;
-    for (int i = n_; i < 2 * n_; ++i) rates.push_back(values_.initial[i].name);
+    rates.reserve(given.size());
+    for (const int i : given) rates.push_back(GivenRate(values_, i).name);
     const std::string nearest = DidYouMean(name, rates);
+    if (absl::EndsWith(name, "'") && !absl::EndsWith(rates.back(), "'")) {
+      return BadInput({}, Quoted(name) + " cannot be adjusted, since the start does not give it",
+                      "adjust one of " + QuotedList(rates));
+    }
     return BadInput({}, Quoted(name) + " is not a rate, so it cannot be adjusted",
                     nearest.empty() ? "the rates are " + QuotedList(rates) : nearest);
   }
   adjusted_ = index - n_;
   if (std::ranges::count(varied_, index) == 0) return absl::OkStatus();
-  return BadInput({}, Quoted(values_.initial[index].name) + " cannot be both an axis and adjusted",
-                  "adjust another rate");
+  return BadInput(
+      {}, Quoted(GivenRate(values_, *adjusted_).name) + " cannot be both an axis and adjusted",
+      "adjust another rate");
 }
 
 absl::Status SectionStarts::Unreachable(double least, std::string fix) const {
@@ -196,7 +225,9 @@ std::optional<RateLine> SectionStarts::LineThrough(const Point& positions, const
   const std::optional<AllowedRates> allowed = shell_.Allowed(positions, rates, fixed_rates_);
   if (!allowed || allowed->directions.empty()) return std::nullopt;
   Point free = rates;
-  for (const int i : fixed_rates_) free[i] = 0;
+  for (const int i : fixed_rates_) {
+    if (i < n_) free[i] = 0;
+  }
   // What is left of a rate that the constraints all but fix is round-off, and points anywhere.
   const Point excess = Moved(rates, -1, allowed->slowest);
   if (Norm(free) > 0 && Norm(excess) > std::sqrt(kEpsilon) * Norm(rates)) {
@@ -211,17 +242,35 @@ std::optional<RateLine> SectionStarts::LineThrough(const Point& positions, const
   return RateLine{allowed->slowest, Norm(through) > 0 ? through : allowed->directions.back()};
 }
 
+absl::StatusOr<Values> SectionStarts::Given(int index) const {
+  Values given = WithState(values_, start_.positions, start_.rates);
+  if (!grid_) return given;
+  ATWOOD_ASSIGN_OR_RETURN(const Values point, grid_->ValuesAt(index));
+  given.stand_ins = point.stand_ins;
+  for (int i = 0; i < 2 * n_; ++i) {
+    if (point.initial[i].derived || std::ranges::count(varied_, i) > 0) {
+      given.initial[i].value = point.initial[i].value;
+    }
+  }
+  return given;
+}
+
 SectionStarts::Candidate SectionStarts::WithEnergy(int index) {
   if (!grid_ && shell_.Contains(start_.positions, start_.rates)) return {values_};
-  Point given_positions = start_.positions, given_rates = start_.rates;
-  for (size_t k = 0; k < varied_.size(); ++k) {
-    (varied_[k] < n_ ? given_positions : given_rates)[varied_[k] % n_] = grid_->At(index)[k];
+  const absl::StatusOr<Values> given = Given(index);
+  if (!given.ok()) return {given.status()};
+  Point given_positions(n_), given_rates(n_);
+  for (int i = 0; i < n_; ++i) {
+    given_positions[i] = given->initial[i].value;
+    given_rates[i] = given->initial[n_ + i].value;
   }
   for (const bool hold_contacts : {true, false}) {
     shell_.HoldContacts(hold_contacts);
     Point positions = given_positions;
     if (!shell_.Project(positions, fixed_positions_)) continue;
-    const std::optional<Point> rates = shell_.Nearest(positions, given_rates, fixed_rates_);
+    const Point matched =
+        shell_.Matching(positions, given_rates, [&](int i) { return GivenRate(*given, i).value; });
+    const std::optional<Point> rates = shell_.Nearest(positions, matched, fixed_rates_);
     if (!rates) continue;
     if (shell_.Contains(positions, *rates)) return {WithState(values_, positions, *rates)};
     const std::optional<RateLine> line = LineThrough(positions, *rates);
@@ -236,10 +285,10 @@ SectionStarts::Candidate SectionStarts::WithEnergy(int index) {
                                                        : ": its least is " + Joules(least))),
             least};
   }
-  return {BadInput(
-      {}, absl::StrCat("the constraints cannot be met while ",
-                       adjusted_ ? Quoted(values_.initial[n_ + *adjusted_].name) : "a rate",
-                       " is changed to give the start its energy"))};
+  return {
+      BadInput({}, absl::StrCat("the constraints cannot be met while ",
+                                adjusted_ ? Quoted(GivenRate(values_, *adjusted_).name) : "a rate",
+                                " is changed to give the start its energy"))};
 }
 
 absl::StatusOr<Values> SectionStarts::At(int index, int64_t& work) {

@@ -49,6 +49,8 @@ class SectionStarts {
   absl::Status Spread(const std::shared_ptr<const System>& system, std::optional<double> least);
   absl::Status CheckGrid();
 
+  // A point of the grid before it is given the energy, or with no grid the model's own start.
+  absl::StatusOr<Values> Given(int index) const;
   // The model's own start, or a point of the grid.
   Candidate WithEnergy(int index);
   std::optional<RateLine> LineThrough(const Point& positions, const Point& rates);
@@ -59,7 +61,7 @@ class SectionStarts {
   Start start_;
   EnergyShell shell_;
   int size_ = 1;
-  std::optional<int> adjusted_;
+  std::optional<int> adjusted_;  // Rates are numbered as in StandInRates.
   std::optional<Grid> grid_;
   std::vector<Axis> axes_;
   std::vector<int> varied_;  // The axes, among the initial values.

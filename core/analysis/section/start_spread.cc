@@ -17,6 +17,8 @@ namespace {
 // For each of the ways in which a position is sought.
 constexpr int kMaxAttempts = 32;
 constexpr int64_t kAttemptsWork = 3 * kWorkPerMillisecond;
+// At one position, since a Hamiltonian that is not convex has the energy only on some headings.
+constexpr int kMaxHeadings = 16;
 
 std::vector<bool> MayBeAngles(const Model& model, const Values& values) {
   std::vector<Expr> arguments;
@@ -67,6 +69,11 @@ Values WithState(Values values, const Point& positions, const Point& rates) {
   return values;
 }
 
+const Quantity& GivenRate(const Values& values, int index) {
+  const size_t n = values.initial.size() / 2;
+  return index < n ? values.initial[n + index] : values.stand_ins[index - n];
+}
+
 int64_t StartingWork(const System& system) {
   constexpr int kWorkPerNode = 100;
   return kWorkPerMillisecond / 20 + int64_t{kWorkPerNode} * system.model().graph.size();
@@ -99,6 +106,9 @@ std::optional<Values> StartSpread::At(EnergyShell& shell, int index) const {
       if (!positions) continue;
       std::optional<Values> values =
           Launch(shell, *positions, absl::MakeConstSpan(shares).subspan(n));
+      for (int k = 1; k < kMaxHeadings && !values && system_->model().canonical; ++k) {
+        values = Launch(shell, *positions, KroneckerPoint(index + k, n + 1));
+      }
       if (!values) continue;
       shell.Charge(StartingWork(*system_));
       if (CanRun(*values)) return values;
@@ -112,7 +122,10 @@ std::optional<Values> StartSpread::Launch(EnergyShell& shell, const Point& posit
   const size_t n = positions.size();
   const std::optional<AllowedRates> allowed = shell.Allowed(positions, Point(n));
   if (!allowed) return std::nullopt;
-  const Point normal = on_surface_ ? shell.SurfaceNormal(positions) : Point(n);
+  // Where H is not convex, the momenta say nothing of the way that the motion goes.
+  const Model& model = system_->model();
+  const bool aims = on_surface_ && (allowed->positive || !model.canonical);
+  const Point normal = aims ? shell.SurfaceNormal(positions) : Point(n);
   Point slopes;
   for (const Point& direction : allowed->directions) slopes.push_back(Dot(normal, direction));
   const Point heading = Heading(shares, slopes);
@@ -120,13 +133,20 @@ std::optional<Values> StartSpread::Launch(EnergyShell& shell, const Point& posit
   for (size_t k = 0; k < heading.size(); ++k) {
     direction = Moved(direction, heading[k], allowed->directions[k]);
   }
-  const bool backwards =
-      signed_rate_
-          ? (direction[*signed_rate_] < 0) != (values_.initial[n + *signed_rate_].value < 0)
-          : on_surface_ && system_->model().events[0].direction == Direction::kBoth &&
-                shares.back() < 0.5;
+  bool backwards =
+      on_surface_ && model.events[0].direction == Direction::kBoth && shares.back() < 0.5;
+  if (signed_rate_) {
+    const int i = *signed_rate_;
+    const double change =
+        shell.RateOf(i, positions, direction) - shell.RateOf(i, positions, Point(n));
+    backwards = (change < 0) != (GivenRate(values_, i).value < 0);
+  }
   const std::optional<Point> rates =
       shell.Reach(positions, {allowed->slowest, Moved(Point(n), backwards ? -1 : 1, direction)});
+  const bool must_cross_forwards = model.canonical && on_surface_ && !signed_rate_ &&
+                                   model.events[0].direction != Direction::kBoth;
+  if (rates && must_cross_forwards && shell.CrossesBackwards(positions, *rates))
+    return std::nullopt;
   return rates ? std::optional(WithState(values_, positions, *rates)) : std::nullopt;
 }
 

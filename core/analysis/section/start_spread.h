@@ -19,6 +19,9 @@ namespace atwood::section_internal {
 // `values` with another initial state.
 Values WithState(Values values, const Point& positions, const Point& rates);
 
+// Rates are numbered as in StandInRates.
+const Quantity& GivenRate(const Values& values, int index);
+
 // Immutable. Every method must be given the same shell, or a copy of it.
 class StartSpread {
  public:
