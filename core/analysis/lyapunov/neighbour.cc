@@ -1,7 +1,9 @@
 #include "core/analysis/lyapunov/neighbour.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "core/analysis/lyapunov/body_phase.h"
 #include "core/integrate/lockstep.h"
 #include "core/integrate/snapshot/archive.h"
 
@@ -66,13 +68,15 @@ void Neighbour::Align(const Follower& motion) {
 
 void Neighbour::ReadOffset(const Follower& motion, absl::Span<double> offset) const {
   const absl::Span<const double> from = PhaseIn((base_ ? *base_ : motion).row(), *system_);
-  const absl::Span<const double> to = PhaseIn(twin_.row(), *system_);
-  for (size_t i = 0; i < offset.size(); ++i) offset[i] = to[i] - from[i];
+  std::ranges::copy(PhaseIn(twin_.row(), *system_), offset.begin());
+  MatchSwelling(system_->model(), from, offset);
+  for (size_t i = 0; i < offset.size(); ++i) offset[i] -= from[i];
 }
 
 void Neighbour::Place(const Follower& motion, absl::Span<const double> offset, int64_t& work) {
   const absl::Span<const double> from = PhaseIn(motion.row(), *system_);
   for (size_t i = 0; i < offset.size(); ++i) phase_[i] = from[i] + offset[i];
+  MatchSwelling(system_->model(), from, absl::MakeSpan(phase_));
   Put(twin_, phase_, work);
   if (base_) Put(*base_, from, work);
 }

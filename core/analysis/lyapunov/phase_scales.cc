@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
+#include "core/formula/graph/derivative.h"
 #include "core/formula/graph/evaluate.h"
 #include "core/mechanics/equations/program.h"
 
@@ -24,12 +26,26 @@ constexpr double kGuessedShare = 1.0 / 32;
 // scale can be far below any length that a model might have.
 constexpr double kScaleOfNothing = 1e-40;
 
+// Each ∂H/∂p of a canonical model, and then each ∂²H/∂p².
+std::vector<Estimate> VelocitiesAndMobilities(const Model& model,
+                                              absl::Span<const double> symbols) {
+  Graph graph = model.graph;
+  std::vector<Expr> formulas = EachCoordinate(model, &Coordinate::velocity);
+  for (const Coordinate& q : model.coordinates) {
+    formulas.push_back(DerivativeAlong(graph, q.velocity, {{q.rate, graph.Number(1)}}));
+  }
+  return Evaluate(graph, formulas, symbols);
+}
+
 }  // namespace
 
 double PhaseScales::Track::magnitude() const { return std::max(std::abs(low), std::abs(high)); }
 
 PhaseScales::PhaseScales(const System& system, const Values& values, absl::Span<const double> phase)
-    : n_(system.program().coordinates), own_(n_), scales_(phase.size()) {
+    : n_(system.program().coordinates),
+      canonical_(system.model().canonical),
+      own_(n_),
+      scales_(phase.size()) {
   const Model& model = system.model();
   const Program& program = system.program();
   tracks_.reserve(phase.size());
@@ -46,13 +62,23 @@ PhaseScales::PhaseScales(const System& system, const Values& values, absl::Span<
     formulas.push_back(program.equations.mass_matrix(i, i));
     from_rest_ = from_rest_ && phase[n_ + i] == 0;
   }
-  const std::vector<Estimate> results = Evaluate(program.graph, formulas, symbols);
+  std::vector<Estimate> results = Evaluate(program.graph, formulas, symbols);
+  std::vector<double> mobilities(n_, 1);
+  if (canonical_) {
+    const std::vector<Estimate> slopes = VelocitiesAndMobilities(model, symbols);
+    from_rest_ = std::all_of(slopes.begin(), slopes.begin() + n_, std::mem_fn(&Estimate::lost));
+    for (int i = 0; i < n_; ++i) {
+      const bool has_mass = std::isfinite(slopes[n_ + i].value) && !slopes[n_ + i].lost();
+      mobilities[i] = has_mass ? std::abs(slopes[n_ + i].value) : 0;
+      results[n_ + i] = {has_mass ? 1 / mobilities[i] : 0};
+    }
+  }
   bodies_.reserve(n_);
   for (int i = 0; i < n_; ++i) {
     const double inertia = results[n_ + i].lost() ? 0 : std::abs(results[n_ + i].value);
     const double pull = (std::abs(results[i].value) + results[i].round_off / kEpsilon) / inertia;
-    bodies_.push_back(
-        {std::sqrt(inertia), std::isfinite(pull) ? pull : 0, values.initial[i].dimension});
+    bodies_.push_back({std::sqrt(inertia), std::isfinite(pull) ? pull : 0,
+                       values.initial[i].dimension, mobilities[i]});
   }
 }
 
@@ -79,7 +105,7 @@ void PhaseScales::NoteDifference(double span, absl::Span<const double> differenc
   double apart = 0, parting = 0;
   for (int i = 0; i < n_; ++i) {
     apart += std::abs(difference[i]) / scales_[i];
-    parting += std::abs(difference[n_ + i]) / scales_[i];
+    parting += bodies_[i].mobility * std::abs(difference[n_ + i]) / scales_[i];
   }
   const double time = apart / parting;
   if (!std::isnormal(time) || !(span > 0)) return;
@@ -126,6 +152,20 @@ double PhaseScales::Borrowed(int coordinate) const {
   return borrowed < kInfinity ? kBorrowedShare * borrowed : 0;
 }
 
+double PhaseScales::MomentumScale(int coordinate, double tau, bool still) const {
+  const Track& track = tracks_[n_ + coordinate];
+  const double covered = track.path * (tau / time_), least = kShareOfMagnitude * track.magnitude();
+  const double mobility = bodies_[coordinate].mobility, scale = scales_[coordinate];
+  // As a rate's would be. With no mass, there is nothing to go by but the coordinate's own.
+  const double as_rate = mobility > 0 ? scale / tau / mobility : scale;
+  if (still || covered <= least)
+    return mobility > 0 || least == 0 ? std::max(as_rate, least) : least;
+  // A pair that hardly moves borrows from the one with the most action.
+  double action = 0;
+  for (int i = 0; i < n_; ++i) action = std::max(action, own_[i] * tracks_[n_ + i].path);
+  return std::max(covered, kBorrowedShare * kBorrowedShare * action * (tau / time_) / scale);
+}
+
 void PhaseScales::Rescale() {
   const bool still = IsStill();
   double tau = still ? kGuessedShare * crossing_time_ : crossing_time_;
@@ -143,7 +183,7 @@ void PhaseScales::Rescale() {
   for (int i = 0; i < n_; ++i) {
     const double scale = std::max(own_[i], Borrowed(i));
     scales_[i] = scale > 0 ? scale : kScaleOfNothing;
-    scales_[n_ + i] = scales_[i] / tau;
+    scales_[n_ + i] = canonical_ ? MomentumScale(i, tau, still) : scales_[i] / tau;
     // A rounding of the time is worth a rounding of the whole path.
     roundings = std::max({roundings, (magnitude(i) + tracks_[i].path) / scales_[i],
                           tracks_[n_ + i].magnitude() / scales_[n_ + i]});

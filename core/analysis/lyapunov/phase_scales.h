@@ -5,6 +5,9 @@
 // shortest time in which any component crosses its own range or, if that is less, in which the
 // rates of a difference change its coordinates. A coordinate that hardly moves borrows a scale from
 // the others, through the mass matrix.
+//
+// A momentum of a canonical model has no fixed ratio to a rate, so it too takes its scale from the
+// distance that it covers. Only if it hardly moves is 1/(∂²H/∂p²) at the start used as a mass.
 
 #ifndef ATWOOD_CORE_ANALYSIS_LYAPUNOV_PHASE_SCALES_H_
 #define ATWOOD_CORE_ANALYSIS_LYAPUNOV_PHASE_SCALES_H_
@@ -56,13 +59,16 @@ class PhaseScales {
     double root_inertia = 0;  // Of its entry on the diagonal of the mass matrix.
     double pull = 0;  // The acceleration that the terms of its force would give if none cancelled.
     std::optional<Dimension> dimension;
+    double mobility = 1;  // The velocity for a unit of its rate or momentum.
   };
 
   bool IsStill() const;
   double Borrowed(int coordinate) const;
+  double MomentumScale(int coordinate, double tau, bool still) const;
   void Rescale();
 
   int n_;
+  bool canonical_;
   std::vector<Track> tracks_;
   std::vector<Body> bodies_;
   bool from_rest_ = true;

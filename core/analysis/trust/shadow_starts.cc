@@ -32,7 +32,7 @@ bool IsExact(double number) {
 std::vector<Quantity> NameRoundedNumbers(Model& model) {
   std::vector<Expr*> places = {&model.lagrangian, &model.kinetic, &model.potential, &model.unsplit,
                                &model.energy};
-  for (Coordinate& q : model.coordinates) places.push_back(&q.force);
+  for (Coordinate& q : model.coordinates) places.insert(places.end(), {&q.force, &q.velocity});
   for (Constraint& each : model.constraints) {
     places.insert(places.end(), {&each.left, &each.right, &each.function, &each.restitution});
   }
@@ -99,8 +99,8 @@ class Nudger {
 // The rules by which the model gives `values`, whose texts are as they were written.
 absl::StatusOr<ValueRules> RulesOf(const Model& model, const Values& values) {
   std::vector<Setting> settings;
-  for (const auto* group : {&values.parameters, &values.initial}) {
-    for (const Quantity& each : *group) settings.push_back({each.name, each.text});
+  for (const std::vector<Quantity>& group : {values.parameters, values.GivenStart()}) {
+    for (const Quantity& each : group) settings.push_back({each.name, each.text});
   }
   return ValueRules::Make(model, "", settings);
 }
