@@ -25,6 +25,10 @@ atwood_test(analysis
           analysis/modes_test.cc analysis/scheduling_test.cc analysis/section_test.cc
           analysis/sweep_test.cc analysis/trust_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
+atwood_test(body_analysis
+  SOURCES analysis/body_modes_test.cc analysis/canonical_modes_test.cc
+          analysis/compared_methods_test.cc analysis/section_starts_test.cc
+  LIBRARIES atwood::core_harness)
 atwood_test(drawing SOURCES drawing/drawing_test.cc LIBRARIES atwood::core_harness)
 atwood_test(snapshot SOURCES analysis/resume_test.cc integrate/snapshot_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)

@@ -64,6 +64,60 @@ TEST(LyapunovTest, TheIntegrableMachineHasAnExponentThatFallsTowardsZero) {
   EXPECT_LT(regular.exponent(), 3 * regular.uncertainty());
 }
 
+// Every turn meets a spring and the drag 0.1 I ω, and so dies away at 0.05 per second.
+TEST(LyapunovTest, ADampedBodyHasNoNeutralDirectionThatIsNotReal) {
+  const std::string hanging = R"(
+bodies:
+  top: {mass: 0.7, inertia: [0.11, 0.15, 0.08], position: [0, 0, 0], centre: [0, 0, -0.3],
+        orientation: free, points: {side: [1, 0, 0]},
+        torque: [-0.0173*top_w1, -0.0213*top_w2, -0.008*top_w3]}
+gravity: [0, 0, -9.8]
+potential: -side_x
+initial: {top_theta: 0.3, top_w3: 0.5}
+)";
+  for (const RunOptions& options :
+       {RunOptions{.end_time = 1000}, RunOptions{.tolerance = 1e-9, .end_time = 1000},
+        RunOptions{.method = Method::kRk4, .step = 0.02, .end_time = 1000}}) {
+    EXPECT_NEAR(Measure(hanging, options).exponent(), -0.05, kTransient / 1000);
+  }
+}
+
+TEST(LyapunovTest, AFreeTopIsRegularButForItsMiddleAxis) {
+  const std::string racket = ProjectFile("tests/data/bodies/tennis-racket.yaml");
+  const Measurement tumbling =
+      Measure(racket, {.end_time = 2000, .frame_interval = 100}, {{"racket_w1", "4"}});
+  EXPECT_GT(tumbling.exponent(), 0);
+  EXPECT_LT(tumbling.exponent(), (std::log(5 * 2000) + kTransient) / 2000);
+  EXPECT_NEAR(
+      Measure(racket, {.end_time = 500}, {{"racket_w1", "0"}, {"racket_w3", "0"}}).exponent(),
+      5 / std::sqrt(3), kTransient / 500);
+}
+
+TEST(LyapunovTest, TheUnitOfAMomentumDoesNotMatter) {
+  const auto exponent = [](const std::string& keys, const char* unit) {
+    return Measure(LyapunovBody("parameters: {u: 1}, " + keys), {.end_time = 300}, {{"u", unit}})
+        .exponent();
+  };
+  for (const char* unit : {"1", "1e-27", "1e24"}) {
+    SCOPED_TRACE(unit);
+    EXPECT_NEAR(exponent("hamiltonian: p_x^2/(2*u) + 4*u*cos(x), initial: {x: 0}", unit), 2,
+                kTransient / 300);
+    EXPECT_NEAR(exponent("hamiltonian: p_x^2/(2*u) + 2*u*x^2, forces: {x: -0.6*p_x}, "
+                         "initial: {x: 1}",
+                         unit),
+                -0.3, kTransient / 300);
+    EXPECT_NEAR(exponent("hamiltonian: 2*x*p_x, initial: {x: 0}", unit), 2, kTransient / 300);
+    for (const char* regular :
+         {"sqrt(u^2 + p_x^2) + u*x^2, initial: {x: 30}",
+          "sqrt(u^2 + p_x^2) + u*x^2, initial: {x: 0, p_x: 1000*u}",
+          "p_x^4/u^3 + u*x^2, initial: {x: 1}", "p_x^2/u, initial: {x: 0, p_x: u}"}) {
+      const double found = exponent(absl::StrCat("hamiltonian: ", regular), unit);
+      EXPECT_GT(found, 0) << regular;
+      EXPECT_LT(found, (std::log(300) + kTransient) / 300) << regular;
+    }
+  }
+}
+
 // After 500 s each of these is another orbit, and now and then one lingers by a regular island.
 TEST(LyapunovTest, TheChaoticMachinePartsAtAboutSevenHundredthsPerSecond) {
   constexpr int kStarts = 7;

@@ -18,6 +18,12 @@ namespace {
 
 constexpr double kTolerance = 1e-9;
 
+constexpr char kRelativistic[] = R"(
+coordinates: [x, y]
+hamiltonian: sqrt(1.7 + p_x^2 + (p_y - 0.3*x)^2) + x^2 + 0.7*y^2
+initial: {x: 1, y: 0, p_y: 2}
+)";
+
 // A run with its monitor.
 struct Watched {
   explicit Watched(const RunCase& problem)
@@ -53,6 +59,13 @@ TEST(TrustSnapshot, ChangesNoBit) {
            RunCase("bouncing-ball", {.end_time = 2, .frame_interval = 0.2}),
            RunCase("slack-string", {.tolerance = 1e-10, .end_time = 2, .frame_interval = 0.2}),
            RunCase("swinging-atwood-crash", {.frame_interval = 0.2}),
+           RunCase(ProjectFile("tests/data/bodies/tennis-racket.yaml"),
+                   {.end_time = 2, .frame_interval = 0.2}),
+           RunCase(kRelativistic, {.end_time = 2, .frame_interval = 0.2}),
+           RunCase(kRelativistic, {Method::kVerlet, {}, 0.01, {}, 1, 0.2}),
+           RunCase("{coordinates: [x], hamiltonian: p_x^2 + x^4, dissipation: x'^2, initial: {x: "
+                   "0, p_x: 2}}",
+                   {.end_time = 2, .frame_interval = 0.2}),
            RunCase("pendulum", {Method::kGlrk4, {}, 0.01, {}, 1, 0.2}),
        }) {
     Watched whole(problem), relayed(problem);
@@ -175,6 +188,9 @@ std::vector<RunCase> LyapunovProblems() {
       RunCase("pendulum", {Method::kEuler, {}, 0.02, {}, 2, 0.33}),
       RunCase("bouncing-ball", {.end_time = 2, .frame_interval = 0.3}),
       RunCase("swinging-atwood-crash", {.frame_interval = 0.1}),
+      RunCase(ProjectFile("tests/data/bodies/tennis-racket.yaml"),
+              {.end_time = 2, .frame_interval = 0.3}),
+      RunCase(kRelativistic, {.end_time = 4, .frame_interval = 0.3}),
       RunCase(kGrazing, {.end_time = 6, .frame_interval = 0.7}),
   };
 }

@@ -42,6 +42,28 @@ auto Bits(const SweepPoint& p) {
                   p.steps);
 }
 
+TEST(SweepTest, VariesMomentaAndStandInsAsSettingsDo) {
+  const std::string spring = "coordinates: [x]\nduration: 3\ninitial: {x: 0.4}\nhamiltonian: ";
+  for (const auto& [model, first, second] :
+       {std::tuple(ProjectFile("tests/data/bodies/top-that-starts-upright.yaml"), "top_theta",
+                   "top_w3"),
+        std::tuple(spring + "sqrt(1 + (p_x - x)^2) + x^2", "x", "p_x"),
+        std::tuple(spring + "(p_x - x)^2 + x^2\ndissipation: x'^2/9", "x", "p_x")}) {
+    for (const bool lyapunov : {false, true}) {
+      const std::vector<std::string> values = {"0.5", "1", "2"};
+      const std::vector<SweepPoint> points =
+          Swept(model, {.axes = {{first, {}, values}, {second, {}, values}}, .lyapunov = lyapunov});
+      ASSERT_EQ(points.size(), 9);
+      for (const SweepPoint& point : points) {
+        const Trajectory run = Simulate(
+            model, {}, {{first, values[point.index / 3]}, {second, values[point.index % 3]}});
+        EXPECT_LT(Distance(point.final_values, run.frames.back()), 1e-9) << model;
+        EXPECT_EQ(point.lyapunov_exponent.has_value(), lyapunov);
+      }
+    }
+  }
+}
+
 ATWOOD_SUITE_ON_EACH_INSTRUCTION_SET(SweepOnEachInstructionSet);
 
 TEST_P(SweepOnEachInstructionSet, EachPointEndsAsItsOwnRunDoes) {

@@ -101,6 +101,24 @@ Row SharesOfEarliest(const std::vector<Times>& samples) {
 
 std::string OneBody(const std::string& keys) { return "{coordinates: [x], " + keys + "}"; }
 
+TEST(TrustTest, BoundsTheErrorOfAHamiltonianAndOfAFreeBody) {
+  const auto expect_trust = [](const std::string& model, const Solution& exact) {
+    const Watched watched = Watch(model, {.end_time = 8, .frame_interval = 0.25}, 1e-9);
+    EXPECT_EQ(TrueTime(watched, exact, 1e-9), kNever);
+    EXPECT_FALSE(watched.monitor.exceeded());
+    const Watched coarse = Watch(model, {Method::kRk4, {}, 0.125, {}, 8, 0.25}, 1e-9);
+    EXPECT_LE(coarse.monitor.trusted_until(), TrueTime(coarse, exact, 1e-9));
+    EXPECT_TRUE(coarse.monitor.exceeded());
+  };
+  expect_trust(OneBody("hamiltonian: sqrt(1 + p_x^2) - 0.3*x, initial: {x: 0}"), [](double t) {
+    return Row{static_cast<double>((std::sqrt(1 + 0.09L * t * t) - 1) / 0.3L), 0.3 * t};
+  });
+  expect_trust(
+      "bodies: {b: {mass: 1, inertia: [1, 2, 2.5], position: [0, 0, 0], orientation: "
+      "free}}\ninitial: {b_w3: 3}",
+      [](double t) { return Row{std::cos(1.5 * t), 0, 0, std::sin(1.5 * t)}; });
+}
+
 class TrustInChaosTest : public testing::TestWithParam<ChaoticCase> {
  protected:
   // Expects that the trusted time is not late. The run covers `share` of the table.
