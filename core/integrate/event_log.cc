@@ -24,7 +24,7 @@ EventLog::EventLog(const Model& model, absl::Span<const Switch> switches, int co
     if (slides) counts_.push_back({each.name, EventKind::kSlip});
   }
   waiting_.reserve(counts_.size());
-  first_.reserve(kEventsInSummary);
+  if (can_happen()) first_.reserve(kEventsInSummary);
 }
 
 void EventLog::AddCrossing(int index, const Event& event, double leeway) {

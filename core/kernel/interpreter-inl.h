@@ -15,6 +15,7 @@
 
 #include "core/kernel/elementary.h"
 #include "core/kernel/lane_operations-inl.h"
+#include "core/kernel/tape/shared_constants.h"
 #include "core/kernel/tape/tape.h"
 
 #ifndef ATWOOD_INLINE_LAMBDA
@@ -30,8 +31,12 @@ void Interpret(const Instruction* code, Lanes* registers, const double* const* a
   using Ops = LaneOperations<kWidth>;
   using Part = typename Ops::Part;
   constexpr int kParts = Ops::kParts;
-  const auto at = [base = reinterpret_cast<char*>(registers)](size_t offset) {
-    return reinterpret_cast<double*>(base + offset);
+  // A branch between these two would often be mispredicted.
+  constexpr size_t kSharedOffset = OffsetOf(kFirstSharedConstant);
+  char* const bases[] = {reinterpret_cast<char*>(registers),
+                         reinterpret_cast<char*>(const_cast<Lanes*>(SharedConstants()))};
+  const auto at = [&bases](size_t offset) {
+    return reinterpret_cast<double*>(bases[offset / kSharedOffset] + offset % kSharedOffset);
   };
   Part last[kParts];
   const auto load = [&](const double* from) ATWOOD_INLINE_LAMBDA {
@@ -148,7 +153,7 @@ void Interpret(const Instruction* code, Lanes* registers, const double* const* a
       case Code::kEnd:
         return;
     }
-    store_at(at(x.out));
+    store_at(reinterpret_cast<double*>(reinterpret_cast<char*>(registers) + x.out));
   }
 }
 

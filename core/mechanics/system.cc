@@ -14,9 +14,8 @@ size_t BytesOf(const std::vector<T>&... lists) {
 }
 
 size_t BytesOf(const Graph& graph) {
-  // A node is also in the graph's index, and both of those are about two thirds full.
-  constexpr size_t kBytesPerNode = 80;
-  return kBytesPerNode * graph.size();
+  // Every graph here has been compacted.
+  return sizeof(Node) * graph.size() + sizeof(std::string) * graph.symbol_count();
 }
 
 size_t BytesOf(const Model& model) {
@@ -71,6 +70,7 @@ size_t BytesOf(const Program& program) {
 
 absl::StatusOr<std::shared_ptr<const System>> System::Compile(Model model, Compiling compiling) {
   ATWOOD_ASSIGN_OR_RETURN(std::unique_ptr<const Program> program, CompileProgram(model, compiling));
+  model.graph.Compact();
   return std::make_shared<const System>(std::move(model), std::move(program));
 }
 

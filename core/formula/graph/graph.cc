@@ -86,11 +86,25 @@ Graph::Graph() {
   Intern({.op = Op::kNumber, .number = 1});
 }
 
+void Graph::Compact() {
+  nodes_.shrink_to_fit();
+  names_.shrink_to_fit();
+  index_ = decltype(index_)();
+}
+
 Expr Graph::Intern(Node node) {
   if (exhausted()) return {};
-  const uint64_t key = node.op == Op::kNumber ? std::bit_cast<uint64_t>(node.number)
-                                              : static_cast<uint64_t>(node.a.id) << 32 | node.b.id;
-  const auto [entry, added] = index_.try_emplace({node.op, key}, Expr{size()});
+  const auto key_of = [](const Node& x) {
+    return std::pair(x.op, x.op == Op::kNumber ? std::bit_cast<uint64_t>(x.number)
+                                               : static_cast<uint64_t>(x.a.id) << 32 | x.b.id);
+  };
+  if (index_.empty()) {  // As Compact leaves it.
+    index_.reserve(nodes_.size());
+    for (int id = 0; id < size(); ++id) {
+      if (nodes_[id].op != Op::kSymbol) index_.try_emplace(key_of(nodes_[id]), Expr{id});
+    }
+  }
+  const auto [entry, added] = index_.try_emplace(key_of(node), Expr{size()});
   if (added) {
     if (Arity(node.op) > 0) node.roles = nodes_[node.a.id].roles | nodes_[node.b.id].roles;
     nodes_.push_back(node);

@@ -162,6 +162,9 @@ class Graph {
   std::vector<Expr> Rebuild(absl::Span<const Expr> roots,
                             absl::FunctionRef<Expr(Expr, Expr)> rewrite);
 
+  // Gives back the memory that only building needs. Building may still go on afterwards.
+  void Compact();
+
   bool exhausted() const { return size() >= kMaxNodes || visits_ > kMaxVisits; }
 
  private:

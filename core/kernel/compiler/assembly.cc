@@ -9,6 +9,7 @@
 
 #include "core/kernel/compiler/recorder.h"
 #include "core/kernel/compiler/register_file.h"
+#include "core/kernel/tape/shared_constants.h"
 
 namespace atwood::compiler_internal {
 
@@ -70,10 +71,12 @@ class Encoder {
     a_.mov(x86::rbp, x86::rsp);
     a_.push(x86::rbx);
     a_.push(x86::r12);
+    a_.push(kSharedPointer);
     a_.and_(x86::rsp, -static_cast<int>(sizeof(Lanes)));
     a_.sub(x86::rsp, code_.stack_bytes + registers_.count() * vector_bytes_);
     a_.lea(x86::rbx, x86::ptr(x86::rdi, kRegistersBias));
     a_.mov(x86::r12, x86::rsi);
+    a_.mov(kSharedPointer, reinterpret_cast<uintptr_t>(SharedConstants()) + kRegistersBias);
     PointToArrays();
   }
 
@@ -86,7 +89,8 @@ class Encoder {
 
   void Leave() {
     a_.vzeroupper();
-    a_.lea(x86::rsp, x86::ptr(x86::rbp, -2 * static_cast<int>(sizeof(void*))));
+    a_.lea(x86::rsp, x86::ptr(x86::rbp, -3 * static_cast<int>(sizeof(void*))));
+    a_.pop(kSharedPointer);
     a_.pop(x86::r12);
     a_.pop(x86::rbx);
     a_.pop(x86::rbp);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/kernel/tape/shared_constants.h"
+
 namespace atwood::compiler_internal {
 
 namespace x86 = asmjit::x86;
@@ -21,7 +23,9 @@ x86::Vec RegisterFile::Named(int number) const {
 }
 
 x86::Mem RegisterFile::At(Address address) const {
-  const auto offset = static_cast<int32_t>(address.offset);
+  constexpr uint32_t kSharedOffset = OffsetOf(kFirstSharedConstant);
+  const auto offset = static_cast<int32_t>(address.offset % kSharedOffset);
+  if (address.offset >= kSharedOffset) return x86::ptr(kSharedPointer, offset - kRegistersBias);
   if (address.array == Address::kPool) return x86::ptr(pool_, offset);
   if (address.array == Address::kStack) return x86::ptr(x86::rsp, offset);
   return x86::ptr(kArrayPointers[address.array],

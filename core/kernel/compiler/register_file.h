@@ -21,6 +21,8 @@ inline constexpr asmjit::x86::Gp kArrayPointers[1 + kArrays] = {
     asmjit::x86::rbx, asmjit::x86::rcx, asmjit::x86::rdx, asmjit::x86::rsi, asmjit::x86::rdi,
     asmjit::x86::r8,  asmjit::x86::r9,  asmjit::x86::r10, asmjit::x86::r11};
 inline constexpr int kRegistersBias = 128 * sizeof(Lanes);
+// It points as far into the shared constants.
+inline constexpr asmjit::x86::Gp kSharedPointer = asmjit::x86::r13;
 
 class RegisterFile {
  public:

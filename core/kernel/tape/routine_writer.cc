@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/kernel/tape/chaining.h"
+#include "core/kernel/tape/shared_constants.h"
 
 namespace atwood {
 namespace {
@@ -67,6 +68,7 @@ Block RoutineWriter::Allocate(int size) {
 }
 
 Block RoutineWriter::Constants(absl::Span<const Lanes> rows) {
+  if (const std::optional<Block> shared = ShareConstants(rows)) return *shared;
   const Block block = Allocate(static_cast<int>(rows.size()));
   for (int i = 0; i < block.size; ++i) constants_.emplace_back(block.first + i, rows[i]);
   return block;
@@ -80,7 +82,7 @@ TapeValue RoutineWriter::Constant(const Lanes& lanes) {
 }
 
 void RoutineWriter::Hold(int index, int change) {
-  if (index < first_) return;
+  if (index < first_ || index >= kFirstSharedConstant) return;
   holders_[index - first_] += change;
   if (holders_[index - first_] == 0) free_.push_back(index);
 }

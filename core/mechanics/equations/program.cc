@@ -425,6 +425,7 @@ absl::StatusOr<std::unique_ptr<const Program>> CompileProgram(const Model& writt
   program->poles = PolesOf(model, program->graph, program->equations.mass_matrix);
   if (program->graph.exhausted() || !Compiler(model, *program).Compile()) return TooLarge(model);
   program->tape.compiling = compiling;
+  program->graph.Compact();
   return program;
 }
 

@@ -419,6 +419,7 @@ class ModelReader : private Reading {
     const YamlNode* section = root.Find("drawing");
     if (section == nullptr) return absl::OkStatus();
     ATWOOD_ASSIGN_OR_RETURN(Drawing drawing, ReadDrawing(*section, model, scope));
+    drawing.graph.Compact();
     model.drawing = std::make_shared<const Drawing>(std::move(drawing));
     return absl::OkStatus();
   }
