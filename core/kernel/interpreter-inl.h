@@ -109,6 +109,10 @@ void Interpret(const Instruction* code, Lanes* registers, const double* const* a
         Ops::SinCosNear(at(x.a), at(x.b), at(x.out), at(x.c));
         load(at(x.out));
         continue;
+      case Code::kSinCosLagged:
+        Ops::SinCosLagged(at(x.a), at(x.b), at(x.out), at(x.c));
+        load(at(x.out));
+        continue;
       case Code::kExp:
         Ops::Exp(at(x.a), at(x.out));
         load(at(x.out));

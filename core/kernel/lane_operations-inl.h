@@ -90,6 +90,37 @@ struct LaneOperations {
     if (HWY_UNLIKELY(!AllUnder(squares, kAnchorsReach))) Reanchor(angles, anchor, sines, cosines);
   }
 
+  // `anchor` also has the two chords.
+  static HWY_INLINE void SinCosLagged(const double* angles, double* anchor, double* sines,
+                                      double* cosines) {
+    double *const sine_chords = anchor + 3 * kLanes, *const cosine_chords = anchor + 4 * kLanes;
+    bool all_near = true;
+#pragma GCC unroll 4
+    for (int v = 0; v < kParts; ++v) {
+      Part sine, cosine, sine_chord = Load(sine_chords, v), cosine_chord = Load(cosine_chords, v);
+      const Part x = hn::Sub(Load(angles, v), Load(anchor, v));
+      const Part square =
+          SinCosByChords(LaneOperations(), x, Load(anchor + kLanes, v),
+                         Load(anchor + 2 * kLanes, v), sine_chord, cosine_chord, sine, cosine);
+      all_near = all_near && AllUnder(square, kAnchorsReach);
+      Store(sine, sines, v);
+      Store(cosine, cosines, v);
+      Store(sine_chord, sine_chords, v);
+      Store(cosine_chord, cosine_chords, v);
+    }
+    if (HWY_LIKELY(all_near)) return;
+    // Nothing here reads the chords, which compiled code has renewed by the time that it calls
+    // this.
+    SinCos(angles, sines, cosines);
+    for (int v = 0; v < kParts; ++v) {
+      Store(Load(angles, v), anchor, v);
+      Store(Load(sines, v), anchor + kLanes, v);
+      Store(Load(cosines, v), anchor + 2 * kLanes, v);
+      Store(Load(cosines, v), sine_chords, v);
+      Store(hn::Neg(Load(sines, v)), cosine_chords, v);
+    }
+  }
+
   // Replaces the results that are out of reach, and anchors them afresh. It leaves the others, so
   // that no lane's depends on another's.
   static HWY_NOINLINE void Reanchor(const double* angles, double* anchor, double* sines,
@@ -171,23 +202,20 @@ struct LaneOperations {
     }
   }
 
-  // sum = first + Σⱼ numbers[j spacing] columns[j]. The odd terms are summed beside the even ones.
+  // sum = first + Σⱼ numbers[j spacing] columns[j], in four parts that do not wait for one another.
   static HWY_INLINE void Columns(const double* columns, const double* numbers, ptrdiff_t spacing,
                                  int count, const double* first, Part (&sum)[kParts]) {
 #pragma GCC unroll 8
     for (int v = 0; v < kParts; ++v) {
-      Part even = hn::MulAdd(Load(columns, v), Set(numbers[0]), Load(first, v));
-      if (count > 1) {
-        Part odd = hn::Mul(Load(columns + kLanes, v), Set(numbers[spacing]));
-        for (ptrdiff_t j = 2; j < count; j += 2) {
-          even = hn::MulAdd(Load(columns + j * kLanes, v), Set(numbers[j * spacing]), even);
-          if (j + 1 == count) break;
-          odd =
-              hn::MulAdd(Load(columns + (j + 1) * kLanes, v), Set(numbers[(j + 1) * spacing]), odd);
-        }
-        even = hn::Add(even, odd);
+      // Adding -0 changes nothing, not even the sign of a zero.
+      Part sums[4] = {Load(first, v), Set(-0.0), Set(-0.0), Set(-0.0)};
+#pragma GCC unroll 8
+      for (ptrdiff_t j = 0; j < kLanes; ++j) {
+        if (j == count) break;
+        sums[j % 4] =
+            hn::MulAdd(Load(columns + j * kLanes, v), Set(numbers[j * spacing]), sums[j % 4]);
       }
-      sum[v] = even;
+      sum[v] = hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]));
     }
   }
 

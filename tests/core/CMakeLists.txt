@@ -15,7 +15,8 @@ atwood_test(core
   LIBRARIES atwood::core_harness hwy::hwy)
 atwood_test(bodies SOURCES grading/body_test.cc mechanics/body_test.cc mechanics/hamiltonian_test.cc
   LIBRARIES atwood::core_harness)
-atwood_test(compiler SOURCES kernel/compiler_test.cc LIBRARIES atwood::core_harness hwy::hwy)
+atwood_test(compiler SOURCES kernel/compiler_test.cc kernel/step_savings_test.cc
+  LIBRARIES atwood::core_harness hwy::hwy)
 atwood_test(nonsmooth
   SOURCES mechanics/closed_form_test.cc mechanics/switch_property_test.cc mechanics/switch_test.cc
           integrate/stiff_test.cc

@@ -46,11 +46,12 @@ class RoutineMaker {
     const int a = TakeRegister(kLanes), b = TakeRegister(kLanes), c = TakeRegister();
     const int out = TakeRegister(), array = 1 + Take(kArrays), count = 1 + Take(kLanes);
     Instruction x{code, Op::kAtan2, 0, 0, OffsetOf(out), OffsetOf(a), OffsetOf(b), OffsetOf(c)};
-    const auto in_anchor = [&](int index) { return index >= b && index < b + 3; };
+    const auto in_anchor = [&](int index) { return index >= b && index < b + 5; };
     switch (code) {
       case kEnd:
         return;
       case kSinCosNear:
+      case kSinCosLagged:
         if (in_anchor(a) || in_anchor(out) || in_anchor(c)) return;
         // Mostly within reach.
         if (count > 2) w_.Set(b, w_[a] + 1e-4 * count);

@@ -4,12 +4,24 @@
 #include <climits>
 
 namespace atwood {
+namespace {
+
+bool CanLag(const Program& program) {
+  // A longer pass has other work to do while it waits.
+  constexpr int64_t kMostCost = 200;
+  // By a flat position, a corner or an overflow, a slope says little of the next pass.
+  return program.relaxation.pass.cost <= kMostCost && !program.constrained() &&
+         !program.has_corners && !program.relaxation.pass.may_overflow;
+}
+
+}  // namespace
 
 PassWriter::PassWriter(const Program& program, RoutineWriter& writer, int banks, Pairs pairs)
     : program_(program),
       relaxation_(program.relaxation),
       writer_(writer),
       pairs_(pairs),
+      lags_(banks == 1 && pairs == Pairs::kNystrom && CanLag(program)),
       banks_(banks),
       is_awaited_(program.state.size) {
   std::vector<int> slope_known_at(program.state.size, INT_MAX);
@@ -45,7 +57,7 @@ bool PassWriter::NeedsStages(int component) const {
          (pairs_ == Pairs::kFirstOrder && IsPaired(component - program_.coordinates));
 }
 
-void PassWriter::Copy(absl::Span<const Instruction> code, int bank, Sines sines) {
+void PassWriter::Copy(absl::Span<const Instruction> code, int bank, Turn turn) {
   // What has never been written in this bank is a constant, and is shared.
   const auto read = [&](uint32_t& offset) {
     const auto found = banks_[bank].find(RegisterAt(offset));
@@ -61,23 +73,57 @@ void PassWriter::Copy(absl::Span<const Instruction> code, int bank, Sines sines)
     for (int i = 0; i < OperandsOf(x.code); ++i) read(*operands[i]);
     write(x.out);
     if (x.code == Code::kSinCos) write(x.c);
-    if (x.code != Code::kSinCos || sines == Sines::kPlain) {
+    const bool divides = x.code == Code::kDiv || x.code == Code::kDivInto;
+    const bool goes_on = x.code == Code::kSinCos || (lags_ && (divides || x.code == Code::kSqrt));
+    if (turn == Turn::kAlone || !goes_on) {
       writer_.Append(x);
       continue;
     }
     Block& anchor = anchors_[{&original, bank}];
-    if (anchor.size == 0) anchor = writer_.Allocate(3);
-    if (sines == Sines::kNear) x.code = Code::kSinCosNear;
-    x.b = OffsetOf(anchor.first);
-    writer_.Append(x);
-    const uint32_t kept[] = {x.a, x.out, x.c};
-    for (int i = 0; i < anchor.size && sines == Sines::kAnchoring; ++i) {
-      writer_.Set(anchor.first + i, writer_[RegisterAt(kept[i])]);
-    }
+    if (anchor.size == 0) anchor = writer_.Allocate(x.code != Code::kSinCos ? 2 : lags_ ? 5 : 3);
+    const bool first = turn == Turn::kFirstPass;
+    if (x.code == Code::kSinCos) WriteSines(x, anchor, first);
+    if (divides) WriteQuotient(x, anchor, first);
+    if (x.code == Code::kSqrt) WriteRoot(x, anchor, first);
   }
 }
 
-void PassWriter::Run(const Routine& routine, int bank) { Copy(routine.code, bank, Sines::kPlain); }
+void PassWriter::WriteSines(Instruction x, Block anchor, bool first) {
+  if (!first) x.code = lags_ ? Code::kSinCosLagged : Code::kSinCosNear;
+  x.b = OffsetOf(anchor.first);
+  writer_.Append(x);
+  if (!first) return;
+  const uint32_t kept[] = {x.a, x.out, x.c, x.c, x.out};
+  for (int i = 0; i < anchor.size; ++i) {
+    writer_.Append({.code = i == 4 ? Code::kNeg : Code::kCopy,
+                    .out = OffsetOf(anchor.first + i),
+                    .a = kept[i]});
+  }
+}
+
+void PassWriter::WriteQuotient(const Instruction& x, Block anchor, bool first) {
+  const TapeValue above = writer_[RegisterAt(x.code == Code::kDiv ? x.a : x.b)],
+                  below = writer_[RegisterAt(x.code == Code::kDiv ? x.b : x.a)];
+  const TapeValue quotient = writer_[anchor.first], gain = writer_[anchor.first + 1];
+  writer_.Set(anchor.first,
+              first ? above / below
+                    : MultiplyAdd(MultiplySubtract(quotient, below, above), gain, quotient));
+  writer_.Set(anchor.first + 1, -1 / below);
+  writer_.Set(RegisterAt(x.out), quotient);
+}
+
+void PassWriter::WriteRoot(const Instruction& x, Block anchor, bool first) {
+  // It keeps the root of 0 finite, and drives an iteration away from the negative root.
+  constexpr double kLeastRoot = 1e-300;
+  const TapeValue square = writer_[RegisterAt(x.a)];
+  const TapeValue root = writer_[anchor.first], gain = writer_[anchor.first + 1];
+  writer_.Set(anchor.first,
+              first ? Sqrt(square) : MultiplyAdd(MultiplySubtract(root, root, square), gain, root));
+  writer_.Set(anchor.first + 1, -0.5 / Larger(root, kLeastRoot));
+  writer_.Set(RegisterAt(x.out), root);
+}
+
+void PassWriter::Run(const Routine& routine, int bank) { Copy(routine.code, bank, Turn::kAlone); }
 
 void PassWriter::SetTime(TapeValue time, int bank) {
   writer_.Set(RegisterOf(program_.time.first, bank), std::move(time));
@@ -93,7 +139,7 @@ void PassWriter::Write(bool first, const Method& method) {
     const int i = relaxation_.order[k], coordinate = i - program_.coordinates;
     for (int bank = 0; bank < banks_.size(); ++bank) {
       Copy(code.subspan(done, relaxation_.ends[k] - done), bank,
-           first ? Sines::kAnchoring : Sines::kNear);
+           first ? Turn::kFirstPass : Turn::kLaterPass);
     }
     done = relaxation_.ends[k];
     method.take_slopes(i);

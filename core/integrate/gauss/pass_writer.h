@@ -3,6 +3,11 @@
 // Seidel's way). The updates that no later slope waits for go last, after the test of convergence,
 // so the final pass does without them.
 //
+// A short pass takes as long as its operations that wait for one another, and sines, quotients and
+// roots are the slowest of those. So there they *lag*: each takes one step of Newton's method, or
+// of the secant method, with a slope that was found in the pass before. The error is of the second
+// order in the changes of the stages, so the iteration still comes to the same end, and as soon.
+//
 // A *bank* is a copy of the model's registers. A single run has its stages in the lanes of one
 // bank. An ensemble has its runs in the lanes, and so a bank for each stage.
 
@@ -61,17 +66,22 @@ class PassWriter {
   void Write(bool first, const Method& method);
 
  private:
-  enum class Sines { kPlain, kAnchoring, kNear };
+  enum class Turn { kAlone, kFirstPass, kLaterPass };
 
   bool IsPaired(int component) const {
     return component >= 0 && relaxation_.components[component].inverse_mass.has_value();
   }
-  void Copy(absl::Span<const Instruction> code, int bank, Sines sines);
+  void Copy(absl::Span<const Instruction> code, int bank, Turn turn);
+  // These write `x`, and use the registers of `anchor` to go on from one pass to the next.
+  void WriteSines(Instruction x, Block anchor, bool first);
+  void WriteQuotient(const Instruction& x, Block anchor, bool first);
+  void WriteRoot(const Instruction& x, Block anchor, bool first);
 
   const Program& program_;
   const Relaxation& relaxation_;
   RoutineWriter& writer_;
   const Pairs pairs_;
+  const bool lags_;
   std::vector<absl::flat_hash_map<int, int>> banks_;
   absl::flat_hash_map<std::pair<const Instruction*, int>, Block> anchors_;
   std::vector<bool>

@@ -96,14 +96,21 @@ inline TapeValue InverseScale(const TapeValue& size, const TapeValue& change,
   return 1 / Larger(size + change, negligible);
 }
 
-// How many times rougher than the rest component `i` may be. The work oscillates twice as fast as
+// How many times rougher than usual component `i` may be. The work oscillates twice as fast as
 // the motion, but its increment is the energy's own, by Gauss's quadrature along the step, so it
 // need not halve the steps. It must still have a say, since a weak, fast force may show in nothing
 // else.
+//
+// Linear equations have no overtones, and the method keeps their energy at any step. What is left
+// is an error in the phase of 2e-19 (ωh)¹⁷, which is still under a rounding with ωh = 1.4.
 inline double SlackOf(const Program& program, int i) {
   const bool follows_energy = i == 2 * program.coordinates && !program.has_corners &&
                               !program.constrained() && !program.graph.Uses(program.energy, kTime);
-  return follows_energy ? 8 : 1;
+  // An invariant is read only at the ends of steps, and one with the time in it can vary faster
+  // than the motion.
+  const bool is_linear = program.relaxation.is_linear && !program.has_corners &&
+                         (program.conserved.roles & kTime) == 0;
+  return (follows_energy ? 8 : 1) * (is_linear ? 3 : 1);
 }
 
 // The series of a coordinate, from that of its momentum. `span` is h/m, and the mean momentum is

@@ -78,9 +78,12 @@ StepWriter::Coefficients StepWriter::Fit(Block source, TapeValue* moment) {
   }
   if (s % 2 == 1) folded[0].push_back(w_[rows_.first + s / 2]);
   const auto dot = [&](const std::vector<TapeValue>& terms, const auto& weight) {
-    TapeValue sum = terms[0] * weight(0);
-    for (int j = 1; j < terms.size(); ++j) sum = MultiplyAdd(terms[j], weight(j), sum);
-    return sum;
+    TapeValue halves[2];
+    for (int j = 0; j < terms.size(); ++j) {
+      halves[j % 2] =
+          j < 2 ? terms[j] * weight(j) : MultiplyAdd(terms[j], weight(j), halves[j % 2]);
+    }
+    return terms.size() == 1 ? halves[0] : halves[0] + halves[1];
   };
   Coefficients c;
   for (int k = s - 1; k > 0; --k) {
@@ -140,8 +143,9 @@ TapeValue StepWriter::Roughness(int group, const Coefficients& c, const TapeValu
   const TapeValue h = Input(StepInput::kSize);
   Aims aims{Input(StepInput::kAim), Input(StepInput::kMiddleAim)};
   Lanes slack;
-  for (int lane = 0; lane < kLanes; ++lane) slack[lane] = SlackOf(program_, group * kLanes + lane);
-  if (group * kLanes + kLanes > 2 * n_ && size_ > 2 * n_)
+  for (int lane = 0; lane < kLanes; ++lane)
+    slack[lane] = SlackOf(program_, std::min(group * kLanes + lane, size_ - 1));
+  if (slack != Lanes::All(1))
     aims = {aims.first * w_.Constant(slack), aims.middle * w_.Constant(slack)};
   return RoughnessOf(c, h * w_.Fetch(kNoise, group * kLanes), size, floor, aims);
 }

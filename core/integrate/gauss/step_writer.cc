@@ -67,7 +67,7 @@ Supplement StepWriter::Write() && {
     return routines[static_cast<int>(name)];
   };
   routine(kFindBasis) = WriteFindBasis();
-  Interpolate([](int /*component*/) { return true; });
+  Interpolate(/*is_guess=*/false);
   routine(kInterpolate) = w_.Take({program_.state});
   Scale();
   routine(kScale) = w_.Take({inverse_scales_, negligible_});
@@ -102,12 +102,15 @@ TapeValue StepWriter::NewStages(Block mu, int component) {
   return moved + w_.Splat(kStart, component);
 }
 
-void StepWriter::Interpolate(absl::FunctionRef<bool(int)> wanted) {
+void StepWriter::Interpolate(bool is_guess) {
   for (int k = 0; k < tableau_.stages; ++k) w_.Set(rows_.first + k, w_.Fetch(kBasis, k * kLanes));
   for (int i = 0; i < size_; ++i) {
-    if (!wanted(i)) continue;
-    const TapeValue moved = w_.Columns(rows_.Part(0, tableau_.stages), kPast, PlaceOf(i), 0);
-    w_.Set(passes_.Stage(i), moved + w_.Splat(kStart, i));
+    if (is_guess && !passes_.NeedsStages(i)) continue;
+    const auto moved_from = [&](const TapeValue& first) {
+      return w_.Columns(rows_.Part(0, tableau_.stages), kPast, PlaceOf(i), first);
+    };
+    const TapeValue start = w_.Splat(kStart, i);
+    w_.Set(passes_.Stage(i), is_guess && adaptive_ ? moved_from(start) : moved_from(0) + start);
   }
 }
 
@@ -146,20 +149,27 @@ void StepWriter::Iterate(PassWriter& passes, const TapeValue& leftover,
 
 Routine StepWriter::WriteStep() {
   const TapeValue h = Input(StepInput::kSize), weights = h * w_.Constant(tableau_.weights);
-  Interpolate([&](int i) { return passes_.NeedsStages(i); });
+  Interpolate(/*is_guess=*/true);
   if (program_.uses_time) passes_.SetTime(Times(tableau_.nodes), 0);
 
-  // The part of Nyström's sum that no pass changes.
+  // The part of Nyström's sum that no pass changes. It takes in the carry of the coordinate too.
   std::vector<TapeValue> coasting(n_);
   Block nu;
+  const Block carries = w_.Allocate(1);
+  int divided_group = -1;
   for (int i = 0; i < n_ && adaptive_; ++i) {
     if (i % kLanes == 0)
       w_.Set(spans_.first + i / kLanes,
              h * w_[BlockOf(StepBlock::kInverseMasses).first + i / kLanes]);
     if (!passes_.IsNystrom(i) || !passes_.NeedsStages(i)) continue;
     if (nu.size == 0) nu = w_.Constants(Crossed(tableau_.nu));
-    const TapeValue nodes = w_.Constant(tableau_.grid_nodes),
-                    carried = nodes * w_.Splat(kStartCarry, n_ + i);
+    if (std::exchange(divided_group, i / kLanes) != i / kLanes) {
+      w_.Set(carries.first,
+             w_.Fetch(kStartCarry, divided_group * kLanes) / w_[spans_.first + divided_group]);
+    }
+    const TapeValue nodes = w_.Constant(tableau_.grid_nodes);
+    const TapeValue carried =
+        MultiplyAdd(nodes, w_.Splat(kStartCarry, n_ + i), w_.Splat(carries, i % kLanes));
     coasting[i] = MultiplyAdd(nodes, w_.Splat(kStart, n_ + i), carried);
   }
 
@@ -172,8 +182,7 @@ Routine StepWriter::WriteStep() {
     if (!passes_.IsNystrom(i)) return w_.Set(passes_.Stage(i), NewStages(mu_, i));
     const TapeValue sum = w_.Cross(nu, w_[Increments(n_ + i)], coasting[i]),
                     span = w_.Splat(spans_, i);
-    const TapeValue moved = MultiplyAdd(sum, span, w_.Splat(kStartCarry, i));
-    w_.Set(passes_.Stage(i), moved + w_.Splat(kStart, i));
+    w_.Set(passes_.Stage(i), MultiplyAdd(sum, span, w_.Splat(kStart, i)));
   };
   Iterate(passes_, Input(StepInput::kLeftover), take_slopes, update);
 

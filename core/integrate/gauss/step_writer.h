@@ -49,8 +49,8 @@ class StepWriter {
   Routine WriteStep();
   Routine WriteSweep();
   Routine WriteClose();
-  // The state from the polynomial kPast, for the components that `wanted` picks.
-  void Interpolate(absl::FunctionRef<bool(int)> wanted);
+  // The state from the polynomial kPast. A guess is only of what the passes need.
+  void Interpolate(bool is_guess);
   // From the increments of `component`. `mu` is crossed.
   TapeValue NewStages(Block mu, int component);
   // Updates every component from the derivative. Returns the change in each lane.

@@ -42,6 +42,8 @@ class Encoder {
         interpret_and_return_(a_.newLabel()),
         registers_(a_, code, target.vector_lanes, pool_),
         arrivals_(code.labels.size()) {
+    // A few long instructions that do nothing, instead of one for each byte.
+    a_.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
     for (size_t i = 0; i < code.labels.size(); ++i) labels_.push_back(a_.newLabel());
   }
 

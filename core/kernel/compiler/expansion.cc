@@ -76,6 +76,8 @@ class Expander {
       case kSinCos:
       case kSinCosNear:
         return SinCos(x);
+      case kSinCosLagged:
+        return SinCosLagged(x);
       case kExp:
         Write(x.out, EachPart([&](int v) {
                 return functions::ExpOfModerate(RecordedOps{&r_}, r_.Register(x.a, v));
@@ -174,10 +176,15 @@ class Expander {
     return static_cast<int>(code_.escapes.size()) - 1;
   }
 
-  // Has the interpreter do `x` again, unless all of `squares` are under that of `bound`.
+  // Has the interpreter do `x` again, unless all of `squares` are under that of `bound`. Any
+  // instruction but kSinCosLagged may be repeated without need, and so has a cheaper test.
   void Guard(const Instruction& x, const Parts& squares, double bound,
              const std::vector<uint32_t>& read, const std::vector<uint32_t>& written) {
-    const Recorded total = parts_ == 1 ? squares[0] : Add(squares[0], squares[1]);
+    const Recorded total = parts_ == 1 ? squares[0]
+                           : x.code == Code::kSinCosLagged
+                               ? r_.Select(Recorder::kLessThan, squares[0], r_.Set(bound * bound),
+                                           squares[1], squares[0])
+                               : Add(squares[0], squares[1]);
     r_.Append({.form = Form::kGuard,
                .immediate = NewEscape(x, {read, written}),
                .in = Recorder::Cells(total, r_.Set(bound * bound))});
@@ -203,6 +210,23 @@ class Expander {
     if (!near) return Guard(x, Squares(x.a), functions::kLargestAngle, {x.a}, {x.out, x.c});
     Guard(x, squares, functions::kAnchorsReach, {x.a, x.b, anchor_sines, anchor_cosines},
           {x.out, x.c});
+  }
+
+  void SinCosLagged(const Instruction& x) {
+    const auto anchor = [&](int k) { return x.b + OffsetOf(k); };
+    Parts sine_chords = Read(anchor(3)), cosine_chords = Read(anchor(4)), sines, cosines;
+    const Parts squares = EachPart([&](int v) {
+      return functions::SinCosByChords(RecordedOps{&r_},
+                                       Sub(r_.Register(x.a, v), r_.Register(anchor(0), v)),
+                                       r_.Register(anchor(1), v), r_.Register(anchor(2), v),
+                                       sine_chords[v], cosine_chords[v], sines[v], cosines[v]);
+    });
+    Write(x.out, sines);
+    Write(x.c, cosines);
+    Write(anchor(3), sine_chords);
+    Write(anchor(4), cosine_chords);
+    Guard(x, squares, functions::kAnchorsReach, {x.a, anchor(0), anchor(1), anchor(2)},
+          {x.out, x.c, anchor(3), anchor(4)});
   }
 
   void Call(const Instruction& x) {
@@ -248,19 +272,24 @@ class Expander {
   Parts Columns(const Instruction& x) {
     if (x.array == 0) Mention(Form::kFlush, OffsetOf(RegisterAt(x.a)));
     const uint32_t spacing = x.array == 0 ? sizeof(double) : sizeof(Lanes);
-    Parts sums[2] = {Read(x.c)};
+    Parts sums[4] = {Read(x.c)};
     for (uint32_t j = 0; j < x.count; ++j) {
       const Address address{x.array, x.a + j * spacing};
+      const bool begins_sum = j > 0 && j < 4;
       // Only AVX-512 can broadcast within another instruction.
       const Recorded number =
-          parts_ == 1 && j != 1 ? Recorded{} : r_.Load(inst::kIdVbroadcastsd, address);
-      sums[j % 2] = EachPart([&](int v) {
+          parts_ == 1 && !begins_sum ? Recorded{} : r_.Load(inst::kIdVbroadcastsd, address);
+      sums[j % 4] = EachPart([&](int v) {
         const Recorded column = r_.Register(x.b + OffsetOf(static_cast<int>(j)), v);
-        return j == 1 ? Mul(number, column)
-                      : r_.Fused(false, false, column, number, sums[j % 2][v], address);
+        return begins_sum ? Mul(number, column)
+                          : r_.Fused(false, false, column, number, sums[j % 4][v], address);
       });
     }
-    return x.count == 1 ? sums[0] : EachPart([&](int v) { return Add(sums[0][v], sums[1][v]); });
+    for (const auto& [into, from] : {std::pair(0, 1), std::pair(2, 3), std::pair(0, 2)}) {
+      for (int v = 0; v < parts_ && from < x.count; ++v)
+        sums[into][v] = Add(sums[into][v], sums[from][v]);
+    }
+    return sums[0];
   }
 
   // The even or the odd pairs of lanes of `a`, and then those of `b`.

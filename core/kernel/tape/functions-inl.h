@@ -83,6 +83,23 @@ HWY_INLINE V SinCosBeyond(Ops ops, V x, V s, V c, V& sine, V& cosine) {
   return z;
 }
 
+// The same with a third of the wait, by the slopes of the chords from the anchor to the last pass's
+// angle, which it then renews. That is off by x/2 of the angle's move since, so it comes right as
+// the iteration settles.
+template <class Ops, class V>
+HWY_INLINE V SinCosByChords(Ops ops, V x, V s, V c, V& sine_chord, V& cosine_chord, V& sine,
+                            V& cosine) {
+  sine = MulAdd(x, sine_chord, s);
+  cosine = MulAdd(x, cosine_chord, c);
+  const V z = Mul(x, x);
+  // (sin x)/x, and (cos x - 1)/x.
+  const V even = MulAdd(z, ops.Set(-1.0 / 6), ops.Set(1));
+  const V odd = Mul(x, MulAdd(z, ops.Set(1.0 / 24), ops.Set(-0.5)));
+  sine_chord = MulAdd(s, odd, Mul(c, even));
+  cosine_chord = MulSub(c, odd, Mul(s, even));
+  return z;
+}
+
 template <class Ops, class V>
 HWY_INLINE V ExpOfModerate(Ops ops, V x) {
   // This leaves k in the lowest bits, with the bias that an exponent has.

@@ -19,6 +19,32 @@ std::optional<Expr> FactorOf(Graph& graph, Expr slope, Expr momentum) {
   return std::nullopt;
 }
 
+// As Relaxation::is_linear has it.
+bool AreLinear(const Graph& graph, absl::Span<const Expr> slopes) {
+  return std::ranges::all_of(graph.Beneath(slopes), [&](Expr e) {
+    const Node node = graph[e];
+    if (graph.IsConstant(e)) return true;
+    switch (node.op) {
+      case Op::kSymbol:
+      case Op::kNeg:
+      case Op::kAdd:
+      case Op::kSub:
+        return true;
+      case Op::kMul:
+        return graph.IsConstant(node.a) || graph.IsConstant(node.b);
+      case Op::kSin:
+      case Op::kCos:
+        return std::ranges::all_of(graph.Beneath({node.a}), [&](Expr part) {
+          const Op op = graph[part].op;
+          return graph.IsConstant(part) ||
+                 (op != Op::kSin && op != Op::kCos && !graph.Uses(part, ~(kTime | kParameter)));
+        });
+      default:
+        return false;
+    }
+  });
+}
+
 }  // namespace
 
 Routine TapeBuilder::TakeOutDrive(std::vector<Expr>& lowered) {
@@ -53,6 +79,7 @@ Relaxation TapeBuilder::CompileRelaxation(absl::Span<const Expr> slopes, Block r
   std::vector<Expr> readers = lowering_.Lower(also_read);
   if (graph.exhausted()) return {};
   Relaxation relaxation{std::vector<Relaxation::Component>(state.size())};
+  relaxation.is_linear = AreLinear(graph, absl::MakeConstSpan(lowered).first(2 * coordinates));
   std::vector<int> computed;
   std::vector<Expr> formulas, updated;
   for (int i = 0; i < state.size(); ++i) {

@@ -22,6 +22,9 @@ struct Relaxation {
   };
 
   std::vector<Component> components;
+  // Whether the coordinates and momenta obey linear equations with constant coefficients, driven by
+  // no more than sines and multiples of the time.
+  bool is_linear = false;
   Routine drive;  // Computes what the pass needs of the time.
   // After ends[k] instructions, it has found the slope of component order[k].
   Routine pass;

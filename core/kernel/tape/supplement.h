@@ -16,7 +16,7 @@
 namespace atwood {
 
 struct Supplement {
-  int register_count = 0;  // With all that come before its own.
+  int register_count = 0;                        // With all that come before its own.
   std::vector<std::pair<int, Lanes>> constants;  // Those that could not be shared.
   // Whoever writes it numbers these, and says what they mean.
   std::vector<Routine> routines;

@@ -47,6 +47,10 @@ enum class Code : uint8_t {
   // As kSinCos, given a nearby angle, its sine and its cosine in the three registers from b. Where
   // that angle is too far off, they are replaced.
   kSinCosNear,
+  // The same, but only in the limit of being repeated at one angle. Two more registers after those
+  // three have the slopes of the chords from the nearby angle to the last, and are renewed. If any
+  // lane is too far off, all five are replaced in every lane.
+  kSinCosLagged,
   kMin,        // a < b ? a : b
   kMax,        // a > b ? a : b
   kLess,       // a < b ? 1 : 0
@@ -105,7 +109,7 @@ constexpr int CostOf(Code code) {
   using enum Code;
   if (code == kCall) return 20;
   if (code == kSinCos || code == kExp || code == kTranspose) return 8;
-  if (code == kSinCosNear || code == kCross || code == kColumns) return 3;
+  if (code == kSinCosNear || code == kSinCosLagged || code == kCross || code == kColumns) return 3;
   return code == kDiv || code == kDivInto || code == kSqrt ? 2 : 1;
 }
 
