@@ -16,6 +16,10 @@ Place SourceFile::PlaceAt(size_t offset) const {
 
 Place SourceText::PlaceAt(size_t offset) const {
   if (file == nullptr) return {};
+  if (origin != nullptr) {
+    return SourceText{origin->written, file, file_offset}.PlaceAt(
+        offset < origin->offsets.size() ? origin->offsets[offset] : origin->written.size());
+  }
   // Quoting and folding only add characters or change blanks, so the rest can be matched in order.
   const std::string& whole = file->text;
   size_t at = file_offset;

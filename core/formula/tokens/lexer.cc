@@ -348,17 +348,22 @@ class Lexer {
   bool in_matrix_ = false;
 };
 
-// Equal but for underscores before digits.
+// Equal but for underscores before digits. They may not split one run of digits in different
+// places, as u_1_11 and u_11_1 do.
 bool SameButForSubscripts(absl::string_view a, absl::string_view b) {
   const auto skip = [](absl::string_view& s) {
-    if (s.size() > 1 && s[0] == '_' && absl::ascii_isdigit(s[1])) s.remove_prefix(1);
+    const bool skips = s.size() > 1 && s[0] == '_' && absl::ascii_isdigit(s[1]);
+    if (skips) s.remove_prefix(1);
+    return skips;
   };
+  bool after_digit = false, only_a_splits = false, only_b_splits = false;
   for (; !a.empty() && !b.empty(); a.remove_prefix(1), b.remove_prefix(1)) {
-    skip(a);
-    skip(b);
+    const bool in_a = skip(a), in_b = skip(b);
     if (a[0] != b[0]) return false;
+    if (after_digit && in_a != in_b) (in_a ? only_a_splits : only_b_splits) = true;
+    after_digit = absl::ascii_isdigit(a[0]);
   }
-  return a.empty() && b.empty();
+  return a.empty() && b.empty() && !(only_a_splits && only_b_splits);
 }
 
 }  // namespace
