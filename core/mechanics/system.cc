@@ -27,7 +27,21 @@ size_t BytesOf(const Model& model) {
                          model.presets, model.particles);
   if (model.drawing != nullptr)
     bytes += BytesOf(model.drawing->graph) + BytesOf(model.drawing->shapes);
-  for (const Preset& preset : model.presets) bytes += BytesOf(preset.values);
+  // The values of a family's members are not in the text.
+  const auto add_members = [&](const std::vector<WrittenValue>& values) {
+    for (const WrittenValue& each : values) {
+      for (const SourceText* text : {&each.key, &each.value}) {
+        if (text->origin == nullptr) continue;
+        bytes += text->text.size() + text->origin->written.size() + BytesOf(text->origin->offsets);
+      }
+    }
+  };
+  add_members(model.parameters);
+  add_members(model.initial);
+  for (const Preset& preset : model.presets) {
+    bytes += BytesOf(preset.values);
+    add_members(preset.values);
+  }
   return bytes;
 }
 

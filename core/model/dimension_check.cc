@@ -246,7 +246,7 @@ class Analysis {
     }
     for (const Value& value : values_) {
       const Expr formula = value.reading.formula;
-      if (graph_.Uses(formula, kParameter)) DemandOf(value, solver_.Analyse(formula));
+      if (!IsBareNumber(graph_, formula, model_.sizes)) DemandOf(value, solver_.Analyse(formula));
     }
     const Form energy = solver_.Analyse(model_.lagrangian);
     for (const Coordinate& q : model_.coordinates) {
@@ -300,7 +300,7 @@ class Analysis {
   void DemandOfDuration() {
     if (!model_.duration) return;
     const absl::StatusOr<ValueReading> duration = ReadValue(*model_.duration, scope_, graph_);
-    if (duration.ok() && graph_.Uses(duration->formula, kParameter)) {
+    if (duration.ok() && !IsBareNumber(graph_, duration->formula, model_.sizes)) {
       solver_.Equate(solver_.Analyse(duration->formula), DimensionForm{kTimeDimension});
     }
   }

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@
 #include "core/formula/units/units.h"
 #include "core/model/body.h"
 #include "core/model/drawing.h"
+#include "core/model/families/sizes.h"
 
 namespace atwood {
 
@@ -155,6 +157,11 @@ struct Model {
   std::vector<NamedFormula> outputs;
   std::vector<NamedFormula> invariants;
   std::vector<Preset> presets;
+
+  // The families have been written out for these sizes, so no run may have others.
+  Sizes sizes;
+  SizeChoice size_choice;                        // What replaced the sizes in `text`.
+  std::set<std::string> presets_of_other_sizes;  // They may name members that this model lacks.
 
   // Warnings about what can be integrated, but is probably not what was meant.
   std::vector<Diagnostic> notices;

@@ -104,6 +104,13 @@ absl::StatusOr<ValueReading> ReadValue(const WrittenValue& written, Scope& scope
   return reading;
 }
 
+bool IsBareNumber(const Graph& graph, Expr formula, const Sizes& sizes) {
+  if (graph[formula].roles == 0) return true;
+  return !sizes.empty() && std::ranges::all_of(graph.Beneath({formula}), [&](Expr e) {
+    return graph[e].op != Op::kSymbol || sizes.contains(graph.NameOf(e));
+  });
+}
+
 std::string DimensionPhrase(const Dimension& dimension) {
   return dimension == Dimension{} ? "a pure number or an angle" : "in " + UnitText(dimension);
 }

@@ -24,6 +24,10 @@ struct ValueReading {
 // `scope` has the parameters, as symbols of `graph`.
 absl::StatusOr<ValueReading> ReadValue(const WrittenValue& written, Scope& scope, Graph& graph);
 
+// Whether a value uses no parameter but `sizes`, as 0.01*sin(pi/N) does. It is then in SI units,
+// whichever they are.
+bool IsBareNumber(const Graph& graph, Expr formula, const Sizes& sizes);
+
 // "a pure number or an angle", or "in kg".
 std::string DimensionPhrase(const Dimension& dimension);
 

@@ -70,6 +70,7 @@ class ValueRules::Resolver {
         coordinate_count_(static_cast<int>(model.coordinates.size())),
         canonical_(model.canonical),
         stand_ins_(model.stand_ins),
+        sizes_(model.sizes),
         derived_(model) {
     for (const WrittenValue& parameter : model.parameters) {
       scope_.Define(parameter.name, graph_.Symbol(parameter.name, kParameter));
@@ -160,7 +161,12 @@ class ValueRules::Resolver {
   absl::StatusOr<Values> With(absl::Span<const int> indices,
                               absl::Span<const double> replacements) const {
     std::vector<double> numbers = Numbers();
-    for (size_t k = 0; k < indices.size(); ++k) numbers[indices[k]] = replacements[k];
+    for (size_t k = 0; k < indices.size(); ++k) {
+      const int i = indices[k];
+      numbers[i] = replacements[k];
+      if (sizes_.contains(names_[i]))
+        ATWOOD_RETURN_IF_ERROR(CheckRange(i, written_[i], numbers[i]));
+    }
     for (const int i : order_) {
       const Expr formula = readings_[i].formula;
       if (graph_[formula].roles == 0 || std::ranges::count(indices, i) > 0) continue;
@@ -275,7 +281,7 @@ class ValueRules::Resolver {
   std::optional<Dimension> DimensionOf(const ValueReading& reading) const {
     if (reading.unit) return reading.unit->dimension;
     // A bare number is in SI units, whichever they are.
-    if (graph_[reading.formula].roles == 0) return std::nullopt;
+    if (IsBareNumber(graph_, reading.formula, sizes_)) return std::nullopt;
     return InferDimensions(graph_, {reading.formula}, dimensions_)[0];
   }
 
@@ -298,7 +304,7 @@ class ValueRules::Resolver {
     }
     // Beside parameters that have units, one without is a pure number, unless it is 0.
     if (!dimension && uses_units_ && index < parameter_count_ &&
-        graph_[reading.formula].roles == 0 && !reading.formula.is_zero()) {
+        IsBareNumber(graph_, reading.formula, sizes_) && !reading.formula.is_zero()) {
       dimension = Dimension{};
     }
     if (dimension) quantities_[index].unit = UnitName(*dimension, has_angle);
@@ -320,6 +326,16 @@ class ValueRules::Resolver {
   }
 
   absl::Status CheckRange(int index, const WrittenValue& written, double value) const {
+    // The model was written out with a value that may have been rounded in another way.
+    constexpr double kSameSize = 1e-12;
+    if (const auto size = sizes_.find(names_[index]);
+        size != sizes_.end() && !(std::abs(value - size->second) <= kSameSize * std::abs(value))) {
+      return BadInput(written.value.PlaceAt(),
+                      absl::StrCat(Quoted(size->first),
+                                   " is a size of the model's families, so here it must stay ",
+                                   NumberText(size->second)),
+                      "change it in the file, or set it to one number for the whole call");
+    }
     if (std::isfinite(value) && (!IsDuration(index) || value >= 0)) return absl::OkStatus();
     return BadInput(written.value.PlaceAt(),
                     absl::StrCat(Quoted(written.name), " must be ",
@@ -332,6 +348,7 @@ class ValueRules::Resolver {
   const int parameter_count_, coordinate_count_;
   const bool canonical_;
   const std::vector<StandIn> stand_ins_;
+  const Sizes sizes_;
   const model_internal::DerivedStart derived_;
   bool has_duration_ = false;
   bool uses_units_ = false;
@@ -421,10 +438,30 @@ absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view prese
   return rules.values();
 }
 
+SizeChoice SizesChosen(const Model& model, absl::string_view preset,
+                       absl::Span<const Setting> settings) {
+  SizeChoice choice;
+  std::vector<std::string> names;
+  for (const WrittenValue& parameter : model.parameters) names.push_back(parameter.name);
+  const auto size_named = [&](const std::string& written) {
+    const std::string name = Respell(PlainName(written).value_or(written), names).value_or("");
+    return model.sizes.contains(name) ? name : "";
+  };
+  for (const auto& [written, value] : settings) {
+    if (const std::string name = size_named(written); !name.empty()) choice.settings[name] = value;
+  }
+  const auto chosen = std::ranges::find(model.presets, preset, &Preset::name);
+  if (chosen == model.presets.end()) return choice;
+  const auto is_size = [&](const WrittenValue& value) { return !size_named(value.name).empty(); };
+  if (!choice.empty() || std::ranges::any_of(chosen->values, is_size)) choice.preset = chosen->name;
+  return choice;
+}
+
 absl::StatusOr<Values> CheckValues(const Model& model) {
   ValueRules::Resolver resolver(model);
   ATWOOD_RETURN_IF_ERROR(resolver.Resolve());
   for (const Preset& preset : model.presets) {
+    if (model.presets_of_other_sizes.contains(preset.name)) continue;
     std::set<int> replaced;
     for (const WrittenValue& value : preset.values) {
       ATWOOD_ASSIGN_OR_RETURN(const int index, resolver.Check(value));

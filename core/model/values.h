@@ -53,6 +53,11 @@ std::vector<std::string> StartNames(const Model& model);
 absl::StatusOr<Values> ResolveValues(const Model& model, absl::string_view preset = "",
                                      absl::Span<const Setting> settings = {});
 
+// What `preset` and `settings` say of the sizes of the model's families. Unless that is empty, the
+// model must be read again with it, since ResolveValues and ValueRules refuse to change a size.
+SizeChoice SizesChosen(const Model& model, absl::string_view preset,
+                       absl::Span<const Setting> settings);
+
 // A model's values after a preset and settings have replaced some, read once so that they can be
 // worked out many times with some of them changed. Immutable, and cheap to copy. Values are counted
 // in one list: the parameters, the coordinates, their rates, the stand-ins, the duration.

@@ -8,8 +8,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "atwood/v1/grading.pb.h"
+#include "atwood/v1/model.pb.h"
 #include "base/diagnostic.h"
+#include "core/mechanics/system.h"
+#include "core/model/values.h"
 #include "google/protobuf/io/coded_stream.h"
+#include "google/protobuf/reflection.h"
 #include "google/protobuf/wire_format_lite.h"
 #include "server/log/logging.h"
 #include "server/os/guarded.h"
@@ -53,6 +57,25 @@ std::string ModelNameOf(const Message& request) {
   }
   const auto* assignment = FieldOf<v1::AssignmentSource>(request, "assignment");
   return assignment != nullptr ? assignment->file_name() : "";
+}
+
+// The sizes that a request gives the families of its model, if `compiled` has the file's own.
+SizeChoice SizesAskedFor(const Message& request, const Caches::Result& compiled) {
+  if (!compiled.ok() || compiled->system == nullptr) return {};
+  const Model& model = compiled->system->model();
+  const auto* preset = request.GetDescriptor()->FindFieldByName("preset");
+  const auto* field = request.GetDescriptor()->FindFieldByName("settings");
+  if (model.sizes.empty() || !model.size_choice.empty() || !preset || !field) return {};
+  std::vector<atwood::Setting> settings;
+  size_t bytes = 0;
+  for (const auto& setting :
+       request.GetReflection()->GetRepeatedFieldRef<v1::Setting>(request, field)) {
+    // Too much is refused later.
+    bytes += setting.name().size() + setting.value().size();
+    if (settings.size() == kMaxEntries || bytes > kMaxModelBytes) return {};
+    settings.push_back({setting.name(), setting.value()});
+  }
+  return SizesChosen(model, request.GetReflection()->GetString(request, preset), settings);
 }
 
 std::string TakeCheckpoint(Message& request) {
@@ -184,7 +207,10 @@ void Call::PostOpening(std::function<void()> task) {
 
 void Call::Open(std::string request) {
   const absl::Status status = Slice([&] { return Read(std::move(request)); });
-  if (!status.ok()) return End(status);
+  status.ok() ? StartPreparing() : End(status);
+}
+
+void Call::StartPreparing() {
   if (NeedsRoom()) return OpenWithRoom([this] { Prepare(/*has_room=*/true); });
   Prepare(/*has_room=*/false);
 }
@@ -210,6 +236,7 @@ void Call::Prepare(bool has_room) {
   std::optional<Caches::Result> compiled = Compiled{};  // Unset while another call is compiling it.
   const auto later = [self = shared_from_this()](Caches::Result result) {
     self->PostOpening([call = self.get(), result = std::move(result)] {
+      if (!SizesAskedFor(*call->request_, result).empty()) return call->StartPreparing();
       if (!result.ok() || !call->NeedsRoom()) return call->Drive(result);
       call->OpenWithRoom([call, result] { call->Drive(result); });
     });
@@ -218,6 +245,10 @@ void Call::Prepare(bool has_room) {
     const absl::Status room = has_room ? absl::OkStatus() : NoRoom();
     if (const auto* model = FieldOf<v1::ModelSource>(*request_, "model")) {
       compiled = backend_.caches.Get(*model, room, later);
+      const SizeChoice sizes = compiled ? SizesAskedFor(*request_, *compiled) : SizeChoice();
+      if (!sizes.empty()) {
+        compiled = backend_.caches.Get((*compiled)->system->model(), sizes, room, later);
+      }
     } else if (const auto* source = FieldOf<v1::AssignmentSource>(*request_, "assignment")) {
       compiled = backend_.caches.Get(*source, room, later);
     }

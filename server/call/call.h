@@ -105,6 +105,8 @@ class Call : public std::enable_shared_from_this<Call> {
   bool NeedsRoom() const { return !route_.blocks && !is_sliced(); }
   // Goes on with `task` when there is room, or ends the call. The request is not there meanwhile.
   void OpenWithRoom(std::function<void()> task);
+  // Prepares, after waiting for room if the call needs that anyway.
+  void StartPreparing();
   // Finds the model or assignment, and drives. Only a call that `has_room` compiles one.
   void Prepare(bool has_room);
   static void WatchWait(const std::shared_ptr<Wait>& wait);

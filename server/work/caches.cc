@@ -23,8 +23,9 @@ namespace {
 
 constexpr size_t kMaxSecretBytes = 128;
 
-Caches::Result Compile(absl::string_view text, absl::string_view file_name) {
-  ATWOOD_ASSIGN_OR_RETURN(Model model, ReadModel(text, file_name));
+Caches::Result Compile(absl::string_view text, absl::string_view file_name,
+                       const SizeChoice& sizes = {}) {
+  ATWOOD_ASSIGN_OR_RETURN(Model model, ReadModel(text, file_name, sizes));
   ATWOOD_ASSIGN_OR_RETURN(auto system, System::Compile(std::move(model)));
   return Compiled{.system = std::move(system)};
 }
@@ -140,6 +141,19 @@ std::optional<Caches::Result> Caches::Get(const v1::ModelSource& source, const a
   };
   // The name is part of the key, since errors quote it.
   return models_->Get(Sha256(source.text()) + name, room, make, std::move(later));
+}
+
+std::optional<Caches::Result> Caches::Get(const Model& model, const SizeChoice& sizes,
+                                          const absl::Status& room, Callback later) {
+  const auto make = [&] {
+    Result result = Compile(model.text, model.file_name, sizes);
+    if (result.ok()) metrics_.models_compiled.With({"text"}).Increment();
+    return result;
+  };
+  std::string digests = Sha256(model.text) + Sha256(model.file_name) + Sha256(sizes.preset);
+  for (const auto& [name, value] : sizes.settings) digests += Sha256(name) + Sha256(value);
+  // It is shorter than the key of any text.
+  return models_->Get(Sha256(digests), room, make, std::move(later));
 }
 
 std::optional<Caches::Result> Caches::Get(const v1::AssignmentSource& source,

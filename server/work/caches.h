@@ -18,6 +18,8 @@
 namespace atwood {
 class Grader;
 class System;
+struct Model;
+struct SizeChoice;
 namespace v1 {
 class AssignmentSource;
 class ModelSource;
@@ -51,6 +53,9 @@ class Caches {
   // `later`, so a class that sends one large text occupies one worker. If the text would have to be
   // compiled and `room` is an error, that is returned instead.
   std::optional<Result> Get(const v1::ModelSource& source, const absl::Status& room,
+                            Callback later);
+  // The same for a model that has been read, with other sizes for its families.
+  std::optional<Result> Get(const Model& model, const SizeChoice& sizes, const absl::Status& room,
                             Callback later);
   std::optional<Result> Get(const v1::AssignmentSource& source, const absl::Status& room,
                             Callback later);

@@ -138,6 +138,17 @@ gravity: [0, -g]
 initial: {a: 1, b: 1, c: 1}
 )";
 
+// The one that is written as a family.
+constexpr char kFermiPastaUlam[] = R"(
+parameters: {N: 32, m: 0.7, k: 1.3}
+indices: {i: 1..N, j: 0..N}
+coordinates: [x_i]
+define: {x_0: 0, x_(N+1): 0, d_j: x_(j+1) - x_j}
+kinetic: sum_i(m*x_i'^2/2)
+potential: sum_j(k*d_j^2/2 + d_j^3/12)
+initial: {x_i: 0.3*sin(1 + (i - 1)^2)}
+)";
+
 // A sun of mass 1 and planets of mass 0.001, in space.
 std::string Planets(int bodies) {
   std::string names, particles, potential = "0", initial;
@@ -168,7 +179,7 @@ std::vector<Workload> WideWorkloads() {
   return {{"springs-4", SpringChain(4), 1.2e5},
           {"springs-16", SpringChain(16), 4e4},
           {"springs-64", SpringChain(64), 1.2e4},
-          {"fput-32", SpringChain(32, "k*d^2/2 + d^3/12"), 1.2e4},
+          {"fput-32", kFermiPastaUlam, 1.2e4},
           {"toda-8", SpringChain(8, "k*(exp(-d) + d)"), 2e4},
           {"henon-heiles", kHenonHeiles, 4e5},
           {"quartic", kQuartic, 2e5},

@@ -39,6 +39,12 @@ absl::Status ReadItsModel(const YamlNode& root, Assignment& assignment) {
 absl::StatusOr<Variation> ReadVariation(const YamlNode& node, const Model& model) {
   Variation variation{.key = node.key};
   ATWOOD_ASSIGN_OR_RETURN(variation.name, assignment_internal::ValueName(node.key, model));
+  if (model.sizes.contains(variation.name)) {
+    return BadInput(
+        node.key.PlaceAt(),
+        Quoted(variation.name) + " is a size of the model's families, so it cannot vary",
+        "every student has the same coordinates; vary another parameter");
+  }
   ATWOOD_RETURN_IF_ERROR(AsMap(&node, "a range", "{from: 1 kg, to: 2 kg, step: 0.1 kg}").status());
   ATWOOD_RETURN_IF_ERROR(CheckKeys(node, {"from", "to", "step"}));
   if (node.Find("from") == nullptr || node.Find("to") == nullptr) {

@@ -71,7 +71,8 @@ class SetupMaker {
       const Expr formula =
           Exactly(is_given ? given->value : own.value, setup_.values.parameters[i].value);
       const bool varies = std::ranges::count(assignment_.vary, own.name, &Variation::name) > 0;
-      if (is_given || (g.Uses(formula, kParameter) && !varies)) {
+      // The equations hold for one size only, so `N` and its value are the same answer.
+      if (is_given || model_.sizes.contains(own.name) || (g.Uses(formula, kParameter) && !varies)) {
         tied[model_.parameter_symbols[i]] = formula;
       }
     }

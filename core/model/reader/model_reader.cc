@@ -11,6 +11,7 @@
 #include "core/formula/parse/parser.h"
 #include "core/formula/tokens/lexer.h"
 #include "core/model/dimension_check.h"
+#include "core/model/families/families.h"
 #include "core/model/inertia_check.h"
 #include "core/model/reader/body_reader.h"
 #include "core/model/reader/component_check.h"
@@ -88,12 +89,12 @@ class ModelReader : private Reading {
                                                          : "a model must hold `key: value` pairs",
                       "it needs at least `coordinates`, `lagrangian` and `initial`");
     }
-    ATWOOD_RETURN_IF_ERROR(CheckKeys(
-        root,
-        {"title",       "description", "parameters", "coordinates", "define", "lagrangian",
-         "kinetic",     "potential",   "particles",  "gravity",     "forces", "dissipation",
-         "constraints", "initial",     "duration",   "stop",        "events", "outputs",
-         "invariants",  "presets",     "drawing",    "friction",    "bodies", "hamiltonian"}));
+    ATWOOD_RETURN_IF_ERROR(
+        CheckKeys(root, {"title",      "description", "parameters",  "coordinates", "define",
+                         "lagrangian", "kinetic",     "potential",   "particles",   "gravity",
+                         "forces",     "dissipation", "constraints", "initial",     "duration",
+                         "stop",       "events",      "outputs",     "invariants",  "presets",
+                         "drawing",    "friction",    "bodies",      "hamiltonian", "indices"}));
     for (const auto& [key, field] :
          {std::pair("title", &model.title), std::pair("description", &model.description)}) {
       if (const YamlNode* node = root.Find(key)) {
@@ -434,18 +435,42 @@ class ModelReader : private Reading {
   std::optional<Diagnostic> mass_notice_;
 };
 
+// `root` with its families written out, for the sizes that `model` has chosen.
+absl::StatusOr<YamlNode> WrittenOut(const YamlNode& root, Model& model) {
+  ATWOOD_ASSIGN_OR_RETURN(Expansion expansion, ExpandFamilies(root, model.size_choice));
+  model.sizes = std::move(expansion.sizes);
+  model.presets_of_other_sizes = std::move(expansion.presets_of_other_sizes);
+  return std::move(expansion.root);
+}
+
+// The tree of the text of `model`, which is yet to be read.
+absl::StatusOr<YamlNode> TreeOf(Model& model) {
+  ATWOOD_ASSIGN_OR_RETURN(YamlNode root, ReadYaml(model.text, model.file_name));
+  if (HasFamilies(root)) return WrittenOut(root, model);
+  return root;
+}
+
+// What `model` was read from, and nothing else.
+Model Unread(const Model& model) {
+  return {.file_name = model.file_name, .text = model.text, .size_choice = model.size_choice};
+}
+
 }  // namespace
 }  // namespace model_internal
 
-absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name) {
+absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name,
+                                const SizeChoice& sizes) {
   if (text.size() > kMaxModelBytes) {
     return BadInput({std::string(file_name)}, absl::StrCat("the model is too large: the limit is ",
                                                            kMaxModelBytes / 1024, " KiB of text"));
   }
-  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
-  ATWOOD_ASSIGN_OR_RETURN(Model model, ReadModel(root, file_name));
+  Model model{.file_name = std::string(file_name),
+              .text = std::string(text),
+              .size_choice = sizes,
+              .lenient = true};
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, model_internal::TreeOf(model));
+  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(root, model).Read());
   ATWOOD_RETURN_IF_ERROR(CheckMeaning(model));
-  model.text = std::string(text);
   model.lenient = false;
   return model;
 }
@@ -453,7 +478,12 @@ absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_n
 absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name,
                                 bool prefer_lagrangian) {
   Model model{.file_name = std::string(file_name), .lenient = true};
-  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(root, model, prefer_lagrangian).Read());
+  std::optional<YamlNode> plain;
+  if (HasFamilies(root)) {
+    ATWOOD_ASSIGN_OR_RETURN(plain, model_internal::WrittenOut(root, model));
+  }
+  ATWOOD_RETURN_IF_ERROR(
+      model_internal::ModelReader(plain ? *plain : root, model, prefer_lagrangian).Read());
   return model;
 }
 
@@ -463,8 +493,8 @@ absl::Status CheckMeaning(const Model& model) {
 }
 
 Model AsWritten(const Model& model) {
-  const absl::StatusOr<YamlNode> root = ReadYaml(model.text, model.file_name);
-  Model copy{.file_name = model.file_name, .text = model.text};
+  Model copy = model_internal::Unread(model);
+  const absl::StatusOr<YamlNode> root = model_internal::TreeOf(copy);
   copy.graph.set_folding(Graph::Folding::kExact);
   if (!root.ok() || !model_internal::ModelReader(*root, copy).Read().ok()) return model;
   copy.graph.set_folding(Graph::Folding::kRounded);
@@ -473,8 +503,8 @@ Model AsWritten(const Model& model) {
 
 Model WithLagrangian(const Model& model) {
   if (!model.canonical) return model;
-  const absl::StatusOr<YamlNode> root = ReadYaml(model.text, model.file_name);
-  Model copy{.file_name = model.file_name, .text = model.text};
+  Model copy = model_internal::Unread(model);
+  const absl::StatusOr<YamlNode> root = model_internal::TreeOf(copy);
   if (!root.ok()) return model;
   return model_internal::ModelReader(*root, copy, /*prefer_lagrangian=*/true).Read().ok() ? copy
                                                                                           : model;
@@ -487,8 +517,8 @@ absl::StatusOr<Model> WithSurface(const Model& model, absl::string_view surface,
                                      kMaxModelBytes / 1024, " KiB of text"));
   }
   // A model does not keep the scope in which its formulas were read.
-  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(model.text, model.file_name));
-  Model copy{.file_name = model.file_name, .text = model.text};
+  Model copy = model_internal::Unread(model);
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, model_internal::TreeOf(copy));
   model_internal::ModelReader reader(root, copy);
   ATWOOD_RETURN_IF_ERROR(reader.Read());
   const absl::StatusOr<Expr> difference = reader.ReadSurface({std::string(surface)});

@@ -12,7 +12,9 @@ namespace atwood {
 struct YamlNode;
 
 // Reads YAML or JSON. A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
-absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name);
+// `sizes` replaces the sizes of its families.
+absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name,
+                                const SizeChoice& sizes = {});
 // The same for a model that is part of a larger file. It is lenient, and has no text, so
 // WithSurface refuses it. `prefer_lagrangian` does what WithLagrangian would.
 absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_name,
