@@ -2,9 +2,10 @@ title: Fermi-Pasta-Ulam-Tsingou chain
 description: >-
   N masses between two walls, joined by springs that are slightly nonlinear, start in their lowest
   mode. The energy spreads to the next few modes, and then, instead of being shared among them all,
-  nearly all of it comes back after 51 s. Plot E_1 to E_4. The displacements are drawn sideways.
+  nearly all of it comes back after 9.5 s, or after 51 s if N is 32. Plot E_1 to E_4. The
+  displacements are drawn sideways.
 parameters:
-  N: 32
+  N: 16
   m: 10 g
   k: 400 N/m
   alpha: 2.5 1/m
@@ -21,7 +22,7 @@ kinetic: sum_i(m*x_i'^2/2)
 potential: sum(j = 0..N, k*((x_(j+1) - x_j)^2/2 + alpha*(x_(j+1) - x_j)^3/3))
 initial:
   x_i: A*sin(pi*i/(N + 1))
-duration: 60 s
+duration: 20 s
 outputs:
   E_n: m*(Q_n'^2 + omega_n^2*Q_n^2)/2
 presets:

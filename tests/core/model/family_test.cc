@@ -240,10 +240,10 @@ TEST(Size, CannotVaryInAnAssignment) {
 }
 
 TEST(FamilyInCatalog, TheEnergyOfTheFirstModeLeavesAndRecurs) {
-  const Trajectory run = Simulate("fermi-pasta-ulam-tsingou", {.frame_interval = 1});
+  const Trajectory run = Simulate("fermi-pasta-ulam-tsingou", {.frame_interval = 0.5});
   const std::vector<double> first = run.Column("E_1");
-  EXPECT_LT(first[25], 0.15 * first[0]);
-  EXPECT_GT(first[51], 0.97 * first[0]);
+  EXPECT_LT(first[10], 0.2 * first[0]);
+  EXPECT_GT(first[19], 0.97 * first[0]);
 }
 
 TEST(FamilyInCatalog, TheMoleculeHasItsTwoStretches) {
