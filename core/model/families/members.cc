@@ -90,7 +90,7 @@ WrittenNames::WrittenNames(const YamlNode& root, const Indices::Ranges& indices)
 }
 
 absl::StatusOr<std::string> WrittenNames::IndexName(const Excerpt& written) const {
-  const std::string name = PlainName(written.text).value_or("");
+  std::string name = PlainName(written.text).value_or("");
   const Function* function = FindFunction(name);
   if (name.empty() || name.find_first_of("_'") != std::string::npos || name == "t" ||
       name == "pi" || name == "sum" || name == "energy" || function != nullptr) {
