@@ -21,7 +21,8 @@ atwood_module(server/store USES base LIBRARIES PostgreSQL::PostgreSQL SQLite::SQ
 atwood_module(server/config USES server/log server/net server/quota server/store)
 atwood_module(server/resume USES core/integrate/snapshot server/auth
   LIBRARIES protobuf::libprotobuf)
-atwood_module(server/work USES core/analysis/sweep core/grading server/metrics server/resume
+atwood_module(server/work
+  USES core/analysis/sweep core/derivation core/grading server/metrics server/resume
   LIBRARIES atwood::proto)
 atwood_module(server/simulation
   USES core/drawing core/analysis/modes core/analysis/section server/work)

@@ -125,6 +125,15 @@ DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan&
                        lost ? DriftBasis::kAbsolute : DriftBasis::kInitialValue,
                        lost ? 1 : std::abs(value)});
   }
+  if (!plan.measures_momenta) return;
+  if (momenta_.emplace(system, start, dynamics).empty()) momenta_.reset();
+  if (momenta_) next_sample_ = 1;
+}
+
+void DriftMonitor::SampleMomenta(const State& state, int64_t steps) {
+  // A restored run comes here at its first step, whatever the count.
+  if (momenta_ && MomentumMonitor::NextSample(steps) == steps) momenta_->Measure(state);
+  next_sample_ = MomentumMonitor::NextSample(steps + 1);
 }
 
 void DriftMonitor::Flush() {
@@ -198,9 +207,9 @@ Ending DriftMonitor::Inaccurate(double time) const {
 
 Ending DriftMonitor::Conclude(Ending ending, const State& last) {
   Flush();
-  if (!judges_ || (ending.outcome != Outcome::kCompleted && ending.outcome != Outcome::kStopped)) {
-    return ending;
-  }
+  if (ending.outcome != Outcome::kCompleted && ending.outcome != Outcome::kStopped) return ending;
+  if (momenta_) momenta_->Measure(last);
+  if (!judges_) return ending;
   // The last frame has counted towards the maxima, but the step that holds it is still open.
   if (drifts_[0].maximum > kDriftInDoubt) {
     last.LoadInto(dynamics_);
@@ -228,6 +237,7 @@ void DriftMonitor::VisitPortable(Archive& archive) {
     archive.Raw(least_scale_);
     archive.Number(fault_, 0);
   });
+  if (momenta_) archive.OptionalField(2, [&] { momenta_->VisitPortable(archive); });
   if (archive.reading()) return;
   std::tie(least_scale_, last_error_, fault_) = verdict;
   // Saving must change nothing. States wait only where counting them later gives the same maxima.

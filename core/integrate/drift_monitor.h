@@ -21,6 +21,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/integrate/momentum_monitor.h"
 #include "core/integrate/snapshot/archive.h"
 #include "core/integrate/state/options.h"
 #include "core/integrate/state/results.h"
@@ -38,6 +39,10 @@ class DriftMonitor {
 
   // The energy, then each invariant.
   const std::vector<Drift>& drifts() const { return drifts_; }
+  // Empty unless the plan asks for them.
+  std::vector<Drift> MomentumDrifts() const {
+    return momenta_ ? momenta_->Drifts() : std::vector<Drift>();
+  }
   // Takes over `drifts`, which were measured further elsewhere.
   void Adopt(const std::vector<Drift>& drifts) { drifts_ = drifts; }
   bool scale_grows() const { return scale_grows_; }
@@ -56,6 +61,7 @@ class DriftMonitor {
   // Returns how the run ends if it is found wrong. That is said only after every eighth step, so it
   // does not depend on when else there was a Flush.
   std::optional<Ending> NoteStep(const State& state, int64_t steps) {
+    if (steps >= next_sample_) SampleMomenta(state, steps);
     queue_.Push(state);
     steps_ = steps;
     const bool due = steps % kLanes == 0;
@@ -82,6 +88,7 @@ class DriftMonitor {
   }
   // Judges the first `count` lanes, which are the ends of the latest steps, and have `energies`.
   void Judge(Lanes energies, int count);
+  void SampleMomenta(const State& state, int64_t steps);
   double TermsOfEnergy(int lane);
   Ending Inaccurate(double time) const;
 
@@ -101,6 +108,9 @@ class DriftMonitor {
   double fault_ = 0;       // The first |e|, or change of it, that was too large.
   std::vector<double> noise_, spread_;
   std::vector<Lanes> kept_lanes_;
+
+  std::optional<MomentumMonitor> momenta_;
+  int64_t next_sample_ = std::numeric_limits<int64_t>::max();  // No earlier step is sampled.
 };
 
 }  // namespace atwood::integrate_internal

@@ -184,6 +184,7 @@ Ending Trajectory::Conclude(Ending ending) {
 
 void Trajectory::Summarise(Summary& summary) const {
   summary.drifts = monitor_.drifts();
+  summary.momentum_drifts = monitor_.MomentumDrifts();
   summary.steps = steps_;
   summary.rejected_steps = rejected_steps_;
   summary.evaluations = stepper_->counts().evaluations;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/mechanics/equations/program.h"
+#include "core/mechanics/symmetry/symmetries.h"
 
 namespace atwood {
 namespace {
@@ -93,6 +94,22 @@ System::System(Model model, std::unique_ptr<const Program> program)
 
 System::~System() = default;
 
-size_t System::bytes() const { return sizeof(System) + BytesOf(model_) + BytesOf(*program_); }
+const Symmetries& System::symmetries() const {
+  std::unique_lock lock(mutex_);
+  if (symmetries_ != nullptr) return *symmetries_;
+  // Nobody waits for this. If two search at once, the first to finish is kept.
+  lock.unlock();
+  auto symmetries = std::make_unique<Symmetries>(FindSymmetries(model_));
+  if (symmetries->found.empty()) symmetries->graph = {};
+  lock.lock();
+  if (symmetries_ == nullptr) symmetries_ = std::move(symmetries);
+  return *symmetries_;
+}
+
+size_t System::bytes() const {
+  const std::lock_guard lock(mutex_);
+  return sizeof(System) + BytesOf(model_) + BytesOf(*program_) +
+         (symmetries_ != nullptr ? BytesOf(symmetries_->graph) : 0);
+}
 
 }  // namespace atwood

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 
 #include "absl/status/statusor.h"
 #include "core/kernel/tape/tape.h"
@@ -13,6 +14,7 @@
 namespace atwood {
 
 struct Program;
+struct Symmetries;
 
 // Immutable, so any number of runs on any threads can share one. It does not depend on the values
 // of the parameters.
@@ -27,6 +29,8 @@ class System {
 
   const Model& model() const { return model_; }
   const Program& program() const { return *program_; }
+  // They are found when they are first wanted. The result lasts as long as this does.
+  const Symmetries& symmetries() const;
   // The memory that it holds, the model's included, to within a factor of two. It grows as runs
   // add their steps and machine code.
   size_t bytes() const;
@@ -34,6 +38,8 @@ class System {
  private:
   Model model_;
   std::unique_ptr<const Program> program_;
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<const Symmetries> symmetries_;
 };
 
 }  // namespace atwood

@@ -134,6 +134,8 @@ absl::StatusOr<Yield> Simulation::Advance() {
 absl::StatusOr<Yield> Simulation::Start() {
   ATWOOD_ASSIGN_OR_RETURN(RunOptions options, OptionsOf(request_.integrator(), request_));
   if (request_.has_frame_interval()) options.frame_interval = request_.frame_interval();
+  // The names of conserved momenta are part of a derivation.
+  options.measures_momenta = context_.may_see_equations;
   if (request_.has_speed()) ATWOOD_RETURN_IF_ERROR(CheckSpeed(request_.speed()));
   const Model& model = context_.system->model();
   ATWOOD_ASSIGN_OR_RETURN(const Values values, ValuesOf(model, request_));

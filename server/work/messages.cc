@@ -108,7 +108,8 @@ v1::Preset ToMessage(const Preset& preset) {
 
 v1::Derivation ToMessage(const Derivation& derivation) {
   v1::Derivation message;
-  *message.mutable_lagrangian() = ToMessage(derivation.lagrangian);
+  if (!derivation.lagrangian.text.empty())
+    *message.mutable_lagrangian() = ToMessage(derivation.lagrangian);
   for (const EquationOfMotion& equation : derivation.equations) {
     v1::EquationOfMotion& added = *message.add_equations();
     added.set_coordinate(equation.coordinate);
@@ -138,6 +139,30 @@ v1::Derivation ToMessage(const Derivation& derivation) {
   *message.mutable_energy() = ToMessage(derivation.energy);
   message.set_energy_conservation(ToEnum<v1::Conservation>(derivation.energy_conservation));
   message.set_energy_reason(derivation.energy_reason);
+  for (const ConservedMomentum& momentum : derivation.conserved_momenta) {
+    v1::ConservedMomentum& added = *message.add_conserved_momenta();
+    *added.mutable_symbol() = ToMessage(momentum.symbol);
+    *added.mutable_formula() = ToMessage(momentum.formula);
+    added.set_symmetry(momentum.symmetry);
+    added.set_changes_lagrangian(momentum.changes_lagrangian);
+  }
+  if (const std::optional<EffectivePotential>& reduced = derivation.effective_potential) {
+    v1::EffectivePotential& added = *message.mutable_effective_potential();
+    added.set_coordinate(reduced->coordinate);
+    *added.mutable_potential() = ToMessage(reduced->potential);
+    *added.mutable_inertia() = ToMessage(reduced->inertia);
+  }
+  v1::HamiltonsEquations& hamilton = *message.mutable_hamilton();
+  *hamilton.mutable_hamiltonian() = ToMessage(derivation.hamilton.hamiltonian);
+  for (const CanonicalPair& pair : derivation.hamilton.pairs) {
+    v1::CanonicalPair& added = *hamilton.add_pairs();
+    added.set_coordinate(pair.coordinate);
+    *added.mutable_velocity() = ToMessage(pair.velocity);
+    *added.mutable_force() = ToMessage(pair.force);
+  }
+  hamilton.set_implicit_reason(derivation.hamilton.implicit_reason);
+  for (const Printed& law : derivation.kinematics) *message.add_kinematics() = ToMessage(law);
+  message.set_from_hamiltonian(derivation.from_hamiltonian);
   for (const std::string& notice : derivation.notices) message.add_notices(notice);
   return message;
 }
@@ -168,6 +193,8 @@ v1::Summary ToMessage(const Summary& summary) {
   message.set_reason(summary.reason);
   message.set_end_time(summary.end_time);
   for (const Drift& drift : summary.drifts) *message.add_drifts() = ToMessage(drift);
+  for (const Drift& drift : summary.momentum_drifts)
+    *message.add_momentum_drifts() = ToMessage(drift);
   message.set_frames(summary.frames);
   message.set_steps(summary.steps);
   message.set_rejected_steps(summary.rejected_steps);

@@ -10,8 +10,8 @@
 #include <string>
 #include <utility>
 
+#include "core/derivation/derivation.h"
 #include "core/integrate/run.h"
-#include "core/mechanics/derivation.h"
 #include "core/mechanics/system.h"
 #include "core/model/model.h"
 #include "core/model/reader/model_reader.h"
@@ -71,8 +71,10 @@ absl::Status Try(const std::string& text) {
   ATWOOD_ASSIGN_OR_RETURN(Model read, ReadModel(text, "m.yaml"));
   ATWOOD_ASSIGN_OR_RETURN(const auto system, System::Compile(std::move(read)));
   const Model& model = system->model();
-  Require(Derive(model).equations.size() == model.coordinates.size(),
-          "each coordinate has an equation");
+  const Derivation derivation = Derive(model);
+  Require(derivation.equations.size() + model.bodies.size() >= model.coordinates.size() &&
+              derivation.hamilton.pairs.size() == derivation.equations.size(),
+          "each degree of freedom has an equation, and two of Hamilton's");
   const bool with_preset = !model.presets.empty() && text.size() % 2 == 1;
   ATWOOD_ASSIGN_OR_RETURN(const Values values,
                           ResolveValues(model, with_preset ? model.presets.back().name : ""));

@@ -138,8 +138,8 @@ void AddModels(CLI::App& models, ModelsOptions& options) {
 }
 
 void AddDerive(CLI::App& derive, DeriveOptions& options) {
-  AddOption(derive, "--format", "FORMAT", options.format, "text (the default) or latex")
-      ->check(CLI::IsMember({"text", "latex"}));
+  AddOption(derive, "--format", "FORMAT", options.format, "text (the default), latex or json")
+      ->check(CLI::IsMember({"text", "latex", "json"}));
 }
 
 void AddCommonOptions(CLI::App& command, AssignmentOptions& options) {

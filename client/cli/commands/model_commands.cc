@@ -1,15 +1,15 @@
 // `atwood models` and `atwood derive`: the catalogue, and what one model holds and implies.
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/connection/session.h"
+#include "client/cli/output/derivation.h"
+#include "client/cli/output/json.h"
 #include "client/cli/output/report.h"
 #include "client/cli/terminal/console.h"
 #include "client/cli/terminal/text.h"
@@ -38,10 +38,6 @@ absl::StatusOr<v1::DescribeModelResponse> Describe(const ModelOptions& options, 
   auto model = session.client.DescribeModel(request, session.call);
   if (!model.ok()) return Explained(model.status(), request.model());
   return model;
-}
-
-std::string Section(const std::string& heading, const Rows& rows) {
-  return rows.empty() ? "" : absl::StrCat("\n", heading, "\n", Aligned(rows, "  "));
 }
 
 // Each as it was written, and in SI units too where that says something more.
@@ -93,105 +89,6 @@ std::string Details(const v1::DescribeModelResponse& model) {
       Section("Events", NameRows(model.events())), Section("Columns", ColumnRows(model.columns())));
 }
 
-bool HasForces(const v1::Derivation& derivation) {
-  return std::ranges::any_of(derivation.equations(), [](const v1::EquationOfMotion& equation) {
-    return equation.force().text() != "0";
-  });
-}
-
-std::string EnergyVerdict(const v1::Derivation& derivation) {
-  const v1::Conservation verdict = derivation.energy_conservation();
-  return absl::StrCat("E is ",
-                      verdict == v1::CONSERVATION_CONSERVED         ? "conserved"
-                      : verdict == v1::CONSERVATION_BETWEEN_IMPACTS ? "conserved between impacts"
-                                                                    : "not conserved",
-                      ": ", derivation.energy_reason(), ".");
-}
-
-Rows FrictionRows(const v1::Derivation& derivation) {
-  Rows rows;
-  for (const v1::Friction& friction : derivation.frictions()) {
-    for (const v1::Formula& law : friction.sliding()) {
-      rows.push_back({friction.name() + " slides:", law.text()});
-    }
-    rows.push_back({friction.name() + " sticks:",
-                    absl::StrCat(friction.sticking().text(), ", while ", friction.limit().text())});
-  }
-  return rows;
-}
-
-std::string DerivationText(const v1::DescribeModelResponse& model) {
-  const v1::Derivation& derivation = model.derivation();
-  Rows energies, momenta, forces, equations, constraints;
-  if (derivation.has_kinetic()) {
-    energies = {{"T = " + derivation.kinetic().text()}, {"V = " + derivation.potential().text()}};
-  }
-  energies.push_back({"L = " + derivation.lagrangian().text()});
-  std::vector<std::string> conserved;
-  for (const v1::EquationOfMotion& each : derivation.equations()) {
-    momenta.push_back({absl::StrCat(each.momentum_symbol().text(), " = ", each.momentum().text())});
-    forces.push_back({absl::StrCat(each.force_symbol().text(), " = ", each.force().text())});
-    equations.push_back({each.coordinate() + ":", each.equation().text()});
-    if (each.momentum_conserved()) conserved.push_back(each.momentum_symbol().text());
-  }
-  for (const v1::Constraint& constraint : derivation.constraints()) {
-    constraints.push_back({constraint.name() + ":", constraint.relation().text()});
-  }
-  const std::string momentum_verdict =
-      conserved.empty() ? "None of these momenta is conserved by itself."
-                        : absl::StrCat(absl::StrJoin(conserved, ", "),
-                                       conserved.size() > 1 ? " are" : " is", " conserved.");
-  const std::string text = absl::StrCat(
-      model.title().empty() ? "" : OneLine(model.title()) + "\n", Section("Lagrangian", energies),
-      Section("Momenta", momenta),
-      Section("Generalised forces", HasForces(derivation) ? forces : Rows{{"none"}}),
-      Section("Constraints, each named for its force", constraints),
-      Section("Friction", FrictionRows(derivation)), Section("Equations of motion", equations),
-      Section("Conservation", {{"E = " + derivation.energy().text()},
-                               {EnergyVerdict(derivation)},
-                               {momentum_verdict}}));
-  return text.substr(model.title().empty() ? 1 : 0);
-}
-
-// One environment of amsmath, ready to paste into a document.
-std::string DerivationLatex(const v1::Derivation& derivation) {
-  constexpr char kConserved[] = " \\quad \\text{(conserved)}";
-  std::vector<std::string> lines;
-  if (derivation.has_kinetic()) {
-    lines = {"T = " + derivation.kinetic().latex(), "V = " + derivation.potential().latex()};
-  }
-  lines.push_back("L = " + derivation.lagrangian().latex());
-  for (const v1::EquationOfMotion& each : derivation.equations()) {
-    lines.push_back(absl::StrCat(each.momentum_symbol().latex(), " = ", each.momentum().latex(),
-                                 each.momentum_conserved() ? kConserved : ""));
-  }
-  for (const v1::EquationOfMotion& each : derivation.equations()) {
-    if (HasForces(derivation))
-      lines.push_back(absl::StrCat(each.force_symbol().latex(), " = ", each.force().latex()));
-  }
-  for (const v1::Constraint& constraint : derivation.constraints()) {
-    lines.push_back(
-        absl::StrCat(constraint.multiplier().latex(), ": \\quad ", constraint.relation().latex()));
-  }
-  for (const v1::Friction& friction : derivation.frictions()) {
-    for (const v1::Formula& law : friction.sliding()) {
-      lines.push_back(law.latex() + " \\quad \\text{(sliding)}");
-    }
-    lines.push_back(absl::StrCat(friction.sticking().latex(), ", \\quad ", friction.limit().latex(),
-                                 " \\quad \\text{(sticking)}"));
-  }
-  for (const v1::EquationOfMotion& each : derivation.equations())
-    lines.push_back(each.equation().latex());
-  const v1::Conservation verdict = derivation.energy_conservation();
-  lines.push_back(absl::StrCat("E = ", derivation.energy().latex(),
-                               verdict == v1::CONSERVATION_CONSERVED ? kConserved
-                               : verdict == v1::CONSERVATION_BETWEEN_IMPACTS
-                                   ? " \\quad \\text{(conserved between impacts)}"
-                                   : ""));
-  return absl::StrCat("\\begin{gather*}\n  ", absl::StrJoin(lines, " \\\\\n  "),
-                      "\n\\end{gather*}\n");
-}
-
 }  // namespace
 
 absl::Status ModelsCommand(const ModelsOptions& options) {
@@ -209,8 +106,10 @@ absl::Status DeriveCommand(const DeriveOptions& options) {
         "and the instruments still work");
   }
   Remark(Notes(model.derivation().notices()));
-  return Print(Printable(options.format == "latex" ? DerivationLatex(model.derivation())
-                                                   : DerivationText(model)));
+  if (options.format == "json") return Print(Dump(MessageJson(model.derivation())) + "\n");
+  return Print(Printable(options.format == "latex"
+                             ? DerivationLatex(model.derivation())
+                             : DerivationText(model.title(), model.derivation())));
 }
 
 }  // namespace atwood::cli::commands_internal

@@ -9,7 +9,6 @@
 #include "absl/strings/str_join.h"
 #include "base/diagnostic.h"
 #include "client/cli/terminal/text.h"
-#include "google/protobuf/util/json_util.h"
 
 namespace atwood::cli {
 namespace {
@@ -98,15 +97,6 @@ std::string ProblemText(const v1::Problem& problem) {
   }
   for (const v1::ProblemPart& part : problem.parts()) text += PartText(part);
   return text;
-}
-
-Json MessageJson(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  options.always_print_primitive_fields = true;
-  std::string json;
-  if (!google::protobuf::util::MessageToJsonString(message, &json, options).ok()) return {};
-  return Json::parse(json, nullptr, /*allow_exceptions=*/false);
 }
 
 }  // namespace atwood::cli

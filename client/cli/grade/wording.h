@@ -1,4 +1,4 @@
-// Formats problems, grades and how an answer was read, as text for people and as JSON.
+// Formats problems, grades and how an answer was read, as text for people.
 
 #ifndef ATWOOD_CLIENT_CLI_GRADE_WORDING_H_
 #define ATWOOD_CLIENT_CLI_GRADE_WORDING_H_
@@ -21,9 +21,6 @@ std::string DiagnosticText(const v1::Diagnostic& diagnostic);
 std::string ReadingText(const v1::Reading& reading);
 std::string GradeText(const v1::Grade& grade);
 std::string ProblemText(const v1::Problem& problem);
-
-// With the field names of the .proto file, and with the fields that are zero or empty.
-Json MessageJson(const google::protobuf::Message& message);
 
 }  // namespace atwood::cli
 

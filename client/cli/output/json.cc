@@ -2,6 +2,7 @@
 
 #include "client/cli/options/methods.h"
 #include "client/cli/output/report.h"
+#include "google/protobuf/util/json_util.h"
 
 namespace atwood::cli {
 namespace {
@@ -33,6 +34,15 @@ void AppendRecord(const char* type, const Json& object, std::string& out) {
   record.update(object);
   out += Dump(record);
   out += '\n';
+}
+
+Json MessageJson(const google::protobuf::Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  options.always_print_primitive_fields = true;
+  std::string json;
+  if (!google::protobuf::util::MessageToJsonString(message, &json, options).ok()) return {};
+  return Json::parse(json, nullptr, /*allow_exceptions=*/false);
 }
 
 Json ColumnJson(const v1::Column& column) {
@@ -85,6 +95,7 @@ Json SummaryJson(const v1::Summary& summary) {
       {"reason", summary.reason()},
       {"end_time", summary.end_time()},
       {"drifts", ArrayOf(summary.drifts(), DriftJson)},
+      {"momentum_drifts", ArrayOf(summary.momentum_drifts(), DriftJson)},
       {"violations", ArrayOf(summary.violations(), ViolationJson)},
       {"impact_loss", summary.has_impact_loss() ? Json(summary.impact_loss()) : Json()},
       {"friction_work", summary.has_friction_work() ? Json(summary.friction_work()) : Json()},

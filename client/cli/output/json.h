@@ -24,6 +24,9 @@ std::string Dump(const Json& json);
 // Appends the line {"type": type, ...}, with the members of `object`.
 void AppendRecord(const char* type, const Json& object, std::string& out);
 
+// With the field names of the .proto file, and with the fields that are zero or empty.
+Json MessageJson(const google::protobuf::Message& message);
+
 Json ColumnJson(const v1::Column& column);
 Json QuantityJson(const v1::Quantity& quantity);
 Json DriftJson(const v1::Drift& drift);

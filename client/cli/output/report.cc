@@ -58,6 +58,10 @@ std::string EventList(const v1::Summary& summary) {
 
 }  // namespace
 
+std::string Section(const std::string& heading, const Rows& rows) {
+  return rows.empty() ? "" : absl::StrCat("\n", heading, "\n", Aligned(rows, "  "));
+}
+
 std::string OutcomeWord(v1::Outcome outcome) {
   return EnumWord(v1::Outcome_Name(outcome), "OUTCOME_");
 }
@@ -128,15 +132,19 @@ std::string DriftBasisText(const v1::Drift& drift) {
                           ", since it starts at zero");
     case v1::DRIFT_BASIS_ABSOLUTE:
       return "absolute, since it starts at zero";
+    case v1::DRIFT_BASIS_TERMS:
+      return absl::StrCat("relative to the size ", drift.divisor(), " of its terms, which cancel");
     default:
       return "on an unknown basis";
   }
 }
 
 void AddDriftRows(const v1::Summary& summary, Rows& rows) {
-  for (const v1::Drift& drift : summary.drifts()) {
-    rows.push_back({drift.name() + " drift",
-                    absl::StrFormat("%.1e at most, %s", drift.maximum(), DriftBasisText(drift))});
+  for (const auto* drifts : {&summary.drifts(), &summary.momentum_drifts()}) {
+    for (const v1::Drift& drift : *drifts) {
+      rows.push_back({drift.name() + " drift",
+                      absl::StrFormat("%.1e at most, %s", drift.maximum(), DriftBasisText(drift))});
+    }
   }
 }
 

@@ -13,6 +13,9 @@
 
 namespace atwood::cli {
 
+// A blank line, `heading` and the rows; nothing if there are no rows.
+std::string Section(const std::string& heading, const Rows& rows);
+
 // A word such as "not_converged", and the width that any of them fits in.
 std::string OutcomeWord(v1::Outcome outcome);
 inline constexpr size_t kOutcomeWidth = sizeof("not_converged") - 1;

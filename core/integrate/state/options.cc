@@ -79,7 +79,10 @@ absl::StatusOr<Plan> MakePlan(const RunOptions& options, std::optional<double> d
                                      kLoosestTolerance, ", not ", NumberText(*tolerance)));
   }
 
-  Plan plan{.method = options.method, .step = options.step, .tolerance = options.tolerance};
+  Plan plan{.method = options.method,
+            .step = options.step,
+            .tolerance = options.tolerance,
+            .measures_momenta = options.measures_momenta};
   ATWOOD_ASSIGN_OR_RETURN(plan.stages, StagesOf(options));
   plan.end_time = std::abs(*end_time);
   const double span = plan.end_time > 0 ? plan.end_time : 1;

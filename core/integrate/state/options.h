@@ -26,6 +26,8 @@ struct RunOptions {
   // The model's duration by default.
   std::optional<double> end_time;
   std::optional<double> frame_interval;
+  // Whether the summary has the drifts of the momenta that the model's symmetries conserve.
+  bool measures_momenta = false;
 };
 
 struct Plan {
@@ -37,6 +39,7 @@ struct Plan {
   double frame_interval = 0;
   // The model's duration, or failing that the end time: the span that default steps are judged by.
   double time_scale = 0;
+  bool measures_momenta = false;
   std::vector<std::string> notices;
 };
 

@@ -77,7 +77,7 @@ struct Batch {
   }
 };
 
-enum class DriftBasis { kInitialValue, kEnergyScale, kAbsolute };
+enum class DriftBasis { kInitialValue, kEnergyScale, kAbsolute, kTerms };
 
 // Drift is |value - initial_value| / divisor, with the energy taken net of work done.
 struct Drift {
@@ -132,7 +132,8 @@ struct Summary {
   std::string stop;    // The condition's name, for kStopped.
   std::string reason;  // A phrase for people, without the time: "stop `bob_at_pulley` became true".
   double end_time = 0;
-  std::vector<Drift> drifts;  // The energy, then each invariant.
+  std::vector<Drift> drifts;           // The energy, then each invariant.
+  std::vector<Drift> momentum_drifts;  // See RunOptions::measures_momenta.
   int64_t frames = 0;
   int64_t steps = 0;
   int64_t rejected_steps = 0;

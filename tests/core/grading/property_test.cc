@@ -13,9 +13,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "core/derivation/derivation.h"
 #include "core/formula/parse/parser.h"
 #include "core/grading/symbolic/terms.h"
-#include "core/mechanics/derivation.h"
 #include "core/model/catalog.h"
 #include "tests/core/grading/one_part.h"
 

@@ -1,6 +1,6 @@
 // What is derived on paper.
 
-#include "core/mechanics/derivation.h"
+#include "core/derivation/derivation.h"
 
 #include <gtest/gtest.h>
 

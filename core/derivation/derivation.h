@@ -1,7 +1,7 @@
 // A model's equations as a student would write them.
 
-#ifndef ATWOOD_CORE_MECHANICS_DERIVATION_H_
-#define ATWOOD_CORE_MECHANICS_DERIVATION_H_
+#ifndef ATWOOD_CORE_DERIVATION_DERIVATION_H_
+#define ATWOOD_CORE_DERIVATION_DERIVATION_H_
 
 #include <optional>
 #include <string>
@@ -34,6 +34,32 @@ struct WrittenFriction {
   Printed limit;                 // What holds while it sticks: "abs(grip) <= mu*lane".
 };
 
+// The momentum that a symmetry conserves.
+struct ConservedMomentum {
+  Printed symbol, formula;
+  std::string symmetry;             // In words: "rotation about z".
+  bool changes_lagrangian = false;  // By a total derivative.
+};
+
+// The motion of the one coordinate q that is not cyclic, for which E = inertia q'²/2 + potential.
+// The momenta of the others are constants in both.
+struct EffectivePotential {
+  std::string coordinate;
+  Printed potential, inertia;
+};
+
+struct CanonicalPair {
+  std::string coordinate;
+  Printed velocity;  // "q' = …", or "p = …" in the implicit form.
+  Printed force;     // "p' = …", with the forces of the constraints and frictions.
+};
+
+struct HamiltonsEquations {
+  Printed hamiltonian;  // In q and p, or in q and q' in the implicit form.
+  std::vector<CanonicalPair> pairs;
+  std::string implicit_reason;  // Why the form is implicit, as a phrase; empty if it is not.
+};
+
 enum class Conservation { kConserved, kBetweenImpacts, kNotConserved };
 
 struct Derivation {
@@ -46,6 +72,14 @@ struct Derivation {
   Printed energy;
   Conservation energy_conservation = Conservation::kConserved;
   std::string energy_reason;  // Why it is or is not conserved, as a phrase.
+  std::vector<ConservedMomentum> conserved_momenta;
+  std::optional<EffectivePotential> effective_potential;
+  HamiltonsEquations hamilton;
+  // A free body has three `equations`, in its angular velocity. These are for the components of its
+  // axes that any formula uses: "top_z1' = top_z2*top_w3 - top_z3*top_w2".
+  std::vector<Printed> kinematics;
+  // Each of `equations` is then Hamilton's for the momentum, and `lagrangian` may be empty.
+  bool from_hamiltonian = false;
   std::vector<std::string> notices;
 };
 
@@ -55,4 +89,4 @@ Derivation Derive(const Model& model);
 
 }  // namespace atwood
 
-#endif  // ATWOOD_CORE_MECHANICS_DERIVATION_H_
+#endif  // ATWOOD_CORE_DERIVATION_DERIVATION_H_
