@@ -162,6 +162,25 @@ TEST(CliOutput, DeriveWritesTextOrLatex) {
               MatchesRegex(R"(\\begin\{gather\*\}.*\\ddot\{\\theta\}.*\\end\{gather\*\}.)"));
 }
 
+TEST(CliOutput, AChainIsDerivedInBriefAndItsMomentumIsMeasured) {
+  std::string names = "x1", lagrangian = "x1'^2/2", initial = "x1: 0, x1': 3";
+  for (int i = 2; i <= 20; ++i) {
+    absl::StrAppend(&names, ", x", i);
+    absl::StrAppend(&lagrangian, " + x", i, "'^2/2 - (x", i, " - x", i - 1, ")^2/2");
+    absl::StrAppend(&initial, ", x", i, ": 0");
+  }
+  const std::string chain = absl::StrCat("coordinates: [", names, "]\nlagrangian: ", lagrangian,
+                                         "\ninitial: {", initial, "}\nduration: 5\n");
+  const std::string text = Atwood({"derive", "-"}, {.input = chain}).out;
+  EXPECT_THAT(text, ContainsRegex(
+                        "\n  x2: [^\n]*\n +… and 16 more like it, up to\n  x19: [^\n]*\n  x20: "));
+  EXPECT_THAT(text, HasSubstr("x20' is conserved: shifting x1, x2, … and x20 together.\n"));
+  EXPECT_THAT(Atwood({"derive", "-", "--format", "json"}, {.input = chain}).out,
+              HasSubstr(R"({"coordinate":"x7","velocity":{"text":"x7' = p_x7")"));
+  EXPECT_THAT(Atwood({"run", "-"}, {.input = chain}).err,
+              ContainsRegex("\n  P drift +[^ ]+ at most, relative to its initial value 3\n"));
+}
+
 TEST(CliOutput, ControlCharactersInAModelAreNeverPrinted) {
   const std::string model =
       absl::StrCat(R"(title: "a\e[2Jb\u009bc")", "\n", R"(description: "\e]0;x\a")", "\n", kBlowUp);

@@ -123,6 +123,11 @@ TEST(CliSignIn, WithheldEquationsFailDeriveAndNothingElse) {
   EXPECT_EQ(ended.out, "");
   EXPECT_THAT(ended.err, HasSubstr("keeps derived equations from your role"));
   EXPECT_EQ(On(server, {"models", "pendulum"}, student).exit_code, 0);
+  // The name of a conserved momentum would give a part of the derivation away.
+  const Arguments run = {"run", "charge-in-magnetic-field"};
+  EXPECT_THAT(Atwood(run).err, HasSubstr("p_z drift"));
+  EXPECT_THAT(On(server, run, student).err,
+              AllOf(HasSubstr("energy drift"), Not(HasSubstr("p_z"))));
 }
 
 TEST(CliTls, EachMismatchIsNamedWithItsWayOut) {

@@ -8,7 +8,7 @@ atwood_test(core
           integrate/convergence_test.cc kernel/regrouping_test.cc kernel/tape_test.cc
           model/meaning_test.cc model/model_test.cc
           model/values_test.cc mechanics/system_test.cc
-          mechanics/constraint_test.cc mechanics/contact_test.cc mechanics/derivation_test.cc
+          mechanics/constraint_test.cc mechanics/contact_test.cc
           integrate/event_test.cc integrate/follower_test.cc integrate/iteration_test.cc
           integrate/method_test.cc integrate/run_test.cc
           integrate/horizon_test.cc numeric/elimination_test.cc
@@ -19,6 +19,10 @@ atwood_test(compiler SOURCES kernel/compiler_test.cc kernel/step_savings_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 atwood_test(expansion SOURCES model/expansion_test.cc LIBRARIES atwood::core_model_families)
 atwood_test(family SOURCES model/family_test.cc LIBRARIES atwood::core_harness)
+atwood_test(derivation
+  SOURCES derivation/derivation_test.cc derivation/hamilton_test.cc integrate/momentum_test.cc
+          mechanics/symmetry_test.cc
+  LIBRARIES atwood::core_harness)
 atwood_test(nonsmooth
   SOURCES mechanics/closed_form_test.cc mechanics/switch_property_test.cc mechanics/switch_test.cc
           integrate/stiff_test.cc

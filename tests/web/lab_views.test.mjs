@@ -40,6 +40,19 @@ test("the editor typesets as one types, and marks a fault in its place", async (
   assert.equal(await lab.page.locator(".cm-lintRange-error, [role=alert]").count(), 0);
 });
 
+test("the editor names each symmetry, and typesets Hamilton's equations when asked", async (t) => {
+  const lab = await Lab.open(t, (await Server.start(t)).url, { view: "edit", model: "spherical-pendulum" });
+  const shows = async (part) => (await typeset(lab)).some((latex) => latex.includes(part));
+  await lab.sees("Symmetry: phi is cyclic (rotation about z).");
+  await eventually(() => shows("V_{\\mathrm{eff}} = \\frac{p_{\\phi}^{2}}"));
+  assert.equal(await shows("\\dot{p}_{\\phi} = 0"), false);
+  await lab.page.getByText("Hamilton's equations").click();
+  await eventually(() => shows("\\dot{p}_{\\phi} = 0"));
+  await lab.field("Model text").fill("coordinates: [x]\nhamiltonian: p_x^4 + x\ninitial: {x: 1}\n");
+  await eventually(() => shows("\\dot{x} = 4 p_{x}^{3}"));
+  assert.equal(await shows("L ="), false);
+});
+
 test("a model whose terms differ in dimension runs, with a notice beside its equations and its picture", async (t) => {
   const text = "parameters: {m: 2 kg, k: 4 N/m}\ncoordinates: [x]\nlagrangian: m*x'^2/2 - k*x/2\ninitial: {x: 1 m}\n";
   const lab = await Lab.open(t, (await Server.start(t)).url, { view: "edit", text });

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/mechanics/symmetry/linear_motions.h"
 #include "core/mechanics/symmetry/rigid_motions.h"
+#include "core/mechanics/symmetry/rolling.h"
 #include "core/mechanics/symmetry/row_space.h"
 #include "core/mechanics/symmetry/variation.h"
 
@@ -84,6 +85,7 @@ std::vector<Symmetry> Search(const Model& model, Graph& graph) {
   const std::vector<Symmetry> rigid = RigidSymmetries(model, graph);
   const auto is_cyclic = [](const Symmetry& each) { return each.cyclic.has_value(); };
   found.insert(std::ranges::find_if_not(found, is_cyclic), rigid.begin(), rigid.end());
+  std::ranges::move(RollingSymmetries(model, graph), std::back_inserter(found));
   if (graph.exhausted()) return {};
   if (!std::ranges::all_of(found, is_cyclic)) found = Independent(model, graph, std::move(found));
   if (!found.empty() && !model.invariants.empty()) MarkListed(model, graph, found);

@@ -11,7 +11,8 @@
 //   - the shift of one coordinate, which is then cyclic;
 //   - translations and rotations of all particles and bodies in space, in whatever coordinates,
 //     and rotations of one body about its centre of mass;
-//   - sums, with numbers as coefficients, of shifts and of rotations of pairs of coordinates.
+//   - sums, with numbers as coefficients, of shifts and of rotations of pairs of coordinates;
+//   - the shift of two coordinates in the ratio that a constraint or a friction sets.
 //
 // What is found holds for all values of the parameters; see random_point.h for how that is known.
 

@@ -78,6 +78,7 @@ TEST(Derivation, SaysWhetherTheEnergyIsConserved) {
   EXPECT_EQ(Of("slack-string").energy_conservation, Conservation::kBetweenImpacts);
   EXPECT_EQ(Of("damped-driven-pendulum").energy_reason, "the forces do work");
   EXPECT_EQ(OfPlane("lagrangian: x'^2 + y'^2 + t*x").energy_reason, "L depends on t");
+  EXPECT_EQ(OfPlane("lagrangian: x'^2 + y'^2 + sign(t - 1)*x").energy_reason, "L depends on t");
   EXPECT_EQ(OfPlane("lagrangian: x'^2 + y'^2\nconstraints: {rail: y = cos(t)}").energy_reason,
             "the constraint `rail` moves");
   EXPECT_EQ(OfPlane("lagrangian: x'^2 + y'^2\nforces: {x: y', y: -x'}").energy_conservation,
