@@ -103,7 +103,7 @@ class LinearSearch {
       Residues row(count);
       AddRates({seed, seed}, row);
       if (even_part) AddRates({seed, seed, /*reversed=*/true}, row);
-      if (!equations.Add(std::move(row))) break;
+      if (!equations.Add(row)) break;
     }
     std::vector<std::vector<Term>> solutions;
     for (const Residues& coefficients : equations.NullSpace()) {

@@ -220,21 +220,29 @@ void RandomPoint::ComputeFunction(Step& step) const {
 void RandomPoint::Pull(Expr formula, Residue weight) {
   steps_[slots_[formula.id]].adjoint += weight;
   highest_pulled_ = std::max(highest_pulled_, slots_[formula.id]);
+  lowest_pulled_ = std::min(lowest_pulled_, slots_[formula.id]);
 }
 
 Residues RandomPoint::TakeGradient(absl::Span<const Expr> symbols) {
   const int highest = std::exchange(highest_pulled_, 0);
-  for (int slot = highest; slot > 0; --slot) {
+  int lowest = std::exchange(lowest_pulled_, size());
+  const auto pass = [&](int slot, Residue share) {
+    if ((steps_[slot].node.roles & ~kParameter) == 0) return;
+    steps_[slot].adjoint += share;
+    lowest = std::min(lowest, slot);
+  };
+  for (int slot = highest; slot >= lowest; --slot) {
     const Step& step = steps_[slot];
     if (step.adjoint.is_zero() || Arity(step.node.op) == 0) continue;
-    steps_[step.a].adjoint += step.adjoint * step.by_a;
-    steps_[step.b].adjoint += step.adjoint * step.by_b;
+    pass(step.a, step.adjoint * step.by_a);
+    pass(step.b, step.adjoint * step.by_b);
   }
-  steps_[0].adjoint = {};
-  Residues gradient;
-  gradient.reserve(symbols.size());
-  for (const Expr symbol : symbols) gradient.push_back(steps_[slots_[symbol.id]].adjoint);
-  for (int slot = 1; slot <= highest; ++slot) steps_[slot].adjoint = {};
+  Residues gradient(symbols.size());
+  for (size_t i = 0; i < symbols.size(); ++i) {
+    const int slot = slots_[symbols[i].id];
+    if (slot >= lowest && slot <= highest && slot > 0) gradient[i] = steps_[slot].adjoint;
+  }
+  for (int slot = lowest; slot <= highest; ++slot) steps_[slot].adjoint = {};
   return gradient;
 }
 

@@ -27,7 +27,7 @@ namespace atwood {
 
 // Whether `formula` is zero for all values of its symbols, by the laws above.
 bool IsIdenticallyZero(const Graph& graph, Expr formula);
-// Whether `formula` neither slopes nor jumps as `symbol` changes.
+// Whether `formula` neither slopes nor jumps as `symbol`, which is no parameter, changes.
 bool IsIndependentOf(const Graph& graph, Expr formula, Expr symbol);
 
 namespace symmetry_internal {
@@ -53,7 +53,7 @@ class RandomPoint {
   Residue Weight(int index) const;
 
   // Gradients are summed: Pull adds `weight` times a formula to the sum, and TakeGradient gives its
-  // derivative by each of `symbols` and empties it.
+  // derivative by each of `symbols` and empties it. They may not be parameters.
   void Pull(Expr formula, Residue weight = Residue(1));
   Residues TakeGradient(absl::Span<const Expr> symbols);
 
@@ -74,7 +74,7 @@ class RandomPoint {
   std::vector<int>
       slots_;  // For each node of the graph. What is not used has slot 0, the number 0.
   std::vector<Step> steps_;
-  int highest_pulled_ = 0;
+  int highest_pulled_ = 0, lowest_pulled_ = 0;  // Slots, between which is all that has been pulled.
   PointSeeds seeds_;
 };
 

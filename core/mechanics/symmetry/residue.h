@@ -5,6 +5,7 @@
 #define ATWOOD_CORE_MECHANICS_SYMMETRY_RESIDUE_H_
 
 #include <cstdint>
+#include <utility>
 
 namespace atwood::symmetry_internal {
 
@@ -42,8 +43,17 @@ class Modular {
     }
     return result;
   }
-  // By Fermat's little theorem. That of 0 is 0.
-  constexpr Modular Inverse() const { return Power(kSigned - 2); }
+  // By Euclid's algorithm. That of 0 is 0.
+  constexpr Modular Inverse() const {
+    int64_t earlier = kSigned, remainder = static_cast<int64_t>(integer());
+    int64_t earlier_factor = 0, factor = 1;
+    while (remainder > 0) {
+      const int64_t quotient = earlier / remainder;
+      earlier = std::exchange(remainder, earlier - quotient * remainder);
+      earlier_factor = std::exchange(factor, earlier_factor - quotient * factor);
+    }
+    return Modular(earlier_factor);
+  }
 
  private:
   using Double = __uint128_t;

@@ -1,5 +1,6 @@
 #include "core/mechanics/symmetry/rigid_motions.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -34,6 +35,10 @@ struct SpaceVector {
   int body = -1, axis = 0;  // For kAxis.
 };
 
+struct Displacement {
+  Residues shift, rate;  // ξ and ξ'.
+};
+
 class RigidSearch {
  public:
   RigidSearch(const Model& model, Graph& graph)
@@ -53,45 +58,65 @@ class RigidSearch {
     formulas.insert(formulas.end(), velocities_.begin(), velocities_.end());
     RandomPoint point(g_, formulas);
     const Variation at = VariationAt(model_, point, {});
-    const int n = static_cast<int>(coordinates_.size()), count = static_cast<int>(motions_.size());
-
-    std::vector<Residues> jacobian;
-    RowSpace for_shifts(n, count), for_rates(n, count);
-    for (int row = 0; row < std::ssize(places_); ++row) {
-      point.Pull(places_[row]);
-      Residues equation = jacobian.emplace_back(point.TakeGradient(coordinates_));
-      for (const RigidMotion& motion : motions_)
-        equation.push_back(Change(point, motion, row, false));
-      for_shifts.Add(std::move(equation));
-    }
-    std::vector<std::optional<Residues>> shifts;
-    for (int k = 0; k < count; ++k) shifts.push_back(for_shifts.Solution(k));
-    for (int row = 0; row < std::ssize(places_); ++row) {
-      point.Pull(velocities_[row]);
-      const Residues slopes = point.TakeGradient(coordinates_);
-      for (int k = 0; k < count; ++k) {
-        jacobian[row].push_back(shifts[k] ? Change(point, motions_[k], row, true) -
-                                                Dot(slopes, *shifts[k])
-                                          : Residue());
-      }
-      for_rates.Add(std::move(jacobian[row]));
-    }
-
+    const std::vector<std::optional<Displacement>> displacements = Displacements(point);
     std::vector<Symmetry> found;
-    for (int k = 0; k < count; ++k) {
-      const std::optional<Residues>&shift = shifts[k], rate = for_rates.Solution(k);
-      if (!shift || !rate || !Dot(at.pushes, *shift).is_zero()) continue;
-      if (!(Dot(at.slopes, *shift) + Dot(at.momenta, *rate)).is_zero()) continue;
+    for (size_t k = 0; k < motions_.size(); ++k) {
+      const std::optional<Displacement>& moved = displacements[k];
+      if (!moved || !Dot(at.pushes, moved->shift).is_zero()) continue;
+      if (!(Dot(at.slopes, moved->shift) + Dot(at.momenta, moved->rate)).is_zero()) continue;
       Symmetry symmetry = Described(motions_[k]);
       // They differ if L has further terms in the rates, such as a magnetic field's.
       RandomPoint check(g_, {symmetry.momentum});
       check.MoveTo({});
-      if (check[symmetry.momentum] == Dot(at.momenta, *shift)) found.push_back(std::move(symmetry));
+      if (check[symmetry.momentum] == Dot(at.momenta, moved->shift))
+        found.push_back(std::move(symmetry));
     }
     return found;
   }
 
  private:
+  // For each motion, unless the coordinates cannot make it or it moves nothing.
+  std::vector<std::optional<Displacement>> Displacements(RandomPoint& point) const {
+    const int n = static_cast<int>(coordinates_.size()), count = static_cast<int>(motions_.size());
+    std::vector<bool> possible(count, true);
+    std::vector<std::pair<int, Residues>> jacobian;  // The rows that use a coordinate.
+    RowSpace for_shifts(n, count), for_rates(n, count);
+    for (int row = 0; row < std::ssize(places_); ++row) {
+      Residues changes(count);
+      for (int k = 0; k < count; ++k) changes[k] = Change(point, motions_[k], row, false);
+      if (!g_.Uses(places_[row], kPosition)) {
+        for (int k = 0; k < count; ++k) possible[k] = possible[k] && changes[k].is_zero();
+        continue;
+      }
+      point.Pull(places_[row]);
+      for_shifts.Add(jacobian.emplace_back(row, point.TakeGradient(coordinates_)).second, changes);
+    }
+    std::vector<std::optional<Displacement>> found(count);
+    for (int k = 0; k < count; ++k) {
+      std::optional<Residues> shift = possible[k] ? for_shifts.Solution(k) : std::nullopt;
+      if (shift && !std::ranges::all_of(*shift, &Residue::is_zero)) found[k] = {*std::move(shift)};
+    }
+    if (std::ranges::none_of(found, [](const auto& each) { return each.has_value(); }))
+      return found;
+    for (const auto& [row, gradient] : jacobian) {
+      point.Pull(velocities_[row]);
+      const Residues slopes = point.TakeGradient(coordinates_);
+      Residues changes(count);
+      for (int k = 0; k < count; ++k) {
+        if (const auto& moved = found[k])
+          changes[k] = Change(point, motions_[k], row, true) - Dot(slopes, moved->shift);
+      }
+      for_rates.Add(gradient, changes);
+    }
+    for (int k = 0; k < count; ++k) {
+      std::optional<Displacement>& moved = found[k];
+      if (!moved) continue;
+      const std::optional<Residues> rate = for_rates.Solution(k);
+      moved = rate ? std::optional(Displacement{moved->shift, *rate}) : std::nullopt;
+    }
+    return found;
+  }
+
   void AddVector(SpaceVector vector, Components components) {
     vectors_.push_back(vector);
     components.resize(3);

@@ -16,8 +16,7 @@
 
 namespace atwood::symmetry_internal {
 
-// Those that are symmetries. A momentum may be zero, as that about the line on which all points
-// lie.
+// Those that are symmetries. Some may be the same.
 std::vector<Symmetry> RigidSymmetries(const Model& model, Graph& graph);
 
 }  // namespace atwood::symmetry_internal

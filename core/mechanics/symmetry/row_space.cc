@@ -1,5 +1,6 @@
 #include "core/mechanics/symmetry/row_space.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -7,11 +8,15 @@ namespace atwood::symmetry_internal {
 
 Residue Dot(absl::Span<const Residue> a, absl::Span<const Residue> b) {
   Residue sum;
-  for (size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (!a[i].is_zero()) sum += a[i] * b[i];
+  }
   return sum;
 }
 
-bool RowSpace::Add(Residues row) {
+bool RowSpace::Add(absl::Span<const Residue> of_unknowns, absl::Span<const Residue> right_sides) {
+  Residues row(of_unknowns.size() + right_sides.size());
+  std::ranges::copy(right_sides, std::ranges::copy(of_unknowns, row.begin()).out);
   for (int i = 0; i < unknowns(); ++i) {
     const Residue lead = row[i];
     if (lead.is_zero()) continue;
@@ -24,7 +29,9 @@ bool RowSpace::Add(Residues row) {
       ++rank_;
       return true;
     }
-    for (size_t j = i; j < row.size(); ++j) row[j] -= lead * rows_[i][j];
+    for (size_t j = i; j < row.size(); ++j) {
+      if (!rows_[i][j].is_zero()) row[j] -= lead * rows_[i][j];
+    }
   }
   for (size_t k = 0; k < solvable_.size(); ++k) {
     if (!row[unknowns() + k].is_zero()) solvable_[k] = false;

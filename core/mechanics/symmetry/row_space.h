@@ -21,7 +21,7 @@ class RowSpace {
 
   int rank() const { return rank_; }
   // Returns whether the rank has grown.
-  bool Add(Residues row);
+  bool Add(absl::Span<const Residue> of_unknowns, absl::Span<const Residue> right_sides = {});
 
   // In these two, the unknowns that the equations leave free are as late in order as they can be.
   // The solution in which those are 0, if there is any.

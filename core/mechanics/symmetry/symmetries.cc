@@ -38,7 +38,7 @@ std::vector<Symmetry> Independent(const Model& model, const Graph& graph,
   std::vector<Symmetry> kept;
   for (size_t k = 0; k < candidates.size(); ++k) {
     Symmetry& each = candidates[k];
-    if (space.Add(std::move(gradients[k])) || each.cyclic) {
+    if (space.Add(gradients[k]) || each.cyclic) {
       kept.push_back(std::move(each));
       continue;
     }
