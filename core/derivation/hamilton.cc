@@ -60,8 +60,7 @@ HamiltonsEquations HamiltonsEquationsOf(const Model& model, const LagrangianPart
                                         FormulaWriter& writer) {
   Graph& g = writer.graph();
   const size_t n = model.coordinates.size();
-  std::vector<Expr> symbols;
-  for (const Coordinate& q : model.coordinates) symbols.push_back(g.Symbol("p_" + q.name, kRate));
+  const std::vector<Expr> symbols = MomentumSymbols(model, g);
   SumOfSquares sum;
   const Obstacle obstacle =
       CompleteSquares(writer, parts.lagrangian, EachCoordinate(model, &Coordinate::rate), symbols,
@@ -108,6 +107,7 @@ HamiltonsEquations GivenEquations(const Model& model, FormulaWriter& writer) {
 
 std::optional<Expr> LagrangianOf(const Model& model, FormulaWriter& writer) {
   std::vector<Expr> velocities;
+  velocities.reserve(model.coordinates.size());
   for (const Coordinate& q : model.coordinates)
     velocities.push_back(writer.graph().Symbol(q.name + "'", kRate));
   SumOfSquares sum;

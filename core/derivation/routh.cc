@@ -45,8 +45,7 @@ std::optional<EffectivePotential> EffectivePotentialOf(const Model& model, Expr 
     }
   }
   if (model.canonical) return FromHamiltonian(model, model.coordinates[left], writer);
-  std::vector<Expr> momenta;
-  for (const Coordinate& q : model.coordinates) momenta.push_back(g.Symbol("p_" + q.name, kRate));
+  const std::vector<Expr> momenta = MomentumSymbols(model, g);
   SumOfSquares sum;
   if (CompleteSquares(writer, lagrangian, EachCoordinate(model, &Coordinate::rate), momenta, left,
                       sum) != Obstacle::kNone) {

@@ -65,6 +65,14 @@ std::optional<int> NextPivot(const Graph& graph, const std::map<int, Row>& rows,
 
 }  // namespace
 
+std::vector<Expr> MomentumSymbols(const Model& model, Graph& graph) {
+  std::vector<Expr> symbols;
+  symbols.reserve(model.coordinates.size());
+  for (const Coordinate& q : model.coordinates)
+    symbols.push_back(graph.Symbol("p_" + q.name, kRate));
+  return symbols;
+}
+
 Obstacle CompleteSquares(FormulaWriter& writer, Expr f, absl::Span<const Expr> variables,
                          absl::Span<const Expr> conjugates, std::optional<int> last,
                          SumOfSquares& sum) {

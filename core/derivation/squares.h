@@ -26,6 +26,9 @@ struct SumOfSquares {
   Expr rest;  // -f(0).
 };
 
+// A new symbol p_NAME for each coordinate.
+std::vector<Expr> MomentumSymbols(const Model& model, Graph& graph);
+
 // Why there is no such sum.
 enum class Obstacle { kNone, kNotQuadratic, kSingular, kTooLong };
 

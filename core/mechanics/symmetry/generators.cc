@@ -93,6 +93,7 @@ std::string ShiftInWords(const Model& model, const std::map<int, double>& amount
                        return each.second == first;
                      });
   std::vector<std::string> items;
+  items.reserve(amounts.size());
   for (const auto& [i, amount] : amounts) {
     items.push_back(model.coordinates[i].name + (alike ? "" : " by " + NumberText(amount)));
   }
@@ -145,6 +146,7 @@ Symmetry InWords(const Model& model, const std::vector<Term>& terms) {
   }
   if (planes.empty()) {
     std::vector<int> shifted;
+    shifted.reserve(amounts.size());
     for (const auto& [i, amount] : amounts) shifted.push_back(i);
     const std::optional<int> along = AxisOfShift(model, shifted);
     if (along &&

@@ -19,11 +19,16 @@ namespace {
 // The gradients at this many states tell the momenta apart.
 constexpr int kStates = 3;
 
+std::vector<Expr> MomentaOf(const std::vector<Symmetry>& symmetries) {
+  std::vector<Expr> momenta(symmetries.size());
+  std::ranges::transform(symmetries, momenta.begin(), &Symmetry::momentum);
+  return momenta;
+}
+
 // Keeps each of `candidates` that is independent of those before it.
 std::vector<Symmetry> Independent(const Model& model, const Graph& graph,
                                   std::vector<Symmetry> candidates) {
-  std::vector<Expr> formulas;
-  for (const Symmetry& each : candidates) formulas.push_back(each.momentum);
+  const std::vector<Expr> formulas = MomentaOf(candidates);
   RandomPoint point(graph, formulas);
   const std::vector<Expr> state = StateSymbols(model);
   std::vector<Residues> gradients(candidates.size());
@@ -55,8 +60,7 @@ std::vector<Symmetry> Independent(const Model& model, const Graph& graph,
 }
 
 void MarkListed(const Model& model, const Graph& graph, std::vector<Symmetry>& found) {
-  std::vector<Expr> formulas;
-  for (const Symmetry& each : found) formulas.push_back(each.momentum);
+  std::vector<Expr> formulas = MomentaOf(found);
   for (const NamedFormula& invariant : model.invariants) formulas.push_back(invariant.formula);
   RandomPoint here(graph, formulas), there = here;
   here.MoveTo({.state = 0});
