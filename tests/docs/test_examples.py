@@ -91,7 +91,7 @@ class Reader:
                 text + "parts: {motion: {kind: equations}}" if "vary" in content
                 else "parts:\n  " + text)
         (self.folder / "shown.yaml").write_text(text)
-        if "coordinates" in content:
+        if "coordinates" in content or "bodies" in content:
             self.run("atwood", "run", "shown.yaml", "--until", "1")
         else:
             self.run("atwood", "check", "shown.yaml", "--variants", "3")
