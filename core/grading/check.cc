@@ -50,14 +50,27 @@ bool TakesUpperEnd(int corner, size_t k, int bits) {
 
 AssignmentCheck::AssignmentCheck(std::shared_ptr<const Grader> grader, int variants)
     : grader_(std::move(grader)) {
-  const Assignment& assignment = grader_->assignment();
-  // Making the grader has shown them to be sound.
-  ranges_ = ReadRanges(assignment).value_or(std::vector<DrawRange>());
-  variants_ = ranges_.empty() ? 0 : std::clamp(variants, 0, kMaxCheckedVariants);
-  for (int i = 0; i < assignment.parts.size(); ++i) {
-    const Part& part = assignment.parts[i];
+  for (const Assignment& problem : grader_->sheet().problems) {
+    NoteProblem(static_cast<int>(ranges_.size()));
+    // Making the grader has shown them to be sound.
+    ranges_.push_back(ReadRanges(problem).value_or(std::vector<DrawRange>()));
+    if (!ranges_.back().empty()) variants_ = std::clamp(variants, 0, kMaxCheckedVariants);
+  }
+  for (int i = 0; i < grader_->part_count(); ++i) {
+    const Part& part = grader_->part(i);
     samples_ += static_cast<int>(part.samples.size());
-    if (DependsOnVariant(part.kind)) numeric_parts_.push_back(i);
+    if (DependsOnVariant(part.kind) && !grader_->problem_of(i).vary.empty()) {
+      numeric_parts_.push_back(i);
+    }
+  }
+}
+
+// Reports what concerns no one part.
+void AssignmentCheck::NoteProblem(int problem) {
+  const Assignment& assignment = grader_->sheet().problems[problem];
+  const auto posed = grader_->PoseProblem(problem, "", Grader::Solutions::kShown);
+  if (const std::optional<Diagnostic> fault = DiagnosticOf(posed.status())) {
+    Report({.diagnostic = *fault});
   }
   for (const Diagnostic& notice : assignment.model.notices) {
     Report({.severity = Severity::kWarning, .diagnostic = notice});
@@ -73,8 +86,7 @@ AssignmentCheck::AssignmentCheck(std::shared_ptr<const Grader> grader, int varia
 
 // Each part at the model's own values, then the samples, then the variants.
 int AssignmentCheck::steps() const {
-  return static_cast<int>(grader_->assignment().parts.size() + samples_ +
-                          variants_ * numeric_parts_.size());
+  return static_cast<int>(grader_->part_count() + samples_ + variants_ * numeric_parts_.size());
 }
 
 bool AssignmentCheck::passed() const {
@@ -83,7 +95,7 @@ bool AssignmentCheck::passed() const {
 
 void AssignmentCheck::Step() {
   if (done()) return;
-  const int parts = static_cast<int>(grader_->assignment().parts.size());
+  const int parts = grader_->part_count();
   const int step = steps_taken_++;
   if (step < parts) return CheckPart(step, 0);
   if (step < parts + samples_) return GradeSample(step - parts);
@@ -91,27 +103,29 @@ void AssignmentCheck::Step() {
   CheckPart(numeric_parts_[rest % count], 1 + rest / count);
 }
 
-absl::StatusOr<std::vector<Setting>> AssignmentCheck::VariantAt(int index) const {
+absl::StatusOr<std::vector<Setting>> AssignmentCheck::VariantAt(int problem, int index) const {
+  const std::vector<DrawRange>& ranges = ranges_[problem];
   std::vector<Setting> variant;
   if (index == 0) return variant;
   int bits = 0;
-  while (bits < ranges_.size() && (4 << bits) <= variants_) ++bits;
+  while (bits < ranges.size() && (4 << bits) <= variants_) ++bits;
   if (bits == 0 || index > (1 << bits)) {
-    return DrawVariant(grader_->assignment(), absl::StrCat("check-", index));
+    return DrawVariant(grader_->sheet().problems[problem], absl::StrCat("check-", index));
   }
-  for (size_t k = 0; k < ranges_.size(); ++k) {
-    variant.push_back(ranges_[k].At(TakesUpperEnd(index - 1, k, bits) ? ranges_[k].count - 1 : 0));
+  for (size_t k = 0; k < ranges.size(); ++k) {
+    variant.push_back(ranges[k].At(TakesUpperEnd(index - 1, k, bits) ? ranges[k].count - 1 : 0));
   }
   return variant;
 }
 
 void AssignmentCheck::CheckPart(int part, int variant_index) {
-  const Part& asked = grader_->assignment().parts[part];
+  const Part& asked = grader_->part(part);
+  const Grader::PartPlace place = grader_->place_of(part);
   if (const absl::Status& misreading = grader_->misreading(part); !misreading.ok()) {
     if (variant_index == 0) Report({.diagnostic = DiagnosticFor(misreading, asked)});
     return;
   }
-  const absl::StatusOr<std::vector<Setting>> variant = VariantAt(variant_index);
+  const absl::StatusOr<std::vector<Setting>> variant = VariantAt(place.problem, variant_index);
   if (!variant.ok()) return Report({.diagnostic = DiagnosticFor(variant.status(), asked)});
   const Judge& judge = grader_->judge(part);
   if (const absl::Status status = judge.Check(*variant); !status.ok()) {
@@ -121,26 +135,25 @@ void AssignmentCheck::CheckPart(int part, int variant_index) {
     Report({Severity::kWarning, asked.name, std::move(warning), *variant});
   }
   if (variant_index > 0) return;
-  const auto remarks = grader_->disclosure().Check(part);
+  const auto remarks = grader_->disclosure(place.problem).Check(place.part);
   for (const Diagnostic& error : remarks.errors) Report({Severity::kError, asked.name, error});
   for (const Diagnostic& warning : remarks.warnings)
     Report({Severity::kWarning, asked.name, warning});
 }
 
 void AssignmentCheck::GradeSample(int index) {
-  const std::vector<Part>& parts = grader_->assignment().parts;
   int part = 0;
-  for (; index >= parts[part].samples.size(); ++part) {
-    index -= static_cast<int>(parts[part].samples.size());
+  for (; index >= grader_->part(part).samples.size(); ++part) {
+    index -= static_cast<int>(grader_->part(part).samples.size());
   }
   if (!grader_->misreading(part).ok()) return;
-  const SampleAnswer& sample = parts[part].samples[index];
+  const Part& asked = grader_->part(part);
+  const SampleAnswer& sample = asked.samples[index];
   Answer answer{sample.answer.text};
   if (sample.lagrangian) answer.lagrangian = sample.lagrangian->text;
   const absl::StatusOr<Grade> grade = grader_->Assess(part, "", answer);
   if (!grade.ok()) {
-    const Finding fault{Severity::kError, parts[part].name,
-                        DiagnosticFor(grade.status(), parts[part])};
+    const Finding fault{Severity::kError, asked.name, DiagnosticFor(grade.status(), asked)};
     // Checking the part has most likely shown it, for these very values.
     const auto same = [&](const Finding& other) { return IsSameFault(fault, other); };
     if (std::ranges::none_of(findings_, same)) findings_.push_back(fault);
@@ -149,7 +162,7 @@ void AssignmentCheck::GradeSample(int index) {
   if (grade->verdict == sample.verdict) return;
   std::string feedback = absl::StrJoin(grade->feedback, " ");
   Report({Severity::kError,
-          parts[part].name,
+          asked.name,
           {sample.answer.PlaceAt(),
            absl::StrCat("the sample ", Quoted(sample.answer.text), " is ", NameOf(grade->verdict),
                         ", not ", NameOf(sample.verdict)),

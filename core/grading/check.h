@@ -48,7 +48,7 @@ class AssignmentCheck {
   int steps() const;
   int steps_taken() const { return steps_taken_; }
 
-  // How many are checked besides the model's own values: 0 if the assignment has no `vary`.
+  // How many are checked besides the model's own values: 0 if no problem has `vary`.
   int variants() const { return variants_; }
   // How many sample answers are graded.
   int samples() const { return samples_; }
@@ -59,14 +59,15 @@ class AssignmentCheck {
 
  private:
   // `index` is 0 for the model's own values.
-  absl::StatusOr<std::vector<Setting>> VariantAt(int index) const;
+  absl::StatusOr<std::vector<Setting>> VariantAt(int problem, int index) const;
+  void NoteProblem(int problem);
   void CheckPart(int part, int variant_index);
   void GradeSample(int index);
   void Report(Finding finding);
 
   const std::shared_ptr<const Grader> grader_;
-  std::vector<DrawRange> ranges_;
-  std::vector<int> numeric_parts_;  // Those that a variant bears on.
+  std::vector<std::vector<DrawRange>> ranges_;  // Of each problem.
+  std::vector<int> numeric_parts_;              // Those that a variant bears on.
   int variants_ = 0;
   int samples_ = 0;
   int steps_taken_ = 0;

@@ -198,10 +198,12 @@ absl::StatusOr<Problem> Disclosure::Pose(absl::Span<const Setting> variant) cons
   const Model& model = assignment_.model;
   ATWOOD_ASSIGN_OR_RETURN(const Quantities usual, AllValues(model, variant));
   Problem problem{.title = assignment_.title,
-                  .description = assignment_.description,
+                  .description = assignment_.description.text,
                   .model_title = model.title,
                   .model_description = model.description,
-                  .varies = !assignment_.vary.empty()};
+                  .varies = !assignment_.vary.empty(),
+                  .name = assignment_.name,
+                  .solution = {assignment_.solution.text}};
   for (size_t k = 0; k < usual.size(); ++k) {
     if (withheld_.contains(usual[k].name)) continue;
     Quantities& list = k < model.parameters.size() ? problem.parameters : problem.initial;
@@ -227,14 +229,18 @@ absl::StatusOr<Problem> Disclosure::Pose(absl::Span<const Setting> variant) cons
     Problem::Question question{.name = part.name,
                                .kind = part.kind,
                                .title = part.title,
-                               .ask = part.ask,
+                               .ask = part.ask.text,
                                .points = part.points,
                                .names = judges_[i]->names(),
                                .unit = part.unit ? part.unit->text : "",
                                .follow_through = part.follow_through,
+                               .several = judges_[i]->takes_several(),
                                .instructions = judges_[i]->instructions()};
+    for (const ChoiceOption& option : part.options) {
+      question.options.push_back({.prose = {option.text.text}});
+    }
     if (!views_[i].formulas.empty()) {
-      absl::StrAppend(&question.ask, part.ask.empty() ? "" : "\n\n", "In this part, ",
+      absl::StrAppend(&question.ask, part.ask.text.empty() ? "" : "\n\n", "In this part, ",
                       absl::StrJoin(views_[i].formulas, ", "), ".");
     }
     ATWOOD_ASSIGN_OR_RETURN(const Quantities own, part.given.empty()

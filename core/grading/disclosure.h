@@ -32,7 +32,8 @@ class Disclosure {
   // withhold, it integrates the motion a few times to find which are needed.
   Disclosure(const Assignment& assignment, absl::Span<const std::unique_ptr<const Judge>> judges);
 
-  // The problem as a student with this variant sees it.
+  // The problem as a student with this variant sees it, but with its solution, and with options in
+  // the file's order and without labels.
   absl::StatusOr<Problem> Pose(absl::Span<const Setting> variant) const;
 
   // Whether the part's key is among the values shown, or the part needs one that gives a secret

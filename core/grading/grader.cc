@@ -5,9 +5,11 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/formula/parse/parser.h"
 #include "core/grading/assignment/variant.h"
+#include "core/grading/choice/option_names.h"
 #include "core/grading/disclosure.h"
 #include "core/model/dimension_check.h"
 #include "core/model/reader/model_reader.h"
@@ -31,48 +33,83 @@ absl::Status MisreadingOfModel(const Assignment& assignment) {
 absl::Status MisreadingOfPart(const Part& part, const Setup& setup) {
   std::vector<WrittenValue> values = part.given;
   values.insert(values.end(), part.about.begin(), part.about.end());
-  if (values.empty() && !part.answer) return absl::OkStatus();
+  const bool has_key = part.answer && part.kind != PartKind::kChoice;
+  if (values.empty() && !has_key) return absl::OkStatus();
   Model model = setup.model;
   Scope scope = setup.scope;
   const Expr key =
-      part.answer ? ParseFormula(*part.answer, {"`answer`"}, scope, model.graph).value_or(Expr{})
-                  : Expr{};
+      has_key ? ParseFormula(*part.answer, {"`answer`"}, scope, model.graph).value_or(Expr{})
+              : Expr{};
   return CheckReadings(model, values, {key});
 }
 
 MadeJudge NewJudge(const Assignment& assignment, const Part& part, Setup setup) {
   // In the order of AnswerForm.
-  constexpr std::array kMakers = {&NewSymbolicJudge, &NewNumberJudge, &NewTrajectoryJudge};
+  constexpr std::array kMakers = {&NewSymbolicJudge, &NewNumberJudge, &NewTrajectoryJudge,
+                                  &NewChoiceJudge};
   return kMakers[static_cast<int>(FormOf(part.kind))](assignment, part, std::move(setup));
+}
+
+absl::Status CheckFigureCame(const Assignment& problem) {
+  const std::optional<FigureSource>& figure = problem.figure;
+  if (!figure || figure->is_drawing() || figure->content) return absl::OkStatus();
+  return BadInput(figure->name.PlaceAt(),
+                  "the figure " + Quoted(figure->name.text) + " did not come with the sheet",
+                  "put the file beside the sheet, or send it in `assignment.files`");
+}
+
+// `order` is as in Answer::option_order.
+void LabelOptions(const Part& part, const std::vector<int>& order, Problem::Question& question) {
+  const std::vector<Problem::Option> as_written = std::exchange(question.options, {});
+  const std::vector<std::string> labels = OptionLabels(part);
+  for (size_t place = 0; place < labels.size(); ++place) {
+    question.options.push_back(
+        {labels[place], as_written[order.empty() ? place : order[place]].prose});
+  }
 }
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Grader>> Grader::Make(absl::string_view text,
                                                            absl::string_view file_name,
-                                                           absl::string_view draw_secret) {
-  ATWOOD_ASSIGN_OR_RETURN(Assignment assignment, ReadAssignment(text, file_name));
-  ATWOOD_RETURN_IF_ERROR(DrawVariant(assignment, "").status());
-  std::shared_ptr<Grader> grader(new Grader(std::move(assignment), draw_secret));
-  const absl::Status of_model = MisreadingOfModel(grader->assignment_);
-  for (const Part& part : grader->assignment_.parts) {
-    absl::StatusOr<Setup> setup = MakeSetup(grader->assignment_, part);
-    const absl::Status misreading =
-        of_model.ok() && setup.ok() ? MisreadingOfPart(part, *setup) : of_model;
-    MadeJudge judge =
-        setup.ok() ? NewJudge(grader->assignment_, part, *std::move(setup)) : setup.status();
-    // A misreading is the likely cause of any other fault.
-    if (!judge.ok()) return misreading.ok() ? judge.status() : misreading;
-    grader->judges_.push_back(*std::move(judge));
-    grader->misreadings_.push_back(misreading);
+                                                           absl::string_view draw_secret,
+                                                           const FigureFiles& files) {
+  ATWOOD_ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(text, file_name, files));
+  std::shared_ptr<Grader> grader(new Grader(std::move(sheet), draw_secret));
+  for (int problem = 0; problem < std::ssize(grader->sheet_.problems); ++problem) {
+    ATWOOD_RETURN_IF_ERROR(grader->AddJudges(problem));
   }
-  grader->disclosure_ =
-      std::make_unique<grading_internal::Disclosure>(grader->assignment_, grader->judges_);
+  // Each refers to the list of judges, so that must be complete first.
+  absl::Span<const std::unique_ptr<const Judge>> judges = grader->judges_;
+  for (const Assignment& problem : grader->sheet_.problems) {
+    grader->disclosures_.push_back(std::make_unique<grading_internal::Disclosure>(
+        problem, judges.first(problem.parts.size())));
+    judges.remove_prefix(problem.parts.size());
+  }
   return grader;
 }
 
-Grader::Grader(Assignment assignment, absl::string_view draw_secret)
-    : assignment_(std::move(assignment)), draw_secret_(draw_secret) {}
+absl::Status Grader::AddJudges(int problem) {
+  const Assignment& assignment = sheet_.problems[problem];
+  ATWOOD_RETURN_IF_ERROR(DrawVariant(assignment, "").status());
+  const absl::Status of_model = MisreadingOfModel(assignment);
+  for (int i = 0; i < std::ssize(assignment.parts); ++i) {
+    const Part& part = assignment.parts[i];
+    absl::StatusOr<Setup> setup = MakeSetup(assignment, part);
+    const absl::Status misreading =
+        of_model.ok() && setup.ok() ? MisreadingOfPart(part, *setup) : of_model;
+    MadeJudge judge = setup.ok() ? NewJudge(assignment, part, *std::move(setup)) : setup.status();
+    // A misreading is the likely cause of any other fault.
+    if (!judge.ok()) return misreading.ok() ? judge.status() : misreading;
+    places_.push_back({problem, i});
+    judges_.push_back(*std::move(judge));
+    misreadings_.push_back(misreading);
+  }
+  return absl::OkStatus();
+}
+
+Grader::Grader(Sheet sheet, absl::string_view draw_secret)
+    : sheet_(std::move(sheet)), draw_secret_(draw_secret) {}
 
 Grader::~Grader() = default;
 
@@ -82,31 +119,89 @@ absl::Status Grader::misreading() const {
 }
 
 absl::StatusOr<int> Grader::FindPart(absl::string_view name) const {
-  std::vector<std::string> names;
-  for (const Part& part : assignment_.parts) {
-    if (part.name == name) return static_cast<int>(names.size());
-    names.push_back(part.name);
+  for (int i = 0; i < part_count(); ++i) {
+    if (part(i).name == name) return i;
   }
-  const std::string fix = DidYouMean(name, names);
+  std::vector<std::string> names, in_problems;
+  for (int i = 0; i < part_count(); ++i) {
+    names.push_back(part(i).name);
+    if (names.back() == problem_of(i).Qualified(name)) in_problems.push_back(names.back());
+  }
+  const std::string fix = in_problems.empty()
+                              ? DidYouMean(name, names)
+                              : "name its problem too, as in " + Quoted(in_problems.front());
   return BadInput({}, name.empty() ? "no part is named" : "unknown part " + Quoted(name),
                   fix.empty() ? "the assignment has " + QuotedList(names) : fix);
 }
 
-absl::StatusOr<Problem> Grader::Pose(absl::string_view student) const {
+absl::StatusOr<Problem> Grader::Pose(absl::string_view student, Solutions solutions) const {
+  if (!sheet_.lists_problems()) return PoseProblem(0, student, solutions);
+  Problem whole{.title = sheet_.title, .description = sheet_.description.text};
+  for (int i = 0; i < std::ssize(sheet_.problems); ++i) {
+    ATWOOD_ASSIGN_OR_RETURN(Problem problem, PoseProblem(i, student, solutions));
+    whole.varies = whole.varies || problem.varies;
+    whole.parts.insert(whole.parts.end(), problem.parts.begin(), problem.parts.end());
+    whole.problems.push_back(std::move(problem));
+  }
+  return whole;
+}
+
+absl::StatusOr<Problem> Grader::PoseProblem(int problem, absl::string_view student,
+                                            Solutions solutions) const {
+  const Assignment& assignment = sheet_.problems[problem];
+  ATWOOD_RETURN_IF_ERROR(CheckFigureCame(assignment));
   ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> variant,
-                          DrawVariant(assignment_, student, draw_secret_));
-  return disclosure_->Pose(variant);
+                          DrawVariant(assignment, student, draw_secret_));
+  ATWOOD_ASSIGN_OR_RETURN(Problem posed, disclosures_[problem]->Pose(variant));
+  if (solutions == Solutions::kWithheld) posed.solution = {};
+  for (size_t i = 0; i < assignment.parts.size(); ++i) {
+    const Part& part = assignment.parts[i];
+    if (part.kind != PartKind::kChoice) continue;
+    ATWOOD_ASSIGN_OR_RETURN(const std::vector<int> order,
+                            DrawOptionOrder(assignment, part, student, draw_secret_));
+    LabelOptions(part, order, posed.parts[i]);
+    posed.varies = true;
+  }
+  return posed;
+}
+
+absl::StatusOr<Answer> Grader::WithOptions(int part, absl::string_view student,
+                                           Answer answer) const {
+  const Assignment& assignment = problem_of(part);
+  const Part& asked = this->part(part);
+  if (asked.kind != PartKind::kChoice) return answer;
+  ATWOOD_ASSIGN_OR_RETURN(answer.option_order,
+                          DrawOptionOrder(assignment, asked, student, draw_secret_));
+  // Posing takes time, and only an answer that quotes a text with the student's values needs it.
+  const auto has_values = [](const ChoiceOption& each) {
+    return absl::StrContains(each.text.text, "{{");
+  };
+  if (std::ranges::none_of(asked.options, has_values) || PickedOptions(asked, answer).ok()) {
+    return answer;
+  }
+  ATWOOD_ASSIGN_OR_RETURN(const auto variant, DrawVariant(assignment, student, draw_secret_));
+  const absl::StatusOr<Problem> posed = disclosures_[places_[part].problem]->Pose(variant);
+  if (!posed.ok()) return answer;
+  for (const Problem::Option& option : posed->parts[places_[part].part].options) {
+    answer.option_texts.push_back(option.prose.text);
+  }
+  return answer;
+}
+
+AnswerReading Grader::Preview(int part, absl::string_view student, const Answer& answer) const {
+  return judges_[part]->Preview(WithOptions(part, student, answer).value_or(answer));
 }
 
 absl::StatusOr<Grade> Grader::Assess(int part, absl::string_view student,
                                      const Answer& answer) const {
   ATWOOD_RETURN_IF_ERROR(misreadings_[part]);
-  const Part& asked = assignment_.parts[part];
+  const Part& asked = this->part(part);
   std::vector<Setting> variant;
   if (DependsOnVariant(asked.kind)) {
-    ATWOOD_ASSIGN_OR_RETURN(variant, DrawVariant(assignment_, student, draw_secret_));
+    ATWOOD_ASSIGN_OR_RETURN(variant, DrawVariant(problem_of(part), student, draw_secret_));
   }
-  ATWOOD_ASSIGN_OR_RETURN(Grade grade, judges_[part]->Assess(answer, variant));
+  ATWOOD_ASSIGN_OR_RETURN(const Answer given, WithOptions(part, student, answer));
+  ATWOOD_ASSIGN_OR_RETURN(Grade grade, judges_[part]->Assess(given, variant));
   grade.score = grade.verdict == Verdict::kCorrect   ? 1
                 : grade.verdict == Verdict::kPartial ? asked.partial
                                                      : 0;
@@ -116,10 +211,13 @@ absl::StatusOr<Grade> Grader::Assess(int part, absl::string_view student,
 size_t Grader::bytes() const {
   // A node with its entry in the index, in two copies of the model for each judge.
   constexpr size_t kBytesPerNode = 128, kBytesPerPart = 16 << 10;
-  const size_t model = kBytesPerNode * assignment_.model.graph.size() + kBytesPerPart;
-  const SourceText& anywhere = assignment_.parts.front().key;
-  size_t total = model + 2 * anywhere.file->text.size();
-  for (const auto& judge : judges_) total += model + judge->bytes();
+  size_t total = 2 * part(0).key.file->text.size();
+  for (const Assignment& problem : sheet_.problems) {
+    const size_t model = kBytesPerNode * problem.model.graph.size() + kBytesPerPart;
+    total += model * (1 + problem.parts.size());
+    if (problem.figure && problem.figure->content) total += 2 * problem.figure->content->size();
+  }
+  for (const auto& judge : judges_) total += judge->bytes();
   return total;
 }
 

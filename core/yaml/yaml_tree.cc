@@ -22,6 +22,25 @@ namespace {
 
 using Kind = YamlNode::Kind;
 
+// yaml-cpp ends a plain text at any `?` inside [...] or {...}, though YAML does not. So the parser
+// is given this byte in its place. UTF-8 never has it.
+constexpr char kQuestionMark = '\xf8';
+
+// Keeps each `?` that opens an explicit key, as in `? key` or `{? key: value}`.
+std::string HideQuestionMarks(std::string text) {
+  bool line_is_bare = true;  // It has only indentation and dashes so far.
+  char before = '\n';        // The last character that is no blank.
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    const bool opens_key = (line_is_bare || before == '{' || before == '[' || before == ',') &&
+                           (i + 1 == text.size() || absl::ascii_isspace(text[i + 1]));
+    if (c == '?' && !opens_key) text[i] = kQuestionMark;
+    line_is_bare = c == '\n' || (line_is_bare && (c == ' ' || c == '-'));
+    if (!absl::ascii_isblank(c)) before = c;
+  }
+  return text;
+}
+
 // An exception is the only way to stop yaml-cpp's parser. It never leaves this file.
 struct Refusal : std::exception {
   explicit Refusal(absl::Status reason) : status(std::move(reason)) {}
@@ -49,7 +68,9 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& value) override {
+                const std::string& parsed) override {
+    std::string value = parsed;
+    std::ranges::replace(value, kQuestionMark, '?');
     SourceText source = At(mark, value);
     const absl::string_view rest = absl::string_view(file_->text).substr(source.file_offset);
     if (absl::StartsWith(rest, ">") || absl::StartsWith(rest, "|")) {
@@ -144,7 +165,11 @@ class TreeBuilder : public YAML::EventHandler {
       parent.node.items.push_back(std::move(node));
       return;
     }
-    if (node.kind != Kind::kScalar) Refuse(node.source, "expected a name as the key here");
+    if (node.kind != Kind::kScalar) {
+      const bool is_value = node.kind == Kind::kMap && parent.flow;
+      Refuse(node.source, "expected a name as the key here",
+             is_value ? "put single quotes round a text that starts with `{{`" : "");
+    }
     const auto [first, added] =
         parent.key_offsets.emplace(node.source.text, node.source.file_offset);
     if (!added) {
@@ -196,6 +221,18 @@ absl::Status SyntaxError(const SourceFile& file, const YAML::Exception& error) {
     fix = "put quotes round text that holds `: `, and line up the keys of one section";
   } else if (error.msg == YAML::ErrorMsg::BLOCK_ENTRY) {
     fix = "leave out the space after a leading minus sign, or put quotes round the formula";
+  } else if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW ||
+             error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
+    fix =
+        "inside {...} or [...], put single quotes round a text that holds brackets, braces, ` #` "
+        "or `: `; and check that each bracket is closed";
+  } else if (absl::StartsWith(error.msg, YAML::ErrorMsg::INVALID_ESCAPE) ||
+             error.msg == YAML::ErrorMsg::INVALID_HEX) {
+    fix = "put single quotes round a text with LaTeX, since in double quotes `\\` is an escape";
+  } else if (absl::StartsWith(error.msg, YAML::ErrorMsg::UNKNOWN_ANCHOR) ||
+             error.msg == YAML::ErrorMsg::UNKNOWN_TOKEN ||
+             error.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND) {
+    fix = "put quotes round a text that starts with `*`, `@`, `%` or a backtick";
   }
   if (absl::StartsWith(absl::string_view(file.text).substr(
                            std::min<size_t>(std::max(error.mark.pos, 0), file.text.size())),
@@ -210,7 +247,7 @@ absl::Status SyntaxError(const SourceFile& file, const YAML::Exception& error) {
 
 absl::StatusOr<YamlNode> Parse(const std::shared_ptr<const SourceFile>& file) {
   try {
-    std::istringstream stream(file->text);
+    std::istringstream stream(HideQuestionMarks(file->text));
     YAML::Parser parser(stream);
     TreeBuilder builder(file);
     parser.HandleNextDocument(builder);

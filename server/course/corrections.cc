@@ -51,10 +51,17 @@ Texts ValuesOf(const Assignment& assignment) {
 
 Texts KeyOf(const Part& part) {
   Texts texts;
-  for (const auto* text : {&part.answer, &part.at, &part.until}) {
+  for (const auto* text : {&part.answer, &part.satisfies, &part.mode, &part.at, &part.until}) {
     if (*text) texts.insert((*text)->text);
   }
   for (const SourceText& column : part.columns) texts.insert(column.text);
+  for (size_t i = 0; i < part.answers.size(); ++i) {
+    texts.insert(absl::StrCat(i, ":", part.answers[i].text));
+  }
+  for (const ChoiceOption& option : part.options) {
+    for (const SourceText& when : option.when) texts.insert(option.key.text + ":" + when.text);
+  }
+  AddValues(part.order, texts);
   AddValues(part.given, texts);
   AddValues(part.about, texts);
   return texts;
@@ -67,7 +74,7 @@ const Part* FindNamed(const Assignment& assignment, const std::string& name) {
 
 // The description belongs to every part, since the questions may be written there.
 std::string WordingOf(const Assignment& assignment, const Part& part) {
-  return absl::StrCat(assignment.description, part.title, part.ask);
+  return absl::StrCat(assignment.description.text, part.title, part.ask.text);
 }
 
 // Tells whether a part of one version asks what a part of the next does.
@@ -95,14 +102,12 @@ class QuestionMatcher {
   int changed_keys_ = 0;
 };
 
-}  // namespace
-
-bool KeepsQuestion(const Assignment& last, const Assignment& next, const std::string& part) {
-  const Part *const old = FindNamed(last, part), *const now = FindNamed(next, part);
-  return old != nullptr && now != nullptr && QuestionMatcher(last, next)(*old, *now);
+const Assignment* FindProblem(const Sheet& sheet, const std::string& name) {
+  const auto found = std::ranges::find(sheet.problems, name, &Assignment::name);
+  return found == sheet.problems.end() ? nullptr : &*found;
 }
 
-std::optional<std::string> WhyNotACorrection(const Assignment& last, const Assignment& next) {
+std::optional<std::string> WhyAnotherProblem(const Assignment& last, const Assignment& next) {
   const Model &before = last.model, &after = next.model;
   if (NamesOf(before.coordinates) != NamesOf(after.coordinates)) {
     return "its model is of another system";
@@ -118,7 +123,8 @@ std::optional<std::string> WhyNotACorrection(const Assignment& last, const Assig
   std::vector<const char*> changes;
   if (retitled || before.title != after.title) {
     changes.push_back("title");
-  } else if (last.description != next.description || before.description != after.description) {
+  } else if (last.description.text != next.description.text ||
+             before.description != after.description) {
     changes.push_back("description");
   }
   if (FormulasOf(before) != FormulasOf(after)) changes.push_back("model");
@@ -128,6 +134,37 @@ std::optional<std::string> WhyNotACorrection(const Assignment& last, const Assig
   }
   if (changes.size() < 2) return std::nullopt;
   return absl::StrCat("both its ", changes[0], " and its ", changes[1], " differ");
+}
+
+}  // namespace
+
+bool KeepsQuestion(const Sheet& last, const Sheet& next, const std::string& part) {
+  for (const Assignment& before : last.problems) {
+    const Part* const old = FindNamed(before, part);
+    const Assignment* const after = FindProblem(next, before.name);
+    if (old == nullptr || after == nullptr) continue;
+    const Part* const now = FindNamed(*after, part);
+    // A problem that keeps only its name is not told from a correction by the rest of the sheet.
+    return now != nullptr && QuestionMatcher(before, *after)(*old, *now) &&
+           !(last.lists_problems() && WhyAnotherProblem(before, *after));
+  }
+  return false;
+}
+
+std::optional<std::string> WhyNotACorrection(const Sheet& last, const Sheet& next) {
+  if (!last.lists_problems() && !next.lists_problems()) {
+    return WhyAnotherProblem(last.problems.front(), next.problems.front());
+  }
+  const size_t kept = std::ranges::count_if(last.problems, [&](const Assignment& before) {
+    const Assignment* const after = FindProblem(next, before.name);
+    return after != nullptr && !WhyAnotherProblem(before, *after);
+  });
+  const size_t fewer = std::min(last.problems.size(), next.problems.size());
+  if (2 * kept < fewer) return "most of its problems are new";
+  if (last.title != next.title && (kept < fewer || last.problems.size() != next.problems.size())) {
+    return "both its title and its problems differ";
+  }
+  return std::nullopt;
 }
 
 }  // namespace atwood::server::course_internal

@@ -12,11 +12,16 @@ namespace atwood::server::course_internal {
 namespace {
 
 // All the numbers that a student was shown for a part. None if there is no such part.
-std::map<std::string, double> ValuesShown(const Problem& problem, const std::string& name) {
+absl::StatusOr<std::map<std::string, double>> ValuesShown(const Grader& grader,
+                                                          const std::string& student,
+                                                          const std::string& name) {
   std::map<std::string, double> values;
-  const auto part = std::ranges::find(problem.parts, name, &Problem::Question::name);
-  if (part == problem.parts.end()) return values;
-  for (const auto* list : {&problem.parameters, &problem.initial, &part->given}) {
+  const absl::StatusOr<int> index = grader.FindPart(name);
+  if (!index.ok()) return values;
+  const Grader::PartPlace place = grader.place_of(*index);
+  ATWOOD_ASSIGN_OR_RETURN(const Problem problem, grader.PoseProblem(place.problem, student));
+  for (const auto* list :
+       {&problem.parameters, &problem.initial, &problem.parts[place.part].given}) {
     for (const Quantity& quantity : *list) values[quantity.name] = quantity.value;
   }
   return values;
@@ -29,7 +34,7 @@ absl::StatusOr<v1::Grade> Mark(const CourseContext& context, const Published& pu
                                const std::string& part, const v1::Answer& answer, int64_t before) {
   ATWOOD_ASSIGN_OR_RETURN(const int index, grader.FindPart(part));
   std::vector<v1::Answer> lagrangians;
-  if (const std::string& first = grader.assignment().parts[index].follow_through; !first.empty()) {
+  if (const std::string& first = grader.part(index).follow_through; !first.empty()) {
     ATWOOD_ASSIGN_OR_RETURN(lagrangians, context.database.Get(Access::kRead, [&](Session& session) {
       return ReadBestAnswers(session, published, student, first, before);
     }));
@@ -53,7 +58,7 @@ absl::StatusOr<bool> HadOtherValues(const CourseContext& context, const Publishe
                                     const Grader& grader, int64_t earlier,
                                     const std::string& student, const std::string& part) {
   ATWOOD_ASSIGN_OR_RETURN(const int index, grader.FindPart(part));
-  const PartKind kind = grader.assignment().parts[index].kind;
+  const PartKind kind = grader.part(index).kind;
   if (kind != PartKind::kNumber && kind != PartKind::kTrajectory) return false;
   const auto read = [&](Session& session) { return ReadSource(session, published, earlier); };
   ATWOOD_ASSIGN_OR_RETURN(const auto source, context.database.Get(Access::kRead, read));
@@ -62,9 +67,9 @@ absl::StatusOr<bool> HadOtherValues(const CourseContext& context, const Publishe
   if (!old.ok()) return DiagnosticOf(old.status()) ? absl::StatusOr<bool>(true) : old.status();
   bool differ = false;
   ATWOOD_RETURN_IF_ERROR(context.compute([&] {
-    ATWOOD_ASSIGN_OR_RETURN(const Problem now, grader.Pose(student));
-    const absl::StatusOr<Problem> then = (*old)->Pose(student);
-    differ = !then.ok() || !std::ranges::includes(ValuesShown(now, part), ValuesShown(*then, part));
+    ATWOOD_ASSIGN_OR_RETURN(const auto now, ValuesShown(grader, student, part));
+    const auto then = ValuesShown(**old, student, part);
+    differ = !then.ok() || !std::ranges::includes(now, *then);
     return absl::OkStatus();
   }));
   return differ;

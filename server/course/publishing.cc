@@ -65,7 +65,7 @@ absl::Status CheckIsCorrection(const Stored& last, const Grader& old,
   const Published& published = last.published;
   return context.compute([&] {
     const std::optional<std::string> reason =
-        WhyNotACorrection(old.assignment(), context.call.grader->assignment());
+        WhyNotACorrection(old.sheet(), context.call.grader->sheet());
     if (!reason) return absl::OkStatus();
     const std::string title = published.title.empty() ? "" : " (" + Quoted(published.title) + ")";
     return ToStatus(
@@ -107,12 +107,13 @@ absl::Status CheckKeepsAttemptsValid(const v1::PublishAssignmentRequest& request
       return refusal("this version has no part " + Quoted(part) +
                      ", so students would lose the points that they have for it");
     }
-    if (old != nullptr && !KeepsQuestion(old->assignment(), grader->assignment(), part)) {
+    if (old != nullptr && !KeepsQuestion(old->sheet(), grader->sheet(), part)) {
       return refusal("this version seems to ask another question in " + Quoted(part) +
                      ", and the attempts that students made at the old one would count for it");
     }
   }
-  for (const Part& part : grader->assignment().parts) {
+  for (int i = 0; i < grader->part_count(); ++i) {
+    const Part& part = grader->part(i);
     for (const std::string& student : {answered.front().text(1), answered.back().text(2)}) {
       ATWOOD_ASSIGN_OR_RETURN(
           const bool changes,
@@ -148,17 +149,18 @@ absl::StatusOr<int64_t> CheckReplacement(const v1::PublishAssignmentRequest& req
   return version;
 }
 
-absl::Status AddVersion(Session& session, const Published& published, const Assignment& assignment,
+absl::Status AddVersion(Session& session, const Published& published, const Grader& grader,
                         const std::string& source, absl::Time now) {
   const auto& [course, id] = std::tie(published.course, published.id);
   ATWOOD_RETURN_IF_ERROR(
       session.Run("INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6)",
                   {course, id, published.version, now,
-                   Bytes{utf8::Clipped(assignment.title, kTitleBytes)}, Bytes{source}}));
+                   Bytes{utf8::Clipped(grader.sheet().title, kTitleBytes)}, Bytes{source}}));
   ATWOOD_RETURN_IF_ERROR(
       session.Run("DELETE FROM parts WHERE course = $1 AND assignment = $2", {course, id}));
   std::vector<Published::Part> parts;
-  for (const Part& part : assignment.parts) {
+  for (int i = 0; i < grader.part_count(); ++i) {
+    const Part& part = grader.part(i);
     ATWOOD_RETURN_IF_ERROR(session.Run("INSERT INTO parts VALUES ($1, $2, $3, $4, $5)",
                                        {course, id, std::ssize(parts), part.name, part.points}));
     parts.push_back({part.name, part.points});
@@ -178,8 +180,7 @@ absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentR
   Published next = last.published;
   if (const std::string& text = request.assignment().text(); text != last.source.text()) {
     ++next.version;
-    ATWOOD_RETURN_IF_ERROR(
-        AddVersion(session, next, context.call.grader->assignment(), text, context.now));
+    ATWOOD_RETURN_IF_ERROR(AddVersion(session, next, *context.call.grader, text, context.now));
   }
   // Only a new row takes the secret, so that no correction changes anybody's values.
   ATWOOD_RETURN_IF_ERROR(session.Run(

@@ -38,10 +38,9 @@ class Checking final : public SourceOf<v1::CheckAssignmentRequest, v1::CheckAssi
                                        kMaxCheckedVariants));
     }
     const AssignmentCheck& check = check_.emplace(context_.grader, variants);
-    const Assignment& assignment = context_.grader->assignment();
     v1::CheckHeader& header = *message_.mutable_header();
-    header.set_title(assignment.title);
-    header.set_parts(static_cast<int>(assignment.parts.size()));
+    header.set_title(context_.grader->sheet().title);
+    header.set_parts(context_.grader->part_count());
     header.set_variants(check.variants());
     header.set_samples(check.samples());
     return Yield::kMessage;

@@ -42,8 +42,8 @@ class ClassJob final : public JobOf<v1::GradeClassRequest, v1::GradeClassRespons
           {}, absl::StrCat("there are ", count, " submissions, and the limit is ", kMaxSubmissions),
           "send them in several requests");
     }
-    const Assignment& assignment = context_.grader->assignment();
-    for (const Part& part : assignment.parts) {
+    for (int i = 0; i < context_.grader->part_count(); ++i) {
+      const Part& part = context_.grader->part(i);
       if (!part.follow_through.empty()) leads_[part.name] = part.follow_through;
     }
     for (int index = 0; index < count && !leads_.empty(); ++index) {
@@ -51,7 +51,7 @@ class ClassJob final : public JobOf<v1::GradeClassRequest, v1::GradeClassRespons
       if (submission.student().empty()) continue;
       attempts_[{submission.student(), submission.part()}].push_back(index);
     }
-    message_.mutable_header()->set_title(assignment.title);
+    message_.mutable_header()->set_title(context_.grader->sheet().title);
     message_.mutable_header()->set_submissions(count);
     return count;
   }

@@ -61,7 +61,7 @@ Answer ToAnswer(const v1::Answer& message, absl::string_view content) {
 
 absl::StatusOr<Grade> Assess(const Grader& grader, int part, absl::string_view student,
                              const v1::Answer& answer, const v1::Answer* lagrangian) {
-  const Part& asked = grader.assignment().parts[part];
+  const Part& asked = grader.part(part);
   std::string decoded, decoded_lagrangian;
   const absl::StatusOr<absl::string_view> content = ContentOf(answer, asked.kind, decoded);
   if (!content.ok()) return Unreadable(content.status());
@@ -94,8 +94,8 @@ std::vector<std::string> EarlierSpellings(absl::string_view student) {
 std::string DoubtAboutId(absl::string_view student, absl::string_view part,
                          const v1::Answer& answer, const Grader& grader) {
   const absl::StatusOr<int> index = grader.FindPart(part);
-  if (!index.ok() || grader.assignment().vary.empty()) return "";
-  const PartKind kind = grader.assignment().parts[*index].kind;
+  if (!index.ok() || grader.problem_of(*index).vary.empty()) return "";
+  const PartKind kind = grader.part(*index).kind;
   if (kind != PartKind::kNumber && kind != PartKind::kTrajectory) return "";
   for (const std::string& id : EarlierSpellings(student)) {
     const absl::StatusOr<Grade> grade = Assess(grader, *index, id, answer, nullptr);
@@ -114,14 +114,14 @@ absl::StatusOr<v1::Grade> GradeOne(absl::string_view student, absl::string_view 
   ATWOOD_RETURN_IF_ERROR(CheckStudent(student));
   ATWOOD_ASSIGN_OR_RETURN(const int index, grader.FindPart(part));
   ATWOOD_ASSIGN_OR_RETURN(const Grade grade, Assess(grader, index, student, answer, lagrangian));
-  const Part& asked = grader.assignment().parts[index];
+  const Part& asked = grader.part(index);
   metrics.verdicts.With({NameOf(asked.kind), NameOf(grade.verdict)}).Increment();
   return ToMessage(grade, asked);
 }
 
 v1::Reading PreviewOne(const Grader& grader, int part, const v1::Answer& answer) {
   std::string decoded;
-  const auto content = ContentOf(answer, grader.assignment().parts[part].kind, decoded);
+  const auto content = ContentOf(answer, grader.part(part).kind, decoded);
   return ToMessage(content.ok() ? grader.judge(part).Preview(ToAnswer(answer, *content))
                                 : Unreadable(content.status()).reading);
 }
@@ -130,7 +130,10 @@ absl::StatusOr<v1::GetProblemResponse> GetProblem(const v1::GetProblemRequest& r
                                                   const CallContext& context) {
   ATWOOD_RETURN_IF_ERROR(CheckStudent(request.student()));
   ATWOOD_RETURN_IF_ERROR(context.grader->misreading());
-  ATWOOD_ASSIGN_OR_RETURN(const Problem problem, context.grader->Pose(request.student()));
+  const auto solutions =
+      request.with_solutions() ? Grader::Solutions::kShown : Grader::Solutions::kWithheld;
+  ATWOOD_ASSIGN_OR_RETURN(const Problem problem,
+                          context.grader->Pose(request.student(), solutions));
   v1::GetProblemResponse response;
   *response.mutable_problem() = ToMessage(problem);
   return response;

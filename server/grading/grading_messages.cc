@@ -29,6 +29,15 @@ v1::ProblemPart PartMessage(const Problem::Question& question) {
   part.set_unit(question.unit);
   for (const std::string& column : question.columns) part.add_columns(column);
   part.set_follow_through(question.follow_through);
+  part.set_ask_html(question.ask_html);
+  for (const Problem::Option& shown : question.options) {
+    v1::ProblemOption& option = *part.add_options();
+    option.set_label(shown.label);
+    option.set_text(shown.prose.text);
+    option.set_html(shown.prose.html);
+  }
+  part.set_several(question.several);
+  part.set_instructions(question.instructions);
   return part;
 }
 
@@ -56,6 +65,17 @@ v1::Problem ToMessage(const Problem& problem) {
     *friction.mutable_slip() = ToMessage(shown.slip);
   }
   for (const Problem::Question& part : problem.parts) *message.add_parts() = PartMessage(part);
+  for (const Problem& each : problem.problems) *message.add_problems() = ToMessage(each);
+  message.set_name(problem.name);
+  message.set_description_html(problem.description_html);
+  if (problem.figure) {
+    v1::ProblemFigure& figure = *message.mutable_figure();
+    figure.set_media_type(problem.figure->media_type);
+    figure.set_content(problem.figure->content);
+    figure.set_alt(problem.figure->alt);
+  }
+  message.set_solution(problem.solution.text);
+  message.set_solution_html(problem.solution.html);
   return message;
 }
 

@@ -168,13 +168,23 @@ std::optional<Caches::Result> Caches::Get(const v1::AssignmentSource& source,
         {}, absl::StrCat("`assignment.draw_secret` may have at most ", kMaxSecretBytes, " bytes"));
   }
   const std::string name = source.file_name().empty() ? "assignment" : source.file_name();
+  if (source.files().size() > kMaxProblems) {
+    return BadInput({},
+                    absl::StrCat("`assignment.files` may have at most ", kMaxProblems, " files"));
+  }
+  const FigureFiles files(source.files().begin(), source.files().end());
+  std::string figures;
+  for (const auto& [file, content] : files)
+    absl::StrAppend(&figures, Sha256(file), Sha256(content));
   const auto make = [&]() -> Result {
-    ATWOOD_ASSIGN_OR_RETURN(auto grader, Grader::Make(source.text(), name, source.draw_secret()));
+    ATWOOD_ASSIGN_OR_RETURN(auto grader,
+                            Grader::Make(source.text(), name, source.draw_secret(), files));
     metrics_.assignments_prepared->Increment();
     return Compiled{.grader = std::move(grader)};
   };
-  return assignments_->Get(Sha256(source.text()) + Sha256(source.draw_secret()) + name, room, make,
-                           std::move(later));
+  return assignments_->Get(
+      Sha256(source.text()) + Sha256(source.draw_secret()) + Sha256(figures) + name, room, make,
+      std::move(later));
 }
 
 Caches::Result Caches::FromCatalog(absl::string_view name) {

@@ -42,6 +42,8 @@ atwood_test(snapshot SOURCES analysis/resume_test.cc integrate/snapshot_test.cc
 # A program of its own, since they replace the allocator.
 atwood_test(allocation SOURCES integrate/allocation_test.cc mechanics/footprint_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(sheets SOURCES grading/choice_test.cc grading/sheet_test.cc
+  LIBRARIES atwood::core_harness)
 atwood_test(numeric_grading
   SOURCES grading/number_test.cc grading/table_reader_test.cc grading/trajectory_test.cc
           grading/variant_test.cc

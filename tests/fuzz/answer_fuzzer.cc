@@ -49,7 +49,7 @@ void Try(const Judge& judge, const std::string& text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const auto* const grader =
       new std::shared_ptr(*atwood::Grader::Make(atwood::kAssignment, "a.yaml"));
-  for (int part = 0; part < (*grader)->assignment().parts.size(); ++part) {
+  for (int part = 0; part < (*grader)->part_count(); ++part) {
     atwood::Try((*grader)->judge(part), std::string(data, data + size));
   }
   return 0;

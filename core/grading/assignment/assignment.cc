@@ -4,10 +4,13 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "core/grading/assignment/part_reader.h"
 #include "core/model/catalog.h"
 #include "core/model/reader/model_reader.h"
+#include "core/model/reader/still_model.h"
 #include "core/yaml/yaml_tree.h"
 
 namespace atwood {
@@ -16,8 +19,14 @@ namespace {
 absl::Status ReadItsModel(const YamlNode& root, Assignment& assignment) {
   const YamlNode* node = root.Find("model");
   if (node == nullptr) {
-    return BadInput(root.source.PlaceAt(), "the assignment has no `model`",
-                    "give the name of one in the catalogue, or write one out under that key");
+    ATWOOD_ASSIGN_OR_RETURN(assignment.model, ReadStillModel(root, assignment.file_name));
+    return absl::OkStatus();
+  }
+  for (const char* key : {"parameters", "define", "drawing"}) {
+    if (const YamlNode* stray = root.Find(key)) {
+      return BadInput(stray->key.PlaceAt(), Quoted(key) + " cannot stand beside `model`",
+                      "put it inside a model that is written in place");
+    }
   }
   if (node->kind != YamlNode::Kind::kScalar) {
     ATWOOD_RETURN_IF_ERROR(AsMap(node, "`model`", "model: swinging-atwood").status());
@@ -60,7 +69,9 @@ absl::StatusOr<Variation> ReadVariation(const YamlNode& node, const Model& model
 }
 
 absl::Status ReadVariations(const YamlNode& root, Assignment& assignment) {
-  ATWOOD_ASSIGN_OR_RETURN(assignment.seed, assignment_internal::ProseAt(root, "seed"));
+  if (root.Find("seed") != nullptr) {
+    ATWOOD_ASSIGN_OR_RETURN(assignment.seed, assignment_internal::ProseAt(root, "seed"));
+  }
   ATWOOD_ASSIGN_OR_RETURN(const auto items,
                           AsMap(root.Find("vary"), "`vary`", "vary: {m: {from: 1 kg, to: 2 kg}}"));
   for (const YamlNode& item : items) {
@@ -76,11 +87,14 @@ absl::Status ReadVariations(const YamlNode& root, Assignment& assignment) {
 }
 
 // Turns `true` into the name of the only `lagrangian` part, and `false` into none.
-absl::Status ResolveFollowThrough(const SourceText& written, absl::Span<const Part> parts,
+absl::Status ResolveFollowThrough(const SourceText& written, const Assignment& assignment,
                                   std::string& name) {
   std::vector<std::string> lagrangians;
-  for (const Part& part : parts) {
+  for (const Part& part : assignment.parts) {
     if (part.kind == PartKind::kLagrangian) lagrangians.push_back(part.name);
+  }
+  if (std::ranges::count(lagrangians, assignment.Qualified(name)) > 0) {
+    name = assignment.Qualified(name);
   }
   if (std::ranges::count(lagrangians, name) > 0) return absl::OkStatus();
   const std::string word = absl::AsciiStrToLower(name);
@@ -89,7 +103,8 @@ absl::Status ResolveFollowThrough(const SourceText& written, absl::Span<const Pa
     return absl::OkStatus();
   }
   return BadInput(written.PlaceAt(), "`follow_through` must name a part of kind `lagrangian`",
-                  "the assignment has " + (lagrangians.empty() ? "none" : QuotedList(lagrangians)));
+                  absl::StrCat(assignment.name.empty() ? "the assignment" : "this problem", " has ",
+                               lagrangians.empty() ? "none" : QuotedList(lagrangians)));
 }
 
 absl::Status ReadParts(const YamlNode& root, Assignment& assignment) {
@@ -97,12 +112,15 @@ absl::Status ReadParts(const YamlNode& root, Assignment& assignment) {
   const YamlNode* node = root.Find("parts");
   ATWOOD_ASSIGN_OR_RETURN(const auto items, AsMap(node, "`parts`", kExample));
   if (items.empty()) {
-    return BadInput(root.source.PlaceAt(), "the assignment has no `parts`",
+    return BadInput(root.source.PlaceAt(),
+                    assignment.name.empty()
+                        ? "the assignment has no `parts`"
+                        : "the problem " + Quoted(assignment.name) + " has no `parts`",
                     "list them, as in " + Quoted(kExample));
   }
   if (items.size() > kMaxParts) {
     return BadInput(node->key.PlaceAt(),
-                    absl::StrCat("an assignment may have at most ", kMaxParts, " parts"));
+                    absl::StrCat("a problem may have at most ", kMaxParts, " parts"));
   }
   Part common;
   ATWOOD_RETURN_IF_ERROR(
@@ -111,13 +129,79 @@ absl::Status ReadParts(const YamlNode& root, Assignment& assignment) {
     ATWOOD_ASSIGN_OR_RETURN(
         assignment.parts.emplace_back(),
         assignment_internal::ReadPart(item, assignment.model, common, assignment.hide));
+    assignment.parts.back().name = assignment.Qualified(assignment.parts.back().name);
   }
   for (size_t i = 0; i < items.size(); ++i) {
     if (const YamlNode* written = items[i].Find("follow_through")) {
-      ATWOOD_RETURN_IF_ERROR(ResolveFollowThrough(written->source, assignment.parts,
-                                                  assignment.parts[i].follow_through));
+      ATWOOD_RETURN_IF_ERROR(
+          ResolveFollowThrough(written->source, assignment, assignment.parts[i].follow_through));
     }
   }
+  return absl::OkStatus();
+}
+
+// A file must lie in the sheet's folder or under it, so that a sheet cannot have another sent.
+absl::Status CheckFigureName(const SourceText& name) {
+  if (!absl::EndsWithIgnoreCase(name.text, ".png") &&
+      !absl::EndsWithIgnoreCase(name.text, ".svg")) {
+    return BadInput(name.PlaceAt(), Quoted(name.text) + " cannot be a figure",
+                    "write `drawing`, or the name of a file that ends in .png or .svg");
+  }
+  constexpr size_t kMostBytes = 255;
+  bool inside = name.text.size() <= kMostBytes && !absl::StrContains(name.text, '\\') &&
+                std::ranges::none_of(name.text, absl::ascii_iscntrl);
+  for (const absl::string_view step : absl::StrSplit(name.text, '/')) {
+    inside = inside && !step.empty() && step != "..";
+  }
+  if (inside) return absl::OkStatus();
+  return BadInput(name.PlaceAt(), "a figure must lie in the sheet's folder, or in one under it",
+                  "copy it there, and name it as in `figures/loop.svg`");
+}
+
+// `figure: NAME` with `alt` beside it, or `figure: {file: NAME, alt: TEXT}`.
+absl::Status ReadFigure(const YamlNode& root, Assignment& assignment) {
+  constexpr char kFix[] = "write it as in `figure: {file: loop.svg, alt: A track with a loop}`";
+  const YamlNode *node = root.Find("figure"), *alt = root.Find("alt");
+  if (node == nullptr) {
+    return alt == nullptr ? absl::OkStatus()
+                          : BadInput(alt->key.PlaceAt(), "`alt` needs a `figure`", kFix);
+  }
+  const YamlNode* name = node;
+  if (node->kind == YamlNode::Kind::kMap) {
+    const std::vector<std::string> keys = {"file", "alt"};
+    ATWOOD_RETURN_IF_ERROR(assignment_internal::CheckTextsAreWhole(*node, keys));
+    ATWOOD_RETURN_IF_ERROR(CheckKeys(*node, keys));
+    name = node->Find("file");
+    if (name == nullptr) return BadInput(node->key.PlaceAt(), "`figure` needs `file`", kFix);
+  }
+  FigureSource& figure = assignment.figure.emplace();
+  ATWOOD_ASSIGN_OR_RETURN(figure.name, AsText(*name, "`figure`"));
+  ATWOOD_ASSIGN_OR_RETURN(
+      figure.alt, assignment_internal::ProseAt(node->Find("alt") != nullptr ? *node : root, "alt"));
+  if (figure.is_drawing()) return absl::OkStatus();
+  ATWOOD_RETURN_IF_ERROR(CheckFigureName(figure.name));
+  if (!figure.alt.empty()) return absl::OkStatus();
+  return BadInput(node->key.PlaceAt(), "the figure needs `alt`, for readers who cannot see it",
+                  kFix);
+}
+
+absl::Status ReadTexts(const YamlNode& root, Assignment& assignment) {
+  for (const char* key : {"coordinates", "lagrangian", "initial"}) {
+    if (const YamlNode* stray = root.Find(key)) {
+      return BadInput(stray->key.PlaceAt(), Quoted(key) + " belongs to a model",
+                      "indent it under `model`");
+    }
+  }
+  std::vector<std::string> keys = {"title",   "description", "model",  "parameters", "define",
+                                   "drawing", "figure",      "alt",    "seed",       "vary",
+                                   "hide",    "show",        "assume", "parts",      "solution"};
+  if (assignment.name.empty()) keys.emplace_back("problems");
+  ATWOOD_RETURN_IF_ERROR(assignment_internal::CheckTextsAreWhole(root, keys));
+  ATWOOD_RETURN_IF_ERROR(CheckKeys(root, keys));
+  ATWOOD_ASSIGN_OR_RETURN(assignment.title, assignment_internal::ProseAt(root, "title"));
+  ATWOOD_ASSIGN_OR_RETURN(assignment.description,
+                          assignment_internal::MarkdownAt(root, "description"));
+  ATWOOD_ASSIGN_OR_RETURN(assignment.solution, assignment_internal::MarkdownAt(root, "solution"));
   return absl::OkStatus();
 }
 
@@ -130,32 +214,15 @@ absl::Status PlacedAt(const Place& place, const absl::Status& status) {
 
 bool Assignment::Hides(absl::string_view name) const { return std::ranges::count(hide, name) > 0; }
 
-absl::StatusOr<Assignment> ReadAssignment(absl::string_view text, absl::string_view file_name) {
-  Assignment assignment{.file_name = std::string(file_name)};
-  if (text.size() > kMaxAssignmentBytes) {
-    return BadInput({assignment.file_name},
-                    absl::StrCat("the assignment is too large: the limit is ",
-                                 kMaxAssignmentBytes / 1024, " KiB of text"));
+std::string Assignment::Qualified(absl::string_view own) const {
+  return absl::StrCat(name, name.empty() ? "" : ".", own);
+}
+
+absl::Status assignment_internal::ReadProblem(const YamlNode& map, Assignment& problem) {
+  for (const auto stage : {&ReadTexts, &ReadFigure, &ReadItsModel, &ReadVariations, &ReadParts}) {
+    ATWOOD_RETURN_IF_ERROR(stage(map, problem));
   }
-  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
-  if (root.kind != YamlNode::Kind::kMap || root.Find("coordinates") != nullptr ||
-      root.Find("bodies") != nullptr) {
-    return BadInput({assignment.file_name, 1, 1},
-                    root.kind == YamlNode::Kind::kNull ? "the assignment is empty"
-                    : root.kind == YamlNode::Kind::kMap
-                        ? "this is a model, not an assignment"
-                        : "an assignment must hold `key: value` pairs",
-                    "an assignment has at least `model` and `parts`");
-  }
-  ATWOOD_RETURN_IF_ERROR(CheckKeys(
-      root, {"title", "description", "model", "seed", "vary", "hide", "show", "assume", "parts"}));
-  ATWOOD_ASSIGN_OR_RETURN(assignment.title, assignment_internal::ProseAt(root, "title"));
-  ATWOOD_ASSIGN_OR_RETURN(assignment.description,
-                          assignment_internal::ProseAt(root, "description"));
-  for (const auto stage : {&ReadItsModel, &ReadVariations, &ReadParts}) {
-    ATWOOD_RETURN_IF_ERROR(stage(root, assignment));
-  }
-  return assignment;
+  return absl::OkStatus();
 }
 
 }  // namespace atwood

@@ -1,4 +1,4 @@
-// The contents of an assignment file. Reading one checks its keys and names; its formulas stay as
+// One problem of an assignment file. Reading it checks its keys and names; its formulas stay as
 // text until Grader::Make reads them.
 
 #ifndef ATWOOD_CORE_GRADING_ASSIGNMENT_ASSIGNMENT_H_
@@ -17,7 +17,8 @@
 namespace atwood {
 
 inline constexpr int kMaxAssignmentBytes = 256 * 1024;
-inline constexpr int kMaxParts = 64;
+inline constexpr int kMaxParts = 64;    // Of one problem.
+inline constexpr int kMaxOptions = 26;  // One for each letter.
 
 // One entry of `vary`.
 struct Variation {
@@ -34,18 +35,28 @@ struct SampleAnswer {
   Verdict verdict = Verdict::kCorrect;
 };
 
+// One of the `options` of a choice.
+struct ChoiceOption {
+  SourceText key;
+  SourceText text;               // Markdown.
+  std::vector<SourceText> when;  // If there are any, it is right where all of them hold.
+  bool listed = false;           // It is right because `answer` names it.
+  std::string feedback;          // For a student who picks it wrongly.
+};
+
 // What a formula may differ from its key by.
 enum class UpTo { kNothing, kConstant, kFactor };
 
 // Only the keys that go with its kind are set, and those that the kind needs always are.
 struct Part {
-  std::string name;
+  std::string name;  // In a sheet, with its problem's: "cylinder.speed".
   SourceText key;
   PartKind kind = PartKind::kFormula;
   std::string title;
-  std::string ask;
+  SourceText ask;  // Markdown.
   double points = 1;
   double partial = 0.5;
+  int attempts = 0;  // That a course allows. If it is 0, the course's own limit holds.
 
   std::vector<WrittenValue> given;  // Named as the model spells them.
   std::vector<WrittenValue> about;
@@ -72,14 +83,35 @@ struct Part {
   double tolerance = 0.01;
   std::optional<SourceText> absolute, at, unit, until, figures, uncertainty;
   std::vector<SourceText> columns, angles;
+
+  // For a choice.
+  std::vector<ChoiceOption> options;
+  std::optional<bool> several;
+};
+
+// A problem's `figure`.
+struct FigureSource {
+  bool is_drawing() const { return name.text == "drawing"; }
+
+  SourceText name;  // "drawing", or a relative path that ends in .png or .svg.
+  std::string alt;  // Never empty for a file.
+  // A file's bytes, unchecked. Unset if it did not come with the sheet.
+  std::optional<std::string> content;
 };
 
 struct Assignment {
   bool Hides(absl::string_view name) const;
 
+  // If not, the model has only parameters and definitions.
+  bool has_motion() const { return !model.coordinates.empty(); }
+  // `own` as the whole sheet knows it: "cylinder.speed".
+  std::string Qualified(absl::string_view own) const;
+
   std::string file_name;
+  std::string name;  // Under `problems`; empty if the file is this one problem.
   std::string title;
-  std::string description;
+  SourceText description, solution;  // Markdown, or empty.
+  std::optional<FigureSource> figure;
   Model model;
   std::string catalog_name;  // Empty if the model is written out in place.
   std::string seed;
@@ -88,7 +120,7 @@ struct Assignment {
   std::vector<Part> parts;
 };
 
-// A fault gives INVALID_ARGUMENT with a Diagnostic that names `file_name`.
+// The first problem of what ReadSheet gives.
 absl::StatusOr<Assignment> ReadAssignment(absl::string_view text, absl::string_view file_name);
 
 // `status` with its Diagnostic moved to `place`. Any other status is returned as it is.

@@ -24,6 +24,10 @@ struct Answer {
   std::optional<absl::string_view> lagrangian;
   std::vector<ColumnChoice> columns;  // For a table.
   bool decimal_comma = false;         // For a number: a comma is known to mark decimals.
+  // For a choice: the index in Part::options at each place of the student's list, and the text that
+  // they saw for each index. Either is as in the file if it is empty.
+  std::vector<int> option_order;
+  std::vector<std::string> option_texts;
 };
 
 // Immutable and thread-safe. Its work on any answer is bounded by a count of operations, to about a
@@ -56,6 +60,8 @@ class Judge {
   virtual std::vector<std::string> names() const { return {}; }
   // How to write the answer, where the kind of part does not tell: a sentence or two.
   virtual std::string instructions() const { return ""; }
+  // Of a choice: whether the student is to pick all that are right, and not just one.
+  virtual bool takes_several() const { return false; }
   // The memory that it holds beyond a copy or two of the model, roughly.
   virtual size_t bytes() const { return 0; }
 };
@@ -64,6 +70,7 @@ class Judge {
 // Diagnostic.
 using MadeJudge = absl::StatusOr<std::unique_ptr<const Judge>>;
 MadeJudge NewSymbolicJudge(const Assignment& assignment, const Part& part, Setup setup);
+MadeJudge NewChoiceJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewNumberJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewTrajectoryJudge(const Assignment& assignment, const Part& part, Setup setup);
 

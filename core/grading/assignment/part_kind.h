@@ -40,7 +40,7 @@ inline constexpr PartKindInfo kPartKinds[] = {
     {"invariant", AnswerForm::kSymbolic, "", "using over besides"},
     {"number", AnswerForm::kNumber, "answer", "tolerance absolute at unit figures uncertainty"},
     {"trajectory", AnswerForm::kTable, "until columns", "tolerance absolute angles"},
-    {"choice", AnswerForm::kChoice, "options", "answer"},
+    {"choice", AnswerForm::kChoice, "options", "answer several at"},
     {"condition", AnswerForm::kSymbolic, "answer", "using over at"},
     {"mode", AnswerForm::kSymbolic, "about mode", "using"},
 };

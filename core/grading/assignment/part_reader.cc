@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/formula/tokens/lexer.h"
+#include "core/grading/assignment/option_reader.h"
 #include "core/model/names.h"
 #include "core/model/values.h"
 
@@ -20,7 +21,7 @@ namespace {
 constexpr int kMaxListed = 64;
 
 constexpr absl::string_view kCommonKeys =
-    "kind title ask points partial given about samples show hide assume";
+    "kind title ask points partial attempts given about samples show hide assume";
 
 std::vector<std::string> KeysOf(absl::Span<const PartKindInfo> kinds) {
   std::vector<std::string> keys = absl::StrSplit(kCommonKeys, ' ');
@@ -37,23 +38,6 @@ absl::StatusOr<std::optional<SourceText>> TextAt(const YamlNode& map, absl::stri
   const YamlNode* node = map.Find(key);
   if (node == nullptr) return std::nullopt;
   return AsText(*node, Quoted(key));
-}
-
-// One item may stand without brackets.
-absl::StatusOr<std::vector<SourceText>> ListAt(const YamlNode& map, absl::string_view key) {
-  const YamlNode* node = map.Find(key);
-  if (node != nullptr && node->kind == YamlNode::Kind::kScalar) return std::vector{node->source};
-  ATWOOD_ASSIGN_OR_RETURN(const auto items,
-                          AsList(node, Quoted(key), absl::StrCat(key, ": [a, b]")));
-  if (node != nullptr && items.size() > kMaxListed) {
-    return BadInput(node->key.PlaceAt(),
-                    absl::StrCat(Quoted(key), " may have at most ", kMaxListed, " items"));
-  }
-  std::vector<SourceText> texts;
-  for (const YamlNode& item : items) {
-    ATWOOD_ASSIGN_OR_RETURN(texts.emplace_back(), AsText(item, "an item of " + Quoted(key)));
-  }
-  return texts;
 }
 
 // The index of `word` in `words`, whatever its case.
@@ -97,7 +81,7 @@ class PartReader {
     const std::string subject = "the part " + Quoted(part_.name);
     ATWOOD_RETURN_IF_ERROR(AsMap(&node_, subject, "{kind: lagrangian, ask: Write L.}").status());
     const std::vector<std::string> known = KeysOf(kPartKinds);
-    ATWOOD_RETURN_IF_ERROR(CheckComplete(known));
+    ATWOOD_RETURN_IF_ERROR(CheckTextsAreWhole(node_, known));
     ATWOOD_RETURN_IF_ERROR(CheckKeys(node_, known));
     ATWOOD_ASSIGN_OR_RETURN(const auto kind, TextAt(node_, "kind"));
     if (!kind) return BadInput(node_.key.PlaceAt(), subject + " needs `kind`");
@@ -119,18 +103,25 @@ class PartReader {
         return BadInput(node_.key.PlaceAt(), absl::StrCat(subject, " needs ", Quoted(key)));
       }
     }
-    return absl::OkStatus();
+    return CheckNeedsNoMotion();
   }
 
-  // Inside {...}, what follows a comma in a question becomes a key with no value.
-  absl::Status CheckComplete(const std::vector<std::string>& keys) const {
-    for (size_t i = 1; i < node_.items.size(); ++i) {
-      const YamlNode& item = node_.items[i];
-      const std::string& before = node_.items[i - 1].key.text;
-      const bool known = std::ranges::count(keys, item.key.text) > 0;
-      if (item.kind == YamlNode::Kind::kNull && !known && (before == "ask" || before == "title")) {
-        return BadInput(item.key.PlaceAt(), "inside {...} a comma ends " + Quoted(before),
-                        "put quotes round a text with a comma");
+  absl::Status CheckNeedsNoMotion() const {
+    if (!model_.coordinates.empty()) return absl::OkStatus();
+    constexpr char kFix[] =
+        "add `model`, with the name of one in the catalogue, or one written out in place";
+    constexpr PartKind kStill[] = {PartKind::kFormula, PartKind::kNumber, PartKind::kCondition,
+                                   PartKind::kChoice};
+    if (std::ranges::count(kStill, part_.kind) == 0) {
+      return BadInput(node_.key.PlaceAt(),
+                      absl::StrCat("a part of kind ", Quoted(NameOf(part_.kind)),
+                                   " is about a motion, but there is no `model`"),
+                      kFix);
+    }
+    for (const char* key : {"at", "about", "over"}) {
+      if (const YamlNode* item = node_.Find(key)) {
+        return BadInput(item->key.PlaceAt(),
+                        Quoted(key) + " is about a motion, but there is no `model`", kFix);
       }
     }
     return absl::OkStatus();
@@ -138,7 +129,7 @@ class PartReader {
 
   absl::Status ReadTexts() {
     ATWOOD_ASSIGN_OR_RETURN(part_.title, ProseAt(node_, "title"));
-    ATWOOD_ASSIGN_OR_RETURN(part_.ask, ProseAt(node_, "ask"));
+    ATWOOD_ASSIGN_OR_RETURN(part_.ask, MarkdownAt(node_, "ask"));
     ATWOOD_ASSIGN_OR_RETURN(part_.follow_through, ProseAt(node_, "follow_through"));
     for (const auto& [key, field] :
          {std::pair("satisfies", &part_.satisfies), std::pair("mode", &part_.mode),
@@ -163,6 +154,7 @@ class PartReader {
     } else {
       ATWOOD_ASSIGN_OR_RETURN(part_.answer, TextAt(node_, "answer"));
     }
+    if (part_.kind == PartKind::kChoice) return ReadOptions(node_, part_);
     const bool has_answer = part_.answer || !part_.answers.empty();
     if (part_.kind == PartKind::kFormula && has_answer == part_.satisfies.has_value()) {
       return BadInput(
@@ -181,6 +173,11 @@ class PartReader {
   }
 
   absl::Status ReadMarks() {
+    double attempts = part_.kind == PartKind::kChoice ? 1 : 0;
+    ATWOOD_RETURN_IF_ERROR(
+        ReadNumber("attempts", "a whole number from 1 to 1000", attempts,
+                   [](double x) { return x >= 1 && x <= 1000 && x == std::floor(x); }));
+    part_.attempts = static_cast<int>(attempts);
     ATWOOD_RETURN_IF_ERROR(ReadNumber("points", "a number from 0 to 1000000", part_.points,
                                       [](double x) { return x >= 0 && x <= 1e6; }));
     ATWOOD_RETURN_IF_ERROR(ReadNumber("partial", "a fraction from 0 to 1", part_.partial,
@@ -216,6 +213,11 @@ class PartReader {
     if (up_to) {
       ATWOOD_ASSIGN_OR_RETURN(const int index, Choice(*up_to, "`up_to`", {"constant", "factor"}));
       part_.up_to = index == 0 ? UpTo::kConstant : UpTo::kFactor;
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const auto several, TextAt(node_, "several"));
+    if (several) {
+      ATWOOD_ASSIGN_OR_RETURN(const int index, Choice(*several, "`several`", {"false", "true"}));
+      part_.several = index == 1;
     }
     ATWOOD_ASSIGN_OR_RETURN(const auto multipliers, TextAt(node_, "multipliers"));
     if (multipliers) {
@@ -309,6 +311,48 @@ absl::StatusOr<std::string> ValueName(const SourceText& written, const Model& mo
 absl::StatusOr<std::string> ProseAt(const YamlNode& map, absl::string_view key) {
   ATWOOD_ASSIGN_OR_RETURN(const auto source, TextAt(map, key));
   return source ? std::string(absl::StripAsciiWhitespace(source->text)) : "";
+}
+
+absl::StatusOr<SourceText> MarkdownAt(const YamlNode& map, absl::string_view key) {
+  const YamlNode* node = map.Find(key);
+  return node == nullptr ? SourceText() : AsMarkdown(*node, Quoted(key));
+}
+
+absl::StatusOr<SourceText> AsMarkdown(const YamlNode& node, absl::string_view what) {
+  ATWOOD_ASSIGN_OR_RETURN(SourceText source, AsText(node, what));
+  absl::StripAsciiWhitespace(&source.text);
+  return source;
+}
+
+absl::StatusOr<std::vector<SourceText>> ListAt(const YamlNode& map, absl::string_view key) {
+  const YamlNode* node = map.Find(key);
+  if (node != nullptr && node->kind == YamlNode::Kind::kScalar) return std::vector{node->source};
+  ATWOOD_ASSIGN_OR_RETURN(const auto items,
+                          AsList(node, Quoted(key), absl::StrCat(key, ": [a, b]")));
+  if (node != nullptr && items.size() > kMaxListed) {
+    return BadInput(node->key.PlaceAt(),
+                    absl::StrCat(Quoted(key), " may have at most ", kMaxListed, " items"));
+  }
+  std::vector<SourceText> texts;
+  for (const YamlNode& item : items) {
+    ATWOOD_ASSIGN_OR_RETURN(texts.emplace_back(), AsText(item, "an item of " + Quoted(key)));
+  }
+  return texts;
+}
+
+absl::Status CheckTextsAreWhole(const YamlNode& map, const std::vector<std::string>& keys) {
+  constexpr absl::string_view kTexts[] = {"ask",  "title",    "description", "solution",
+                                          "text", "feedback", "alt"};
+  for (size_t i = 1; i < map.items.size(); ++i) {
+    const YamlNode& item = map.items[i];
+    const std::string& before = map.items[i - 1].key.text;
+    if (item.kind == YamlNode::Kind::kNull && std::ranges::count(keys, item.key.text) == 0 &&
+        std::ranges::count(kTexts, before) > 0) {
+      return BadInput(item.key.PlaceAt(), "inside {...} a comma ends " + Quoted(before),
+                      "put quotes round a text with a comma");
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace atwood::assignment_internal

@@ -12,6 +12,9 @@
 
 namespace atwood::assignment_internal {
 
+// `problem` comes with its file's name, its own name and the sheet's seed.
+absl::Status ReadProblem(const YamlNode& map, Assignment& problem);
+
 // Adds the `assume`, `show` and `hide` of `map` to `part` and to `hide`.
 absl::Status ReadSharedKeys(const YamlNode& map, const Model& model, Part& part,
                             std::vector<std::string>& hide);
@@ -25,6 +28,14 @@ absl::StatusOr<std::string> ValueName(const SourceText& written, const Model& mo
 
 // Empty if `map` lacks the key.
 absl::StatusOr<std::string> ProseAt(const YamlNode& map, absl::string_view key);
+absl::StatusOr<SourceText> MarkdownAt(const YamlNode& map, absl::string_view key);
+absl::StatusOr<SourceText> AsMarkdown(const YamlNode& node, absl::string_view what);
+// One item may stand without brackets.
+absl::StatusOr<std::vector<SourceText>> ListAt(const YamlNode& map, absl::string_view key);
+
+// Inside {...}, what follows a comma in a text becomes a key with no value. This refuses one that
+// is not among `keys`.
+absl::Status CheckTextsAreWhole(const YamlNode& map, const std::vector<std::string>& keys);
 
 }  // namespace atwood::assignment_internal
 

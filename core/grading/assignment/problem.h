@@ -65,11 +65,14 @@ struct Problem {
   std::vector<ShownConstraint> constraints;
   std::vector<ShownFriction> frictions;
   std::vector<Question> parts;
-  bool varies = false;  // Each student has values of their own.
+  bool varies = false;  // Each student has values, or an order of options, of their own.
   std::string name;     // Within a sheet.
   std::string description_html;
   std::optional<Figure> figure;
   Prose solution;
+  // Of a file with `problems`. This one then has only the sheet's title and description, `varies`,
+  // and the parts of them all.
+  std::vector<Problem> problems;
 };
 
 }  // namespace atwood

@@ -179,7 +179,7 @@ class SetupMaker {
     for (const auto* list : {&full.definitions, &full.outputs, &full.invariants}) {
       for (const NamedFormula& named : *list) scope.Define(named.name, named.formula);
     }
-    scope.Define("energy", model_.energy);
+    if (assignment_.has_motion()) scope.Define("energy", model_.energy);
   }
 
   // A motion keeps the length of a free body's Euler parameters by itself, but states that are

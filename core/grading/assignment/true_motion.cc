@@ -53,7 +53,12 @@ absl::StatusOr<TrueMotion> TrueMotion::Make(const Part& part, Setup setup,
   model.outputs = std::move(outputs);
   model.invariants.clear();
   std::erase_if(model.events, [&](const Crossing& each) { return each.name != event; });
-  ATWOOD_ASSIGN_OR_RETURN(motion.system_, System::Compile(std::move(model)));
+  if (!model.coordinates.empty()) {
+    ATWOOD_ASSIGN_OR_RETURN(motion.system_, System::Compile(std::move(model)));
+  } else if (std::ranges::count(used, model.time) > 0) {
+    return BadInput(motion.place_, "`t` has no value in a problem with no `model`",
+                    "give the time as a parameter with another name");
+  }
   motion.setup_ = std::make_shared<const Setup>(std::move(setup));
   return motion;
 }

@@ -31,9 +31,10 @@ class TrueMotion {
                                          std::vector<NamedFormula> outputs,
                                          absl::Span<const Expr> uses, absl::string_view event = "");
 
-  const Model& model() const { return system_->model(); }
+  const Model& model() const { return system_ ? system_->model() : setup_->model; }
+  // Null in a problem with no motion.
   const std::shared_ptr<const System>& system() const { return system_; }
-  size_t bytes() const { return system_->bytes(); }
+  size_t bytes() const { return system_ ? system_->bytes() : 0; }
 
   // The part's `given` laid over `variant`.
   absl::StatusOr<Values> ValuesFor(absl::Span<const Setting> variant) const;

@@ -19,6 +19,12 @@ absl::StatusOr<std::vector<Setting>> DrawVariant(const Assignment& assignment,
                                                  absl::string_view student,
                                                  absl::string_view secret = "");
 
+// The indices of part.options in the order that `student` sees; none if `student` is empty. It
+// depends on their keys, and not on their order in the file.
+absl::StatusOr<std::vector<int>> DrawOptionOrder(const Assignment& assignment, const Part& part,
+                                                 absl::string_view student,
+                                                 absl::string_view secret = "");
+
 }  // namespace atwood
 
 #endif  // ATWOOD_CORE_GRADING_ASSIGNMENT_VARIANT_H_

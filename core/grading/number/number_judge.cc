@@ -111,7 +111,8 @@ class NumberJudge : public Judge {
     ATWOOD_ASSIGN_OR_RETURN(const NumberKey key, keys_.For(variant));
     const std::string typed =
         absl::StrFormat("%.12g", static_cast<double>(key.value / measure_.factor()));
-    for (const std::string& spelling : {typed, absl::StrCat(typed, " ", measure_.unit_text)}) {
+    const std::string unit = measure_.unit_text == "1" ? "" : measure_.unit_text;
+    for (const std::string& spelling : {typed, absl::StrCat(typed, " ", unit)}) {
       if (Compare({spelling}, key).verdict == Verdict::kCorrect) continue;
       return BadInput(part_.key.PlaceAt(),
                       absl::StrCat("the key, typed as ", Quoted(spelling), ", is not accepted"),

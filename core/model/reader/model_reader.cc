@@ -18,6 +18,7 @@
 #include "core/model/reader/drawing_reader.h"
 #include "core/model/reader/hamiltonian_reader.h"
 #include "core/model/reader/particle_reader.h"
+#include "core/model/reader/still_model.h"
 #include "core/model/reader/variable_mass.h"
 #include "core/model/values.h"
 #include "core/yaml/yaml_tree.h"
@@ -50,6 +51,19 @@ class ModelReader : private Reading {
     if (!mass_notice_) mass_notice_ = NoticeOnWrittenMass(model, written_);
     if (mass_notice_) model.notices.push_back(*mass_notice_);
     std::ranges::move(NoticesOnDimensions(model), std::back_inserter(model.notices));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadStill() {
+    DeclareTime();
+    ATWOOD_RETURN_IF_ERROR(ReadParameters());
+    ATWOOD_ASSIGN_OR_RETURN(const auto entries, Declare("define", "a definition", "I: m*R^2/2"));
+    for (const WrittenValue& entry : entries) definitions.push_back(Defining(entry));
+    ATWOOD_ASSIGN_OR_RETURN(model.definitions, ReadTogether(definitions));
+    ATWOOD_RETURN_IF_ERROR(ReadPicture());
+    if (g.exhausted()) return TooLarge(model);
+    ATWOOD_RETURN_IF_ERROR(CheckValues(model).status());
+    model.notices = NoticesOnDimensions(model);
     return absl::OkStatus();
   }
 
@@ -102,13 +116,17 @@ class ModelReader : private Reading {
         *field = std::string(absl::StripAsciiWhitespace(source.text));
       }
     }
+    DeclareTime();
+    return absl::OkStatus();
+  }
+
+  void DeclareTime() {
     model.time = g.Symbol("t", kTime);
     scope.Define("t", model.time);
     scope.SetRate(model.time, g.Number(1));
     for (const char* word : {"energy_drift", "duration", "stop"}) {
       scope.Forbid(word, Quoted(word) + " cannot be used in a formula");
     }
-    return absl::OkStatus();
   }
 
   absl::Status ReadParameters() {
@@ -484,6 +502,12 @@ absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_nam
   }
   ATWOOD_RETURN_IF_ERROR(
       model_internal::ModelReader(plain ? *plain : root, model, prefer_lagrangian).Read());
+  return model;
+}
+
+absl::StatusOr<Model> ReadStillModel(const YamlNode& map, absl::string_view file_name) {
+  Model model{.file_name = std::string(file_name), .lenient = true};
+  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(map, model).ReadStill());
   return model;
 }
 

@@ -22,6 +22,7 @@ class Namer {
 
   absl::StatusOr<std::vector<AnswerName>> List(std::optional<Expr> key) && {
     ATWOOD_RETURN_IF_ERROR(Declare());
+    Find("t")->hidden = !assignment_.has_motion() && !(key && g_.Uses(*key, kTime));
     if (part_.allowed) {
       ATWOOD_RETURN_IF_ERROR(KeepOnly(*part_.allowed));
     } else if (key) {
