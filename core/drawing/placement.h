@@ -8,19 +8,35 @@
 #ifndef ATWOOD_CORE_DRAWING_PLACEMENT_H_
 #define ATWOOD_CORE_DRAWING_PLACEMENT_H_
 
+#include <array>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "core/drawing/projection.h"
 #include "core/model/values.h"
 
 namespace atwood {
 
-// The coordinates, reached by going downhill from the start, that bring the body called `shape`
-// nearest to (right, up). They keep the constraints on positions, and set off no stop that depends
-// on positions alone. The work is bounded, so a large model may get only part of the way.
+// A body, block or point of the picture, and where it should be.
+struct Drag {
+  std::string shape;
+  double x = 0, y = 0;  // Along `right` and `up`, which are those of the user's view.
+  ViewVector right = {1, 0, 0}, up = {0, 1, 0};
+  std::array<double, 3> grip = {};  // Where a solid is held: from its centre, along its axes.
+};
+
+// The coordinates, reached by going downhill from the start, that bring the shape nearest to its
+// place. They keep the constraints on positions, and set off no stop that depends on positions
+// alone. The work is bounded, so a large model may get only part of the way.
 absl::StatusOr<std::vector<double>> PlaceBody(const Model& model, const Values& values,
-                                              absl::string_view shape, double right, double up);
+                                              const Drag& drag);
+
+// Values::GivenStart, changed to start from `coordinates`. A free body that they turn gets new
+// Euler angles. With `at_rest`, every rate, momentum and angular velocity is 0.
+std::vector<Quantity> StartFrom(const Model& model, Values values,
+                                absl::Span<const double> coordinates, bool at_rest);
 
 }  // namespace atwood
 

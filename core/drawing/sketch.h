@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "core/drawing/frame_evaluator.h"
+#include "core/drawing/projection.h"
 
 namespace atwood {
 
@@ -23,8 +24,10 @@ class Sketch {
 
   static absl::StatusOr<Sketch> Make(const Model& model, const Values& values);
 
-  // Every point and vector in them has two components, right and up.
+  // Every point and vector in them has the three components of a ViewVector.
   const std::vector<Shape>& shapes() const { return shapes_; }
+  // Unset for a drawing in the plane.
+  const std::optional<SpatialView>& space() const { return space_; }
   // The model's own V and T if a support is driven. Otherwise the energy that the system would have
   // at rest, and the remainder.
   Expr potential() const { return potential_; }
@@ -43,6 +46,7 @@ class Sketch {
   Sketch() = default;
 
   std::vector<Shape> shapes_;
+  std::optional<SpatialView> space_;
   Expr potential_, kinetic_;
   absl::flat_hash_map<Expr, Number> numbers_;
   int series_ = 0;

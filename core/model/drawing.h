@@ -3,6 +3,7 @@
 #ifndef ATWOOD_CORE_MODEL_DRAWING_H_
 #define ATWOOD_CORE_MODEL_DRAWING_H_
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,7 +38,8 @@ enum class ShapeKind {
   kSpring,
   kSurface,
   kCurve,
-  kForce
+  kForce,
+  kPoint
 };
 
 inline bool IsBody(ShapeKind kind) { return kind == ShapeKind::kBody || kind == ShapeKind::kBlock; }
@@ -45,6 +47,28 @@ inline bool IsBody(ShapeKind kind) { return kind == ShapeKind::kBody || kind == 
 struct ShapePoint {
   Components position;
   Expr radius;  // Of the pulley that a string goes round there; otherwise 0.
+};
+
+// What a `drawing` says of the solid that shows a rigid body, besides the shape's `radius` and
+// `length`.
+struct SolidChoice {
+  enum class Kind { kAny, kBox, kCylinder, kDisc, kRod, kCone, kBall };
+
+  int body = 0;  // Its index in Model::bodies.
+  Kind kind = Kind::kAny;
+  std::optional<int> axis;  // The body's axis about which it is round, from 0.
+  bool is_reversed = false;
+  Components size;  // The edges of a box.
+};
+
+enum class SolidForm { kBox, kCylinder, kCone, kBall };
+
+// A uniform solid, with its centre of mass at its shape's point. A round one is round about its
+// third axis, along which a cone widens.
+struct Solid {
+  SolidForm form = SolidForm::kBox;
+  std::array<Components, 3> axes;
+  std::array<Expr, 3> sizes;  // Its whole extent along each.
 };
 
 struct Shape {
@@ -55,6 +79,9 @@ struct Shape {
   Components vector;  // Of a force.
   std::optional<Expr> mass, radius, angle, length;
   bool trail = false;
+  // A model has only the first. The second is worked out for a run's values.
+  std::optional<SolidChoice> solid_choice;
+  std::optional<Solid> solid;
 };
 
 // Its graph is a copy of the model's, with more nodes. Each symbol in its formulas is a parameter,

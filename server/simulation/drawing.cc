@@ -1,6 +1,8 @@
 #include "server/simulation/drawing.h"
 
+#include <algorithm>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -16,7 +18,14 @@ namespace atwood::server {
 namespace simulation_internal {
 namespace {
 
-static_assert(ToEnum<v1::ShapeKind>(ShapeKind::kForce) == v1::SHAPE_KIND_FORCE);
+static_assert(ToEnum<v1::ShapeKind>(ShapeKind::kPoint) == v1::SHAPE_KIND_POINT);
+static_assert(ToEnum<v1::SolidForm>(SolidForm::kBall) == v1::SOLID_FORM_BALL);
+
+void WriteDirection(const ViewVector& direction, v1::Vector* message) {
+  message->mutable_x()->set_constant(direction[0]);
+  message->mutable_y()->set_constant(direction[1]);
+  message->mutable_depth()->set_constant(direction[2]);
+}
 
 class DrawingWriter {
  public:
@@ -32,6 +41,13 @@ class DrawingWriter {
   void Write(const Components& components, v1::Vector* message) const {
     Write(components[0], message->mutable_x());
     Write(components[1], message->mutable_y());
+    if (!components[2].is_zero()) Write(components[2], message->mutable_depth());
+  }
+
+  void Write(const Solid& solid, v1::Solid* message) const {
+    message->set_form(ToEnum<v1::SolidForm>(solid.form));
+    for (const Components& axis : solid.axes) Write(axis, message->add_axes());
+    for (const Expr size : solid.sizes) Write(size, message->add_sizes());
   }
 
   void Write(const Shape& shape, v1::Shape* message) const {
@@ -49,6 +65,7 @@ class DrawingWriter {
     if (shape.radius) Write(*shape.radius, message->mutable_radius());
     if (shape.angle) Write(*shape.angle, message->mutable_angle());
     if (shape.length) Write(*shape.length, message->mutable_length());
+    if (shape.solid) Write(*shape.solid, message->mutable_solid());
   }
 
  private:
@@ -67,6 +84,20 @@ absl::StatusOr<v1::Drawing> DrawStart(const CallContext& context, const Values& 
   return DrawingOf(sketch, &sketch.Trace(batch.frames.row(0)));
 }
 
+absl::StatusOr<Drag> DragOf(const v1::PlaceBodyRequest& request) {
+  Drag drag = {request.shape(), request.x(), request.y()};
+  for (const auto& [name, given, numbers] : {std::tuple("`right`", &request.right(), &drag.right),
+                                             std::tuple("`up`", &request.up(), &drag.up),
+                                             std::tuple("`grip`", &request.grip(), &drag.grip)}) {
+    if (!given->empty() && given->size() != 3) {
+      return BadInput({},
+                      absl::StrFormat("%s has three numbers or none, not %d", name, given->size()));
+    }
+    std::ranges::copy(*given, numbers->begin());
+  }
+  return drag;
+}
+
 }  // namespace
 
 v1::Drawing DrawingOf(const Sketch& sketch, const std::vector<double>* still) {
@@ -75,6 +106,10 @@ v1::Drawing DrawingOf(const Sketch& sketch, const std::vector<double>* still) {
   for (const Shape& shape : sketch.shapes()) writer.Write(shape, message.add_shapes());
   writer.Write(sketch.kinetic(), message.mutable_kinetic());
   writer.Write(sketch.potential(), message.mutable_potential());
+  if (const auto& space = sketch.space()) {
+    WriteDirection(space->vertical, message.mutable_vertical());
+    for (const ViewVector& axis : space->axes) WriteDirection(axis, message.add_axes());
+  }
   return message;
 }
 
@@ -93,34 +128,34 @@ void WriteSeries(Sketch& sketch, const Table& frames,
 absl::StatusOr<v1::PlaceBodyResponse> PlaceBody(const v1::PlaceBodyRequest& request,
                                                 const CallContext& context) {
   const Model& model = context.system->model();
-  ATWOOD_ASSIGN_OR_RETURN(std::vector<Setting> settings,
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> settings,
                           simulation_internal::SettingsOf(request.settings()));
   ATWOOD_ASSIGN_OR_RETURN(const Values before, ResolveValues(model, request.preset(), settings));
-  ATWOOD_ASSIGN_OR_RETURN(
-      const std::vector<double> placed,
-      atwood::PlaceBody(model, before, request.shape(), request.x(), request.y()));
-  v1::PlaceBodyResponse response;
-  const auto set = [&](const Quantity& quantity, double value) {
-    if (value == quantity.value) return;
-    // A hand is good to a few digits, but a constraint wants them all.
-    const std::string text =
-        model.constraints.empty() ? absl::StrFormat("%.6g", value) : NumberText(value);
-    settings.push_back({quantity.name, text});
-    v1::Setting& message = *response.add_settings();
-    message.set_name(quantity.name);
-    message.set_value(text);
-  };
-  const auto draw = [&]() -> absl::Status {
-    ATWOOD_ASSIGN_OR_RETURN(const Values after, ResolveValues(model, request.preset(), settings));
+  ATWOOD_ASSIGN_OR_RETURN(const Drag drag, simulation_internal::DragOf(request));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<double> placed, atwood::PlaceBody(model, before, drag));
+  const std::vector<Quantity> given = before.GivenStart();
+  const auto answer = [&](bool at_rest) -> absl::StatusOr<v1::PlaceBodyResponse> {
+    v1::PlaceBodyResponse response;
+    std::vector<Setting> all = settings;
+    const std::vector<Quantity> start = StartFrom(model, before, placed, at_rest);
+    for (size_t i = 0; i < start.size(); ++i) {
+      const double value = start[i].value;
+      if (value == given[i].value) continue;
+      // A hand is good to a few digits, but a constraint wants them all.
+      const std::string text =
+          model.constraints.empty() ? absl::StrFormat("%.6g", value) : NumberText(value);
+      all.push_back({start[i].name, text});
+      v1::Setting& message = *response.add_settings();
+      message.set_name(start[i].name);
+      message.set_value(text);
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const Values after, ResolveValues(model, request.preset(), all));
     ATWOOD_ASSIGN_OR_RETURN(*response.mutable_drawing(),
                             simulation_internal::DrawStart(context, after));
-    return absl::OkStatus();
+    return response;
   };
-  for (size_t i = 0; i < placed.size(); ++i) set(before.initial[i], placed[i]);
-  if (draw().ok()) return response;
-  for (size_t i = placed.size(); i < before.initial.size(); ++i) set(before.initial[i], 0);
-  ATWOOD_RETURN_IF_ERROR(draw());
-  return response;
+  absl::StatusOr<v1::PlaceBodyResponse> moving = answer(/*at_rest=*/false);
+  return moving.ok() ? moving : answer(/*at_rest=*/true);
 }
 
 }  // namespace atwood::server

@@ -97,6 +97,16 @@ test("placing a body stops it only if its rates would break a constraint", async
   assert.equal((await place("pendulum-cartesian", 3, -4, swinging))["x'"], 0);
 });
 
+test("the directions and the grip of a drag have three numbers each", async (t) => {
+  const server = await Server.start(t);
+  const request = { model: { catalogName: "tennis-racket" }, shape: "tip", x: 0.1, y: 0.2 };
+  for (const [fields, message] of [[{ right: [1, 0] }, /`right` has three numbers or none, not 2/], [{ grip: [0, 0, "NaN"] }, /must be finite/]]) {
+    const { status, body } = await server.unary("SimulationService/PlaceBody", { ...request, ...fields });
+    assert.equal(status, 400);
+    assert.match(body.message, message);
+  }
+});
+
 test("bad input is told its place and cause", async (t) => {
   const server = await Server.start(t);
   const text = "coordinates: [x]\nlagrangian: x'^2 - y\ninitial: {x: 1}";

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "core/formula/parse/parser.h"
 #include "core/formula/tokens/lexer.h"
 #include "core/model/names.h"
@@ -21,9 +22,11 @@ struct KindRule {
   const char* name;
   ShapeKind kind;
   absl::string_view needed, optional;
+  SolidChoice::Kind solid = SolidChoice::Kind::kAny;
 };
 
-// A body that has the name of a particle needs no `at`.
+// A body that has the name of a particle needs no `at`, and nor does a point that has the name of a
+// rigid body's.
 constexpr KindRule kKinds[] = {
     {"body", ShapeKind::kBody, "", "at mass radius angle trail"},
     {"block", ShapeKind::kBlock, "", "at mass radius angle trail"},
@@ -35,7 +38,18 @@ constexpr KindRule kKinds[] = {
     {"surface", ShapeKind::kSurface, "through", ""},
     {"curve", ShapeKind::kCurve, "at along from to", ""},
     {"force", ShapeKind::kForce, "at vector", ""},
+    {"point", ShapeKind::kPoint, "", "at trail"},
+    {"box", ShapeKind::kBody, "", "of at size trail", SolidChoice::Kind::kBox},
+    {"ball", ShapeKind::kBody, "", "of at radius trail", SolidChoice::Kind::kBall},
+    {"disc", ShapeKind::kBody, "", "of at radius length axis trail", SolidChoice::Kind::kDisc},
+    {"cylinder", ShapeKind::kBody, "", "of at radius length axis trail",
+     SolidChoice::Kind::kCylinder},
+    {"cone", ShapeKind::kBody, "", "of at radius length axis trail", SolidChoice::Kind::kCone},
 };
+
+// A rod that shows a rigid body has no `through`.
+constexpr KindRule kSolidRod = {"rod", ShapeKind::kBody, "", "of at radius length axis trail",
+                                SolidChoice::Kind::kRod};
 
 class DrawingReader {
  public:
@@ -49,6 +63,10 @@ class DrawingReader {
       }
     }
     for (const Particle& particle : model.particles) places_[particle.name] = {particle.position};
+    for (const Body& body : model.bodies) {
+      bodies_.emplace(body.name, bodies_.size());
+      for (const BodyPoint& point : body.points) places_[point.name] = {point.position};
+    }
   }
 
   absl::StatusOr<Drawing> Read(const YamlNode& section) && {
@@ -73,7 +91,9 @@ class DrawingReader {
   absl::StatusOr<Shape> ReadShape(const YamlNode& node) {
     Shape shape;
     ATWOOD_ASSIGN_OR_RETURN(shape.name, ReadLabel(node.key, "a shape"));
-    ATWOOD_ASSIGN_OR_RETURN(shape.kind, ReadKind(node));
+    ATWOOD_ASSIGN_OR_RETURN(const KindRule rule, ReadKind(node));
+    shape.kind = rule.kind;
+    if (IsBody(shape.kind)) ATWOOD_RETURN_IF_ERROR(ReadSolid(node, rule, shape));
     ATWOOD_RETURN_IF_ERROR(ReadLooks(node, shape));
     for (const auto& [key, field] :
          {std::pair("mass", &shape.mass), std::pair("radius", &shape.radius),
@@ -92,7 +112,7 @@ class DrawingReader {
     return shape;
   }
 
-  static absl::StatusOr<ShapeKind> ReadKind(const YamlNode& node) {
+  absl::StatusOr<KindRule> ReadKind(const YamlNode& node) const {
     ATWOOD_RETURN_IF_ERROR(AsMap(&node, "a shape", "{kind: pivot, at: [0, 0]}").status());
     const YamlNode* kind = node.Find("kind");
     std::vector<std::string> names;
@@ -104,7 +124,9 @@ class DrawingReader {
                                       : Quoted(node.key.text) + " needs `kind`",
                       "the kinds are " + QuotedList(names));
     }
-    const KindRule& rule = kKinds[found - names.begin()];
+    const bool is_solid_rod = *found == "rod" && node.Find("through") == nullptr &&
+                              (node.Find("of") != nullptr || bodies_.contains(node.key.text));
+    const KindRule& rule = is_solid_rod ? kSolidRod : kKinds[found - names.begin()];
     const std::vector<std::string> keys = absl::StrSplit(
         absl::StrCat("kind label ", rule.needed, " ", rule.optional), ' ', absl::SkipEmpty());
     ATWOOD_RETURN_IF_ERROR(CheckKeys(node, keys));
@@ -112,7 +134,45 @@ class DrawingReader {
       if (node.Find(key) != nullptr) continue;
       return BadInput(node.key.PlaceAt(), absl::StrCat("a ", rule.name, " needs ", Quoted(key)));
     }
-    return rule.kind;
+    return rule;
+  }
+
+  // A plain body or block is a solid too if it has a rigid body's name, and no `angle` of its own.
+  absl::Status ReadSolid(const YamlNode& node, const KindRule& rule, Shape& shape) {
+    using Kind = SolidChoice::Kind;
+    const YamlNode* of = node.Find("of");
+    ATWOOD_ASSIGN_OR_RETURN(const SourceText name, of != nullptr ? AsText(*of, "`of`") : node.key);
+    const auto body = bodies_.find(name.text);
+    if (rule.solid == Kind::kAny && (body == bodies_.end() || node.Find("angle") != nullptr)) {
+      return absl::OkStatus();
+    }
+    if (body == bodies_.end()) {
+      std::vector<std::string> known;
+      known.reserve(bodies_.size());
+      for (const auto& [each, index] : bodies_) known.push_back(each);
+      const std::string fix = DidYouMean(name.text, known);
+      return BadInput(name.PlaceAt(),
+                      absl::StrCat("a ", rule.name, " shows a rigid body, and ", Quoted(name.text),
+                                   " is not under `bodies`"),
+                      fix.empty() ? "give it a body's name, or name the body with `of`" : fix);
+    }
+    SolidChoice& choice = shape.solid_choice.emplace(SolidChoice{body->second, rule.solid});
+    if (shape.kind == ShapeKind::kBlock) choice.kind = Kind::kBox;
+    if (choice.kind == Kind::kAny && node.Find("radius") != nullptr) choice.kind = Kind::kBall;
+    if (const YamlNode* size = node.Find("size")) {
+      ATWOOD_ASSIGN_OR_RETURN(choice.size, ReadComponents(*size, scope_));
+      choice.size.resize(3);
+    }
+    const YamlNode* axis = node.Find("axis");
+    if (axis == nullptr) return absl::OkStatus();
+    ATWOOD_ASSIGN_OR_RETURN(const SourceText source, AsText(*axis, "`axis`"));
+    absl::string_view letter = source.text;
+    choice.is_reversed = absl::ConsumePrefix(&letter, "-");
+    if (letter != "x" && letter != "y" && letter != "z") {
+      return BadInput(source.PlaceAt(), "`axis` must be `x`, `y` or `z`, with or without a minus");
+    }
+    choice.axis = letter[0] - 'x';
+    return absl::OkStatus();
   }
 
   static absl::Status ReadLooks(const YamlNode& node, Shape& shape) {
@@ -125,9 +185,12 @@ class DrawingReader {
       shape.label = source.text;
     }
     const YamlNode* trail = node.Find("trail");
-    const std::string word = trail == nullptr ? "true" : absl::AsciiStrToLower(trail->source.text);
-    shape.trail = IsBody(shape.kind) && word == "true";
-    if (trail == nullptr || shape.trail || word == "false") return absl::OkStatus();
+    // A further part of a rigid body leaves no trail unless it is asked to.
+    shape.trail = IsBody(shape.kind) && node.Find("of") == nullptr;
+    if (trail == nullptr) return absl::OkStatus();
+    const std::string word = absl::AsciiStrToLower(trail->source.text);
+    shape.trail = word == "true";
+    if (shape.trail || word == "false") return absl::OkStatus();
     return BadInput(trail->source.PlaceAt(), "`trail` must be `true` or `false`");
   }
 
@@ -165,23 +228,32 @@ class DrawingReader {
     known.reserve(places_.size());
     for (const auto& [name, place] : places_) known.push_back(name);
     const std::string fix = DidYouMean(node.source.text, known);
-    return BadInput(
-        node.source.PlaceAt(),
-        Quoted(node.source.text) + " is neither a particle nor an earlier shape with `at`",
-        fix.empty() ? "write a point as `[x, y]`" : fix);
+    return BadInput(node.source.PlaceAt(),
+                    Quoted(node.source.text) +
+                        " is not a particle, a body, a body's point or an earlier shape with `at`",
+                    fix.empty() ? "write a point as `[x, y]`" : fix);
   }
 
   absl::Status ReadSpot(const YamlNode& node, Shape& shape) {
-    const auto particle = std::ranges::find(model_.particles, shape.name, &Particle::name);
+    const auto particle =
+        shape.solid_choice
+            ? model_.particles.begin() + model_.bodies[shape.solid_choice->body].particle
+            : std::ranges::find(model_.particles, shape.name, &Particle::name);
     const bool is_particle = IsBody(shape.kind) && particle != model_.particles.end();
-    if (is_particle && !shape.mass) shape.mass = particle->mass;
-    const YamlNode* at = node.Find("at");
-    if (at == nullptr && !is_particle) {
-      return BadInput(node.key.PlaceAt(),
-                      "a body needs `at`, unless it has the name of a particle");
-    }
+    if (is_particle && !shape.mass && particle->name == shape.name) shape.mass = particle->mass;
     ShapePoint point;
-    ATWOOD_ASSIGN_OR_RETURN(point, at != nullptr ? ReadPoint(*at) : ShapePoint{particle->position});
+    if (const YamlNode* at = node.Find("at")) {
+      ATWOOD_ASSIGN_OR_RETURN(point, ReadPoint(*at));
+    } else if (is_particle) {
+      point = {particle->position};
+    } else if (shape.kind == ShapeKind::kPoint && places_.contains(shape.name)) {
+      point = places_[shape.name];
+    } else {
+      return BadInput(node.key.PlaceAt(),
+                      IsBody(shape.kind)
+                          ? "a body needs `at`, unless it has the name of a particle"
+                          : "a point needs `at`, unless it has the name of a body's point");
+    }
     point.radius = {};
     shape.points = {point};
     if (shape.kind == ShapeKind::kPulley) point.radius = shape.radius.value_or(Expr{});
@@ -227,6 +299,7 @@ class DrawingReader {
   Drawing drawing_;
   Graph& g_;
   std::map<std::string, ShapePoint> places_;
+  std::map<std::string, int> bodies_;  // The index of each in the model.
 };
 
 }  // namespace

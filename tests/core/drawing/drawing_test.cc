@@ -1,16 +1,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "core/drawing/placement.h"
-#include "core/drawing/sketch.h"
 #include "core/model/catalog.h"
-#include "tests/core/harness.h"
+#include "tests/core/drawing/picture.h"
 
 namespace atwood {
 namespace {
@@ -27,44 +25,6 @@ gravity: [0, -g]
 initial: {theta: 0.5, theta': 2}
 outputs: {push: m*theta''}
 )";
-
-// A model's picture at the last frame of a short run.
-class Picture {
- public:
-  explicit Picture(const std::string& text, double end_time = 0)
-      : system_(OrFail(CompileModel(text))),
-        sketch_(OrFail(Sketch::Make(system_->model(), OrFail(ResolveValues(system_->model()))))),
-        series_(sketch_.Trace(Simulate(text, {.end_time = end_time}).frames.back())) {}
-
-  const Sketch& sketch() const { return sketch_; }
-  double ValueOf(Expr formula) const {
-    const Sketch::Number number = sketch_.NumberFor(formula);
-    return number.series ? series_[*number.series] : number.constant;
-  }
-  const Shape& Named(const std::string& name) const {
-    const auto found = std::ranges::find(sketch_.shapes(), name, &Shape::name);
-    if (found == sketch_.shapes().end()) throw std::runtime_error("no shape " + name);
-    return *found;
-  }
-  std::vector<double> Of(const Components& pair) const {
-    return {ValueOf(pair[0]), ValueOf(pair[1])};
-  }
-  std::vector<double> At(const std::string& name, int point = 0) const {
-    return Of(Named(name).points.at(point).position);
-  }
-  int Count(ShapeKind kind) const {
-    return std::ranges::count(sketch_.shapes(), kind, &Shape::kind);
-  }
-
- private:
-  std::shared_ptr<const System> system_;
-  Sketch sketch_;
-  std::vector<double> series_;
-};
-
-auto Near(double x, double y, double margin = 1e-12) {
-  return ElementsAre(DoubleNear(x, margin), DoubleNear(y, margin));
-}
 
 TEST(Sketch, ParticlesGetBodiesWeightsAndTheRodsThatTheyImply) {
   const Picture bob(kBob);
@@ -152,7 +112,7 @@ TEST(DrawingSection, AFaultHasItsPlaceAndTheWayOut) {
 
 std::vector<double> Placed(const std::string& name, const std::string& shape, double x, double y) {
   const auto system = OrFail(CompileModel(name));
-  return OrFail(PlaceBody(system->model(), OrFail(ResolveValues(system->model())), shape, x, y));
+  return OrFail(PlaceBody(system->model(), OrFail(ResolveValues(system->model())), {shape, x, y}));
 }
 
 TEST(Placement, BringsABodyAsNearAsItCanGo) {
