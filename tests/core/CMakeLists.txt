@@ -36,7 +36,9 @@ atwood_test(body_analysis
   SOURCES analysis/body_modes_test.cc analysis/canonical_modes_test.cc
           analysis/compared_methods_test.cc analysis/section_starts_test.cc
   LIBRARIES atwood::core_harness)
-atwood_test(drawing SOURCES drawing/drawing_test.cc LIBRARIES atwood::core_harness)
+atwood_test(drawing SOURCES drawing/drawing_test.cc drawing/solid_test.cc
+  LIBRARIES atwood::core_harness)
+atwood_test(catalog SOURCES model/textbook_test.cc LIBRARIES atwood::core_harness)
 atwood_test(snapshot SOURCES analysis/resume_test.cc integrate/snapshot_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 # A program of its own, since they replace the allocator.
