@@ -107,6 +107,28 @@ std::string Text(const Playback& playback, const Style& style = kPlainUnicode,
   return absl::StrJoin(DrawScreen(playback, 1, activity, {79, 24}, style), "\n");
 }
 
+TEST(Wireframe, ASolidReachesAsFarAsItsSizesAndAxesSay) {
+  const auto extent = [](const std::string& form) {
+    // Its first axis is to the right, its second away from the viewer and its third upwards.
+    const std::string shape = absl::StrCat(
+        "kind: SHAPE_KIND_BODY", At(10, 20), " solid { form: SOLID_FORM_", form,
+        " axes { x { constant: 1 } y { constant: 0 } } axes { x { constant: 0 } y { constant: 0 } }"
+        " axes { x { constant: 0 } y { constant: 1 } }"
+        " sizes { constant: 6 } sizes { constant: 6 } sizes { constant: 8 } }");
+    EXPECT_NE(absl::StrJoin(Picture({shape}), ""),
+              absl::StrJoin(Picture({"kind: SHAPE_KIND_BODY" + At(10, 20)}), ""));
+    const Box box = Figure::Of(WithShapes({}, {shape}))->Extent({});
+    return std::vector{box.low.x, box.high.x, box.low.y, box.high.y};
+  };
+  const auto near = [](const std::vector<double>& ends) {
+    return testing::Pointwise(testing::DoubleNear(1e-12), ends);
+  };
+  EXPECT_THAT(extent("BOX"), near({7, 13, 16, 24}));
+  EXPECT_THAT(extent("CYLINDER"), near({7, 13, 16, 24}));
+  EXPECT_THAT(extent("CONE"), near({7, 13, 14, 22}));
+  EXPECT_THAT(extent("BALL"), near({7, 13, 17, 23}));
+}
+
 TEST(Canvas, DotsAreThoseOfBraille) {
   Canvas canvas(5, 2);
   canvas.Dot({0.9, 0.9}, kInk);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <iterator>
 
+#include "client/cli/watch/wireframe.h"
+
 namespace atwood::cli::watch_internal {
 
 double FrameValues::Of(const v1::Scalar& scalar) const {
@@ -61,6 +63,9 @@ Box Figure::Extent(const FrameValues& values) const {
     for (const v1::ShapePoint& point : shape.points()) {
       const auto [x, y] = values.Of(point.position());
       box = box.With(Box{{x - radius, y - radius}, {x + radius, y + radius}});
+    }
+    for (const std::vector<Point>& line : WireframeOf(shape, values)) {
+      for (const Point point : line) box = std::isfinite(point.x + point.y) ? box.With(point) : box;
     }
   }
   return box;

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <vector>
 
+#include "client/cli/watch/wireframe.h"
+
 namespace atwood::cli::watch_internal {
 namespace {
 
@@ -117,10 +119,14 @@ class Painter {
   void DrawShape(const v1::Shape& shape, int hue) {
     std::vector<Point> points;
     std::vector<double> radii;
-    double slack = Dots(shape.length());
+    double slack = Dots(shape.length()), depth = 0;
     for (const v1::ShapePoint& point : shape.points()) {
       const Point place = projection_(now_.Of(point.position()));
-      if (!points.empty()) slack -= Distance(points.back(), place);
+      const double before = depth;
+      depth = point.position().has_depth()
+                  ? now_.Of(point.position().depth()) * projection_.scale().x
+                  : 0;
+      if (!points.empty()) slack -= std::hypot(Distance(points.back(), place), depth - before);
       points.push_back(place);
       radii.push_back(std::fmax(Dots(point.radius()), 0));
     }
@@ -128,7 +134,14 @@ class Painter {
     switch (shape.kind()) {
       case v1::SHAPE_KIND_BODY:
       case v1::SHAPE_KIND_BLOCK:
-        radius = DrawBody(shape, points[0], {Layer::kBody, hue});
+        if (shape.has_solid()) {
+          DrawSolid(shape, {Layer::kBody, hue});
+        } else {
+          radius = DrawBody(shape, points[0], {Layer::kBody, hue});
+        }
+        break;
+      case v1::SHAPE_KIND_POINT:
+        canvas_.Dot(points[0], kSolid);
         break;
       case v1::SHAPE_KIND_PULLEY:
         DrawPulley(shape, points[0]);
@@ -180,6 +193,14 @@ class Painter {
     if (!is_block)
       canvas_.Line(center, Towards(center, angle, radius), ink);  // If it has an angle.
     return radius;
+  }
+
+  void DrawSolid(const v1::Shape& shape, Ink ink) {
+    for (const std::vector<Point>& line : WireframeOf(shape, now_)) {
+      for (size_t i = 1; i < line.size(); ++i) {
+        canvas_.Line(projection_(line[i - 1]), projection_(line[i]), ink);
+      }
+    }
   }
 
   void DrawPulley(const v1::Shape& shape, Point center) {
