@@ -29,9 +29,9 @@ function recordLettering() {
 
 export class Lab {
   // The test fails if the page throws, or asks another site for anything. It starts paused, unless
-  // `options` say otherwise.
-  static async open(t, url, fields = {}, options = {}) {
-    const browser = await launch();
+  // `options` say otherwise. They are those of the browser's context, and its `flags`.
+  static async open(t, url, fields = {}, { flags, ...options } = {}) {
+    const browser = await launch(flags);
     const context = await browser.newContext({ viewport: { width: 1400, height: 850 }, reducedMotion: "reduce", ...options });
     const page = await context.newPage();
     const faults = [];

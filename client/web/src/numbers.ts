@@ -40,8 +40,11 @@ export function spaced(name: string): string {
   return name.replaceAll("_", " ");
 }
 
-// "theta1'" gives "θ₁′".
+// "theta1'" gives "θ₁′", "p_theta" gives "p_θ", and "top_w3" gives "top ω₃".
 export function symbol(name: string): string {
+  const [, body, ending] = /^(\w+)_(phi|theta|psi|w[123])$/.exec(name) ?? [];
+  if (/^p_[A-Za-z]/.test(name)) return `p_${symbol(name.slice(2))}`;
+  if (body && ending) return `${spaced(body)} ${symbol(ending.replace("w", "omega"))}`;
   const [, stem, digits = "", primes = ""] = /^([A-Za-z]+)_?(\d*)('*)$/.exec(name) ?? [];
   const letter = stem === undefined ? undefined : (letters.get(stem) ?? (stem.length <= 2 ? stem : undefined));
   return letter === undefined ? spaced(name) : letter + inScript(digits, subscripts) + "′".repeat(primes.length);

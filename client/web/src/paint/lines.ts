@@ -1,9 +1,12 @@
 // Strings, springs and surfaces. Everything here is in the sheet's pixels.
 
 import { direction, colours, distance, type Point, polyline, stroke, towards } from "./canvas";
-import type { Spot } from "./scene";
 
 type Pen = CanvasRenderingContext2D;
+
+interface Spot extends Point {
+  radius: number; // Of a pulley that a string goes round, or 0.
+}
 
 export function pairs<T>(list: T[]): [T, T][] {
   return list.slice(1).map((item, i) => [list[i] as T, item]);

@@ -1,11 +1,13 @@
 // Paints a scene as a machine.
 
-import { type Shape, ShapeKind } from "atwood/v1/drawing_pb";
+import { ShapeKind } from "atwood/v1/drawing_pb";
 import { symbol, withUnit } from "../numbers";
 import type { Recording } from "../state/recording";
 import { direction, circle, colours, distance, fill, type Point, polyline, runColour, type Sheet, stroke, towards, write } from "./canvas";
 import { paintSurface, pairs, traceSpring, traceString } from "./lines";
-import { type Camera, type Figure, isBody, type Spot } from "./scene";
+import { along, type Place } from "./places";
+import { type Camera, type Figure, isBody, isShown, slackOf, trailsOf } from "./scene";
+import { facetsOf, type Solid } from "./solids";
 
 // From the back to the front.
 const layers = [
@@ -18,11 +20,23 @@ const layers = [
   ShapeKind.PIVOT,
   ShapeKind.BLOCK,
   ShapeKind.BODY,
+  ShapeKind.POINT,
   ShapeKind.FORCE,
 ];
 
-function isFixed({ points }: Shape): boolean {
-  return points.every(({ position }) => position?.x?.value.case === "constant" && position.y?.value.case === "constant");
+// The whole way so far is faint, and its last stretch is stronger.
+export const trailStretches = [
+  { frames: 3000, opacity: 0.35, width: 0.7 },
+  { frames: 60, opacity: 0.6, width: 1.1 },
+];
+
+// A solid lies over its stem, and under its hinges.
+function layerOf({ shape, solid }: Figure): number {
+  return solid ? layers.indexOf(ShapeKind.ROD) + 0.5 : layers.indexOf(shape.kind);
+}
+
+export function hasSpoke({ shape, angle }: Figure): boolean {
+  return shape.kind === ShapeKind.BODY && Number.isFinite(angle);
 }
 
 export class Painter {
@@ -42,30 +56,34 @@ export class Painter {
   }
 
   scene(figures: Figure[], withForces: boolean): void {
-    for (const kind of layers) {
-      if (kind === ShapeKind.FORCE && !withForces) continue;
-      for (const figure of figures) {
-        // What never moves is the same in both runs, or nearly.
-        if (figure.shape.kind !== kind || (this.run > 0 && !isBody(figure.shape) && isFixed(figure.shape))) continue;
-        if (kind === ShapeKind.FORCE) this.force(figure, figures);
-        else this.figure(figure);
+    const shown = figures.filter((figure) => layerOf(figure) >= 0 && isShown(figure, this.run));
+    for (const figure of shown.sort((a, b) => layerOf(a) - layerOf(b))) {
+      if (figure.shape.kind !== ShapeKind.FORCE) this.figure(figure);
+      else if (withForces) this.force(figure, figures);
+    }
+    this.labels(figures, withForces);
+  }
+
+  labels(figures: Figure[], withForces: boolean): void {
+    if (this.run > 0) return;
+    for (const figure of figures.filter((each) => each.shape.label && layerOf(each) >= 0)) {
+      const label = symbol(figure.shape.label);
+      const spots = figure.spots.map((spot) => this.camera.toSheet(spot));
+      if (figure.shape.kind === ShapeKind.FORCE) {
+        if (withForces) this.forceLabel(label, figure, figures);
+      } else if (isBody(figure.shape) && !figure.solid) {
+        if (spots[0]) this.bodyLabel(label, spots[0], figure);
+      } else {
+        this.caption(label, spots);
       }
     }
   }
 
-  // The whole way so far, faintly, and its last stretch more strongly.
   trails(recording: Recording, frame: number): void {
-    const [mostPoints, recent] = [3000, 60];
-    for (const { trail, points } of recording.header.drawing?.shapes ?? []) {
-      const position = points[0]?.position;
-      if (!trail || !position) continue;
-      for (const [length, opacity, width] of [[mostPoints, 0.35, 0.7], [recent, 0.6, 1.1]] as const) {
-        this.pen.beginPath();
-        for (let at = frame; at >= 0 && at > frame - length; at = Math.ceil(at) - 1) {
-          const { x, y } = this.camera.toSheet({ x: recording.number(position.x, at), y: recording.number(position.y, at) });
-          this.pen.lineTo(x, y);
-        }
-        this.pen.globalAlpha = opacity;
+    for (const { frames, opacity, width } of trailStretches) {
+      this.pen.globalAlpha = opacity;
+      for (const path of trailsOf(recording, frame, frames)) {
+        polyline(this.pen, path.map((place) => this.camera.toSheet(place)));
         stroke(this.pen, this.colour, width * this.unit);
       }
     }
@@ -96,7 +114,7 @@ export class Painter {
         stroke(pen, colours.muted, 1.1 * unit, dashes);
         break;
       case ShapeKind.STRING:
-        traceString(pen, spots, figure.length * camera.scale - pairs(spots).reduce((sum, [a, b]) => sum + distance(a, b), 0));
+        traceString(pen, spots, slackOf(figure) * camera.scale);
         stroke(pen, ink, 0.8 * unit, dashes);
         break;
       case ShapeKind.SPRING:
@@ -115,15 +133,20 @@ export class Painter {
       case ShapeKind.PULLEY:
         if (this.run === 0) this.pulley(at, camera.radiusOf(figure), figure.angle || 0);
         break;
+      case ShapeKind.POINT:
+        circle(pen, at, camera.radiusOf(figure));
+        fill(pen, ink);
+        stroke(pen, colours.paper, 0.6 * unit);
+        break;
       default:
-        return this.body(at, figure);
+        if (figure.solid && figure.spots[0]) this.solid(figure.spots[0], figure.solid);
+        else this.body(at, figure);
     }
-    if (this.run === 0) this.caption(figure.shape.label, spots);
   }
 
-  private caption(label: string, spots: Spot[]): void {
+  private caption(label: string, spots: Point[]): void {
     const [from, to] = [spots[Math.floor((spots.length - 1) / 2)], spots[Math.ceil((spots.length - 1) / 2)]];
-    if (!label || !from || !to) return;
+    if (!from || !to) return;
     const at = { x: (from.x + to.x) / 2 + 6 * this.unit, y: (from.y + to.y) / 2 - 6 * this.unit };
     write(this.sheet, symbol(label), at, { align: "left", halo: true, size: 1 });
   }
@@ -152,7 +175,6 @@ export class Painter {
   private body(at: Point, figure: Figure): void {
     const { pen, unit } = this;
     const radius = this.camera.radiusOf(figure);
-    const turns = Number.isFinite(figure.angle);
     if (figure.shape.kind === ShapeKind.BLOCK) {
       const corners = [1, 3, 5, 7].map((k) => towards(at, (k * Math.PI) / 4 - (figure.angle || 0), 1.3 * radius));
       polyline(pen, corners);
@@ -164,31 +186,54 @@ export class Painter {
     else stroke(pen, colours.paper, 2.6 * unit);
     stroke(pen, this.colour, (this.run === 0 ? 1 : 1.8) * unit);
     const colour = this.run === 0 ? colours.paper : this.colour;
-    if (turns && figure.shape.kind === ShapeKind.BODY) return this.spokes(at, 0.9 * radius, figure.angle, 1, colour);
-    const label = symbol(figure.shape.label);
-    if (!label || radius < 6 || this.run > 0) return;
+    if (hasSpoke(figure)) this.spokes(at, 0.9 * radius, figure.angle, 1, colour);
+  }
+
+  private bodyLabel(label: string, at: Point, figure: Figure): void {
+    const radius = this.camera.radiusOf(figure);
+    if (hasSpoke(figure) || radius < 6) return;
     const size = Math.min(1.3, (1.25 * radius) / this.sheet.em);
-    if ([...label].length <= 2) write(this.sheet, label, at, { colour, size, style: "italic 600" });
+    if ([...label].length <= 2) write(this.sheet, label, at, { colour: colours.paper, size, style: "italic 600" });
     else write(this.sheet, label, { x: at.x + 1.4 * radius, y: at.y }, { align: "left", halo: true });
   }
 
-  // It starts from the edge of a body that it acts on.
-  private force({ force, shape, spots: [spot] }: Figure, figures: Figure[]): void {
+  // A solid is convex, so the facets that face the viewer cover it once.
+  private solid(centre: Place, solid: Solid): void {
+    const { pen, camera } = this;
+    const sizes = camera.sizesOf(solid);
+    const toSheet = (corner: number[]): Point =>
+      camera.toSheet(solid.axes.reduce((sum, axis, i) => along(sum, axis, (corner[i] ?? 0) * (sizes[i] ?? 0)), centre));
+    pen.globalAlpha = this.run === 0 ? 1 : 0.5;
+    for (const { corners, colour } of facetsOf(solid.form)) {
+      const points = corners.map(toSheet);
+      const area = pairs([...points, ...points.slice(0, 1)]).reduce((sum, [a, b]) => sum + b.x * a.y - a.x * b.y, 0);
+      if (!(area > 1e-6)) continue;
+      polyline(pen, points);
+      pen.closePath();
+      fill(pen, this.run === 0 ? colour : this.colour);
+      // This closes the seams between facets.
+      if (this.run === 0) stroke(pen, colour, 0.7);
+    }
+    pen.globalAlpha = 1;
+  }
+
+  private force(figure: Figure, figures: Figure[]): void {
     const { pen, unit, camera } = this;
-    if (!spot) return;
-    const body = figures.find((each) => isBody(each.shape) && each.spots.every((other) => distance(other, spot) === 0));
-    const length = 40 * unit * Math.min(3, Math.hypot(force.x, force.y) / this.camera.reach.force);
-    if (!(length > 2 * unit)) return;
-    const angle = direction({ x: 0, y: 0 }, { x: force.x, y: -force.y });
+    const [at, tip] = camera.arrowOf(figure, figures)?.map((end) => camera.toSheet(end)) ?? [];
+    if (!at || !tip) return;
+    const angle = direction(at, tip);
     const colour = this.run === 0 ? colours.force : this.colour;
-    const at = towards(camera.toSheet(spot), angle, body ? camera.radiusOf(body) : 0);
-    const tip = towards(at, angle, length);
-    const head = Math.min(length, 6 * unit);
+    const head = Math.min(distance(at, tip), 6 * unit);
     polyline(pen, [at, towards(tip, angle, -head / 2)]);
     stroke(pen, colour, 1.4 * unit);
     polyline(pen, [tip, towards(tip, angle + 2.7, head), towards(tip, angle - 2.7, head)]);
     fill(pen, colour);
-    if (this.run > 0) return;
-    write(this.sheet, symbol(shape.label), { x: tip.x + 4 * unit, y: tip.y }, { colour, align: "left", halo: true, size: 1 });
+  }
+
+  private forceLabel(label: string, figure: Figure, figures: Figure[]): void {
+    const arrow = this.camera.arrowOf(figure, figures);
+    if (!arrow) return;
+    const { x, y } = this.camera.toSheet(arrow[1]);
+    write(this.sheet, label, { x: x + 4 * this.unit, y }, { colour: colours.force, align: "left", halo: true, size: 1 });
   }
 }

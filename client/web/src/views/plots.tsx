@@ -10,7 +10,7 @@ import { Axes, type Axis } from "../paint/axes";
 import { circle, colours, fill, polyline, runColour, type Sheet, stroke, write } from "../paint/canvas";
 import { end, time } from "../state/playback";
 import { between, type Recording } from "../state/recording";
-import { recordings } from "../state/runs";
+import { recordings, usualModel } from "../state/runs";
 import { select } from "../state/setup";
 import { Choice, type Options } from "./fields";
 import { Surface, useSize } from "./surface";
@@ -33,7 +33,9 @@ const wanted = select(({ x, y }) => ({ x, y }));
 const chosen = computed(() => {
   const columns = recordings.value[0]?.header.columns ?? [];
   const named = (name: string): Column | undefined => columns.find((each) => each.name === name);
-  const [across, up] = [named(wanted.value.x) ?? columns[0], named(wanted.value.y) ?? columns[1]];
+  // The first column that has a slider, since a free body's Euler parameters say little.
+  const usual = columns.find(({ name }) => usualModel.value?.initialValues.some((each) => each.name === name)) ?? columns[1];
+  const [across, up] = [named(wanted.value.x) ?? columns[0], named(wanted.value.y) ?? usual];
   return across && up && { columns, across, up };
 });
 

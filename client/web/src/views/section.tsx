@@ -12,7 +12,8 @@ import { interruption, resumable } from "../server/calls";
 import { analysis } from "../server/clients";
 import { sentence, type Trouble } from "../server/trouble";
 import { start, usualModel } from "../state/runs";
-import { select } from "../state/setup";
+import { select, type Setting } from "../state/setup";
+import { startAt } from "../state/starts";
 import { collect, follow, type Progress } from "../state/task";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
@@ -38,11 +39,14 @@ const asked = select(({ surface, starts, crossings }) => ({ surface, starts, cro
 const wanted = select(({ section_x, section_y }) => [section_x, section_y]);
 const counts = (...all: number[]): Options => all.map((count) => [String(count), String(count)]);
 
-// An angle's passing the bottom, or else an event, or the last coordinate's turning round.
+// An angle's passing the bottom, or else an event, or the last coordinate's turning round. Where
+// there are only free bodies, it is an angular velocity's changing sign.
 const surface = computed(() => {
-  const { initialValues = [], events = [] } = usualModel.value ?? {};
-  const last = initialValues[initialValues.length / 2 - 1];
-  if (asked.value.surface || !last) return asked.value.surface;
+  const { initialValues = [], columns = [], events = [] } = usualModel.value ?? {};
+  const given = columns.filter(({ name }) => initialValues.some((each) => each.name === name));
+  const last = given.filter(({ kind }) => kind === ColumnKind.COORDINATE).at(-1);
+  if (asked.value.surface) return asked.value.surface;
+  if (!last) return events[0] ?? given.map(({ name }) => `${name} = 0`).at(-1) ?? "";
   const isAngle = last.unit === "rad";
   return isAngle ? `sin(${last.name}/2) = 0` : (events[0] ?? `${last.name}' = 0`);
 });
@@ -62,17 +66,20 @@ const picks = computed(() => {
   const [across, up] = plane.value;
   const energy = columns.findIndex(({ kind }) => kind === ColumnKind.ENERGY);
   // An orbit whose energy changes may be driven, and would be out of step if it began at a crossing.
-  const startFor = (orbit: number, values: number[]): (number | undefined)[] => {
+  const startFor = (orbit: number, values: number[]): Setting[] => {
     const shared = section.peek()?.header.energy ?? 0;
     const hasChanged = Math.abs((values[energy] ?? 0) - shared) > 1e-9 * (1 + Math.abs(shared));
-    return (hasChanged ? section.peek()?.initialValues.get(orbit) : undefined) ?? state.map(({ i }) => values[i]);
+    const first = hasChanged ? section.peek()?.initialValues.get(orbit) : undefined;
+    const names = usualModel.peek()?.initialValues.map(({ name }) => name) ?? [];
+    const from = (all: { name: string }[], numbers: number[]) => startAt(names, new Map(all.map(({ name }, i) => [name, numbers[i] ?? NaN])));
+    return (first && from(state, first)) ?? from(columns, values) ?? [];
   };
   return (section.value?.crossings ?? []).map(({ start: orbit, values }): Pick & { orbit: number } => ({
     orbit,
     x: values[across] ?? NaN,
     y: values[up] ?? NaN,
     describe: () => state.map(({ name, unit, i }) => `${symbol(name)} = ${withUnit(Number(values[i]?.toFixed(9)), unit)}`).join(",  "),
-    settings: () => state.map(({ name }, i) => ({ name, value: String(startFor(orbit, values)[i]) })),
+    settings: () => startFor(orbit, values),
   }));
 });
 

@@ -5,11 +5,15 @@ import { computed, effect, signal, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { PlaceBodyResponse } from "atwood/v1/simulation_pb";
+import { ShapeKind } from "atwood/v1/drawing_pb";
 import { distance, type Point, type Sheet } from "../paint/canvas";
 import { Painter } from "../paint/machine";
-import { Camera, isBody, reachOf, sceneAt, sceneOf } from "../paint/scene";
+import { along, dot, type Place } from "../paint/places";
+import { Camera, constant, type Figure, isBody, isFixed, type Pose, reachOf, sceneAt, sceneOf } from "../paint/scene";
 import { simulation } from "../server/clients";
 import { explain, type Trouble } from "../server/trouble";
+import type { Bounds } from "../space/orbit";
+import type { RunScene, Space } from "../space/space";
 import { held, time } from "../state/playback";
 import { recordings, runCount, start, trouble } from "../state/runs";
 import { select, setValues, type Setting, withSettings } from "../state/setup";
@@ -26,6 +30,21 @@ effect(() => {
   placed.value = refusal.value = undefined;
 });
 
+// The view of three dimensions, whose code is loaded when a model first needs it. Until then, and
+// without WebGL, the flat picture stands in.
+const isSpatial = computed(() => recordings.value[0]?.header.drawing?.vertical !== undefined);
+const loaded = signal<Space | undefined>(undefined);
+const space = computed(() => (isSpatial.value && loaded.value?.works.value ? loaded.value : undefined));
+effect(() => {
+  if (isSpatial.value) import("../space/space").then((module) => (loaded.value = module.space), () => undefined);
+});
+
+// A shape that is held, and for a solid, where in it.
+interface Hold {
+  shape: string;
+  grip: number[];
+}
+
 // Where the motion cannot start, the body just stays behind.
 function noteRefusal(failure: unknown): undefined {
   if (ConnectError.from(failure).code === Code.FailedPrecondition) refusal.value = explain(failure);
@@ -39,7 +58,8 @@ class Drag {
   private released = false;
 
   constructor(
-    private readonly shape: string,
+    private readonly hold: Hold,
+    private readonly pose: Pose,
     readonly from: Point,
   ) {
     held.value = true;
@@ -56,11 +76,13 @@ class Drag {
 
   private async follow(): Promise<void> {
     const leastInterval = 65;
+    const listed = ({ x, y, z }: Place): number[] => [x, y, z];
+    const fixed = { ...this.hold, right: listed(this.pose.right), up: listed(this.pose.up) };
     while (!this.released || this.target) {
-      const { target, shape } = this;
+      const { target } = this;
       this.target = undefined;
       const paced = new Promise((resolve) => setTimeout(resolve, target ? leastInterval : 10));
-      const request = { ...start.peek(), settings: withSettings(start.peek().settings, this.settings), shape };
+      const request = { ...start.peek(), settings: withSettings(start.peek().settings, this.settings), ...fixed };
       const answer = target && (await simulation.placeBody({ ...request, ...target }).catch(noteRefusal));
       if (answer?.settings.length) {
         this.settings = withSettings(this.settings, answer.settings);
@@ -75,20 +97,48 @@ class Drag {
   }
 }
 
-function paint(sheet: Sheet, camera: Camera): void {
-  const { forces, trail } = looks.value;
+function scenesNow(): RunScene[] {
+  if (placed.value) return [{ figures: sceneOf(placed.value.drawing, constant) }];
+  return recordings.value.map((recording) => {
+    const frame = recording.frameAt(time.value);
+    return { figures: sceneAt(recording, frame), ...(looks.value.trail && { trail: { recording, frame } }) };
+  });
+}
+
+function paint(sheet: Sheet, camera: Camera, bounds: Bounds | undefined): void {
+  const { forces } = looks.value;
+  const scenes = scenesNow();
   const own = new Painter(sheet, camera, 0);
-  own.ruler();
-  if (placed.value) {
-    return own.scene(sceneOf(placed.value.drawing, (scalar) => scalar?.value.value ?? NaN), forces);
+  if (space.value && bounds) {
+    space.value.paint(sheet, camera, bounds, scenes, forces);
+    own.labels(scenes[0]?.figures ?? [], forces);
+  } else {
+    scenes.forEach(({ trail }, run) => trail && new Painter(sheet, camera, run).trails(trail.recording, trail.frame));
+    scenes.forEach(({ figures }, run) => new Painter(sheet, camera, run).scene(figures, forces));
   }
-  const runs = recordings.value.map((recording, i) => ({
-    recording,
-    frame: recording.frameAt(time.value),
-    painter: new Painter(sheet, camera, i),
-  }));
-  if (trail) for (const { recording, frame, painter } of runs) painter.trails(recording, frame);
-  for (const { recording, frame, painter } of runs) painter.scene(sceneAt(recording, frame), forces);
+  own.ruler();
+}
+
+// The pointer's distance from a figure, in pixels. A solid in the plane can be held anywhere. One in
+// space is held by its centre or its points, so that a drag elsewhere on it turns the view.
+function reachFor(figure: Figure, pointer: Point, camera: Camera): Hold & { gap: number } {
+  const { shape, solid, spots: [centre = camera.pose.centre] } = figure;
+  const gap = distance(camera.toSheet(centre), pointer) - camera.radiusOf(figure);
+  if (!solid || isSpatial.peek()) return { shape: shape.name, grip: [], gap };
+  const offset = along({ ...camera.toWorld(pointer), z: 0 }, centre, -1);
+  const grip = solid.axes.map((axis) => dot(offset, axis));
+  const outside = grip.map((each, i) => Math.max(0, Math.abs(each) - (solid.sizes[i] ?? 0) / 2));
+  return { shape: shape.name, grip, gap: Math.hypot(...outside) * camera.scale };
+}
+
+function holdAt(pointer: Point, camera: Camera): Hold | undefined {
+  const fingerWidth = 14;
+  const [recording] = recordings.peek();
+  const [nearest] = (recording ? sceneAt(recording, recording.frameAt(time.peek())) : [])
+    .filter(({ shape }) => (isBody(shape) || shape.kind === ShapeKind.POINT) && !(isSpatial.peek() && isFixed(shape)))
+    .map((figure) => reachFor(figure, pointer, camera))
+    .sort((a, b) => a.gap - b.gap);
+  return nearest && nearest.gap < fingerWidth ? { shape: nearest.shape, grip: nearest.grip } : undefined;
 }
 
 export function Stage(): JSX.Element {
@@ -102,18 +152,11 @@ export function Stage(): JSX.Element {
 
 function Picture(): JSX.Element {
   const size = useSize();
-  const camera = useComputed(() => new Camera(reach.value, size.value, looks.value.forces));
-  const layers = useMemo(() => [(sheet: Sheet) => paint(sheet, camera.value)], [camera]);
+  const bounds = useComputed(() => space.value?.boundsOf(reach.value, recordings.value[0]?.header.drawing));
+  const camera = useComputed(() => new Camera(reach.value, size.value, looks.value.forces, bounds.value && space.value?.poseIn(bounds.value)));
+  const layers = useMemo(() => [(sheet: Sheet) => paint(sheet, camera.value, bounds.value)], [camera, bounds]);
   const hand = useMemo<{ drag?: Drag | undefined }>(() => ({}), []);
 
-  const bodyAt = (pointer: Point): string | undefined => {
-    const fingerWidth = 14;
-    const [recording] = recordings.peek();
-    const bodies = recording ? sceneAt(recording, recording.frameAt(time.peek())).filter(({ shape }) => isBody(shape)) : [];
-    const gaps = bodies.map((body) => distance(camera.peek().toSheet(body.spots[0] ?? pointer), pointer) - camera.peek().radiusOf(body));
-    const least = Math.min(...gaps);
-    return least < fingerWidth ? bodies[gaps.indexOf(least)]?.shape.name : undefined;
-  };
   const release = (): void => {
     hand.drag?.release();
     hand.drag = undefined;
@@ -122,19 +165,24 @@ function Picture(): JSX.Element {
     <Surface
       sized={size}
       layers={layers}
-      aria-label="The machine in motion. Drag a body, or use the sliders, to set the start."
-      onPointerDown={(event) => {
-        const shape = held.peek() ? undefined : bodyAt(pointerOn(event));
-        if (shape === undefined) return;
+      attach={space.value?.attach}
+      role={space.value ? "application" : "img"}
+      {...(space.value && { tabIndex: 0 })}
+      aria-label={`The machine in motion. Drag a body, or use the sliders, to set the start.${space.value ? ` ${space.value.help}` : ""}`}
+      // A press on a body is taken before it can turn the view.
+      onPointerDownCapture={(event) => {
+        const hold = held.peek() || !event.isPrimary || event.button !== 0 ? undefined : holdAt(pointerOn(event), camera.peek());
+        if (hold || hand.drag) event.stopPropagation();
+        if (!hold) return;
         event.currentTarget.setPointerCapture(event.pointerId);
-        hand.drag = new Drag(shape, pointerOn(event));
+        hand.drag = new Drag(hold, camera.peek().pose, pointerOn(event));
       }}
-      // A finger on a body drags it, and anywhere else scrolls the page.
+      // A finger on a body drags it, and anywhere else scrolls the page or turns the view.
       onTouchStart={(event) => hand.drag && event.preventDefault()}
       onPointerMove={(event) => {
         const pointer = pointerOn(event);
         if (hand.drag && distance(hand.drag.from, pointer) > 3) hand.drag.moveTo(camera.peek().toWorld(pointer));
-        event.currentTarget.style.cursor = hand.drag ? "grabbing" : bodyAt(pointer) === undefined ? "" : "grab";
+        event.currentTarget.style.cursor = hand.drag ? "grabbing" : holdAt(pointer, camera.peek()) ? "grab" : space.peek() ? "move" : "";
       }}
       onPointerUp={release}
       onPointerCancel={release}

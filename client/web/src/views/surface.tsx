@@ -34,9 +34,11 @@ interface Props extends JSX.HTMLAttributes<HTMLDivElement> {
   sized: Signal<Size>;
   // From the back to the front, so that what is still need not be painted with what moves.
   layers: ((sheet: Sheet) => void)[];
+  // Given the element, for listeners of its own. What it returns takes them away again.
+  attach?: ((element: HTMLElement) => () => void) | undefined;
 }
 
-export function Surface({ sized, layers, ...attributes }: Props): JSX.Element {
+export function Surface({ sized, layers, attach, ...attributes }: Props): JSX.Element {
   const place = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = place.current;
@@ -48,6 +50,7 @@ export function Surface({ sized, layers, ...attributes }: Props): JSX.Element {
     observer.observe(element);
     return () => observer.disconnect();
   }, [sized]);
+  useEffect(() => (place.current ? attach?.(place.current) : undefined), [attach]);
   return (
     <div role="img" {...attributes} class="surface" ref={place}>
       {layers.map((paint, i) => (
