@@ -7,6 +7,7 @@ import { pairs } from "../paint/lines";
 import { hasSpoke, trailStretches } from "../paint/machine";
 import { along, dot, type Place } from "../paint/places";
 import { type Camera, type Figure, isShown, slackOf, trailsOf } from "../paint/scene";
+import type { Solid } from "../paint/solids";
 import type { Recording } from "../state/recording";
 import type { Finish, Meshes } from "./meshes";
 import type { Bounds } from "./orbit";
@@ -70,8 +71,13 @@ export class Builder {
   }
 
   scene(figures: Figure[], withForces: boolean): void {
+    // What a solid must not hide.
+    const marks = figures
+      .filter(({ shape: { kind, label } }) => kind === ShapeKind.PIVOT || (kind === ShapeKind.POINT && label) || (kind === ShapeKind.FORCE && withForces))
+      .flatMap(({ spots }) => spots);
     for (const figure of figures.filter((each) => isShown(each, this.run))) {
-      if (figure.shape.kind !== ShapeKind.FORCE) this.figure(figure);
+      if (figure.solid && figure.spots[0]) this.solid(figure.spots[0], figure.solid, marks);
+      else if (figure.shape.kind !== ShapeKind.FORCE) this.figure(figure);
       else if (withForces) this.force(figure, figures);
     }
   }
@@ -121,15 +127,18 @@ export class Builder {
     }
   }
 
+  // It is translucent if any of `marks` is well inside it.
+  private solid(centre: Place, { form, axes, sizes }: Solid, marks: Place[]): void {
+    const { camera } = this;
+    const holds = (mark: Place): boolean => axes.every((axis, i) => Math.abs(dot(along(mark, centre, -1), axis)) < 0.48 * (sizes[i] ?? 0));
+    const drawn = camera.sizesOf({ form, axes, sizes });
+    const edges = axes.map((axis, i) => this.turned(axis).multiplyScalar((drawn[i] ?? 0) * camera.scale));
+    this.meshes.solid(form, this.at(centre), edges, this.run === 0 ? { opacity: marks.some(holds) ? 0.6 : 1 } : this.own);
+  }
+
   private body(at: Vector3, figure: Figure): void {
     const { meshes, camera, own } = this;
-    const { solid } = figure;
     const radius = camera.radiusOf(figure);
-    if (solid) {
-      const sizes = camera.sizesOf(solid);
-      const edges = solid.axes.map((axis, i) => this.turned(axis).multiplyScalar((sizes[i] ?? 0) * camera.scale));
-      return meshes.solid(solid.form, at, edges, this.run === 0 ? {} : own);
-    }
     const isBlock = figure.shape.kind === ShapeKind.BLOCK;
     const edges = this.axesAt(figure.angle).map((axis) => axis.multiplyScalar((isBlock ? 1.7 : 2) * radius));
     meshes.solid(isBlock ? SolidForm.BOX : SolidForm.BALL, at, edges, hasSpoke(figure) && this.run === 0 ? {} : own);
