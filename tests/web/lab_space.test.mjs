@@ -187,3 +187,16 @@ test("without WebGL the picture is flat", async (t) => {
   await lab.shows(lab.stage, blue, 500);
   assert.equal(await lab.page.getByRole("alert").count(), 0);
 });
+
+test("a point of a free body's section starts a run with the same energy", async (t) => {
+  const fields = { model: "tennis-racket", view: "section", starts: "1", crossings: "3" };
+  const lab = await Lab.open(t, (await Server.start(t)).url, fields, { flags });
+  await lab.sees(/^3 crossings/);
+  const plot = lab.page.getByRole("application");
+  await plot.press("ArrowRight");
+  await plot.press("Enter");
+  await lab.sees("Runs for 12 s");
+  await lab.paints("0.12 J");
+  assert.ok(Math.abs(await valueOf(lab, "racket_w3")) < 1e-6);
+  assert.ok((await valueOf(lab, "racket_theta")) > 1);
+});
