@@ -3,7 +3,7 @@
 
 import { signal } from "@preact/signals";
 import { OrthographicCamera, WebGLRenderer } from "three";
-import { colours, polyline, type Sheet, stroke, write } from "../paint/canvas";
+import { colours, type Point, polyline, type Sheet, stroke, write } from "../paint/canvas";
 import { dot } from "../paint/places";
 import type { Camera, Figure, Pose } from "../paint/scene";
 import type { Recording } from "../state/recording";
@@ -22,7 +22,7 @@ function paintAxes(sheet: Sheet, { right, up }: Pose, { axes }: Bounds): void {
   const { pen, em, width, height } = sheet;
   const corner = { x: width - 2.6 * em, y: height - 2.6 * em };
   axes.forEach((axis, i) => {
-    const end = (ems: number) => ({ x: corner.x + ems * em * dot(axis, right), y: corner.y - ems * em * dot(axis, up) });
+    const end = (ems: number): Point => ({ x: corner.x + ems * em * dot(axis, right), y: corner.y - ems * em * dot(axis, up) });
     polyline(pen, [corner, end(1.5)]);
     stroke(pen, colours.muted, 1);
     write(sheet, "xyz".charAt(i), end(2.1), { style: "italic", halo: true });

@@ -71,7 +71,8 @@ const picks = computed(() => {
     const hasChanged = Math.abs((values[energy] ?? 0) - shared) > 1e-9 * (1 + Math.abs(shared));
     const first = hasChanged ? section.peek()?.initialValues.get(orbit) : undefined;
     const names = usualModel.peek()?.initialValues.map(({ name }) => name) ?? [];
-    const from = (all: { name: string }[], numbers: number[]) => startAt(names, new Map(all.map(({ name }, i) => [name, numbers[i] ?? NaN])));
+    const from = (all: { name: string }[], numbers: number[]): Setting[] | undefined =>
+      startAt(names, new Map(all.map(({ name }, i) => [name, numbers[i] ?? NaN])));
     return (first && from(state, first)) ?? from(columns, values) ?? [];
   };
   return (section.value?.crossings ?? []).map(({ start: orbit, values }): Pick & { orbit: number } => ({
