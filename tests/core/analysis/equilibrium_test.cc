@@ -257,12 +257,22 @@ TEST(Equilibrium, OfEveryCatalogueModelStaysPutOrIsRefusedAsBadInput) {
     }
     ++found;
     std::vector<Setting> start;
-    for (const Quantity& q : result->equilibrium) start.push_back(Set(q.name, q.value));
+    // A free body's rotation vector is no column. No torque acts on the catalogue's, so it stays.
+    const auto is_turn = [](const Quantity& q) {
+      return q.name.find("_turn") != std::string::npos;
+    };
+    for (const Quantity& q : result->equilibrium) {
+      if (!is_turn(q)) start.push_back(Set(q.name, q.value));
+    }
     const Trajectory run = Simulate(name, {.end_time = kTime}, start);
-    const int n = static_cast<int>(start.size()) / 2;
+    const int n = static_cast<int>(result->equilibrium.size()) / 2;
     for (int i = 0; i < n; ++i) {
-      EXPECT_NEAR(run.Last(start[i].name),
-                  PositionOf(*result, i) + PositionOf(*result, n + i) * run.Last("t"), kClosedForm);
+      // The second is a rate, a momentum or an angular velocity.
+      const Quantity &q = result->equilibrium[i], &motion = result->equilibrium[n + i];
+      EXPECT_NEAR(run.Last(motion.name), motion.value, kClosedForm);
+      if (is_turn(q)) continue;
+      EXPECT_NEAR(run.Last(q.name), q.value + run.Column(q.name + "'")[0] * run.Last("t"),
+                  kClosedForm);
     }
     EXPECT_NEAR(run.Last("energy"), result->energy, kClosedForm);
     for (const Quantity& force : result->constraint_forces) {
