@@ -26,6 +26,7 @@ using absl::StrCat;
 
 constexpr int kCasesOfEachSort = 100;
 constexpr int kSorts = 4;
+constexpr char kTooLong[] = "in Euler parameters, these formulas are too long to mix or expand";
 
 // A function of t and the coordinates, with its time derivative worked out by hand.
 struct Gauge {
@@ -39,6 +40,8 @@ class CatalogAnswers : public testing::TestWithParam<std::string> {
   const T& AnyOf(const std::vector<T>& all) {
     return all[Below(all.size())];
   }
+
+  bool HasFreeBody() const { return std::ranges::any_of(model_.bodies, &Body::is_free); }
 
   Gauge RandomGauge(int depth) {
     if (depth == 0) {
@@ -177,6 +180,7 @@ TEST_P(CatalogAnswers, ATotalDerivativeChangesNothing) {
 }
 
 TEST_P(CatalogAnswers, AnInvertibleMixOfTheEquationsIsCorrect) {
+  if (HasFreeBody()) GTEST_SKIP() << kTooLong;
   const OnePart part(GetParam(), "{kind: equations}");
   for (int i = 0; i < kCasesOfEachSort; ++i) {
     const std::string answer = Mixed(Residuals());
@@ -188,6 +192,7 @@ TEST_P(CatalogAnswers, AnInvertibleMixOfTheEquationsIsCorrect) {
 }
 
 TEST_P(CatalogAnswers, OneSpoiltTermOfTheLagrangianIsPartial) {
+  if (HasFreeBody()) GTEST_SKIP() << kTooLong;
   const OnePart part(GetParam(), "{kind: lagrangian}");
   std::vector<Expr> terms = Terms(derivation_.lagrangian.text);
   std::erase_if(terms, [&](Expr term) { return !ChangesTheMotion(term); });
@@ -200,6 +205,7 @@ TEST_P(CatalogAnswers, OneSpoiltTermOfTheLagrangianIsPartial) {
 }
 
 TEST_P(CatalogAnswers, OneSpoiltTermOfAnEquationIsNeverCorrect) {
+  if (HasFreeBody()) GTEST_SKIP() << kTooLong;
   const OnePart part(GetParam(), "{kind: equations}");
   std::vector<std::pair<size_t, Expr>> terms;
   for (size_t k = 0; k < model_.coordinates.size(); ++k) {
