@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 
-namespace atwood::model_internal {
+namespace atwood {
 namespace {
 
 absl::Status CycleError(absl::Span<const WrittenValue> definitions, absl::Span<const int> cycle) {
@@ -64,4 +64,4 @@ absl::StatusOr<std::vector<int>> OrderByUse(absl::Span<const WrittenValue> defin
   return order;
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood

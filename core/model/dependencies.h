@@ -11,7 +11,7 @@
 #include "core/formula/tokens/scope.h"
 #include "core/model/model.h"
 
-namespace atwood::model_internal {
+namespace atwood {
 
 // Calls `read` once for each of `definitions`, by index, and notes which of their names it looks up
 // in `scope`. Returns the indices in an order that respects those uses, or an error that shows a
@@ -20,6 +20,6 @@ absl::StatusOr<std::vector<int>> OrderByUse(absl::Span<const WrittenValue> defin
                                             Scope& scope,
                                             absl::FunctionRef<absl::Status(int)> read);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_MODEL_DEPENDENCIES_H_

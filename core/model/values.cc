@@ -100,8 +100,7 @@ class ValueRules::Resolver {
     };
     ATWOOD_ASSIGN_OR_RETURN(
         std::vector<int> order,
-        model_internal::OrderByUse(absl::MakeConstSpan(written_).first(parameter_count_), scope_,
-                                   read));
+        OrderByUse(absl::MakeConstSpan(written_).first(parameter_count_), scope_, read));
     for (int i = parameter_count_; i < written_.size(); ++i) {
       ATWOOD_RETURN_IF_ERROR(read(i));
       order.push_back(i);

@@ -9,7 +9,7 @@
 #include "core/model/reader/particle_reader.h"
 #include "core/model/rotation.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 constexpr absl::string_view kAxisNames[] = {"x", "y", "z"};
@@ -350,4 +350,4 @@ absl::Status ReadBodies(Reading& reading) {
   return absl::OkStatus();
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 constexpr absl::string_view kAxes = "xyz";
@@ -97,4 +97,4 @@ std::vector<Diagnostic> NoticesOnComponents(const Model& model) {
   return notices;
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "core/model/model.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 // Refuses a model in which a short vector takes away a particle's weight or its whole `force`,
 // unless the particle is plainly meant to move on the level, as a cart at `[x]` is.
@@ -18,6 +18,6 @@ absl::Status CheckComponents(const Model& model);
 // Names each particle that has no weight for that reason, where that may be meant.
 std::vector<Diagnostic> NoticesOnComponents(const Model& model);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_COMPONENT_CHECK_H_

@@ -12,7 +12,7 @@
 #include "core/formula/tokens/lexer.h"
 #include "core/model/names.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 constexpr int kCurveSegments = 48;
@@ -308,4 +308,4 @@ absl::StatusOr<Drawing> ReadDrawing(const YamlNode& section, const Model& model,
   return DrawingReader(model, std::move(scope)).Read(section);
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

@@ -8,11 +8,11 @@
 #include "core/model/model.h"
 #include "core/yaml/yaml_tree.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 // `model` is complete but for its drawing, and `scope` has all its names.
 absl::StatusOr<Drawing> ReadDrawing(const YamlNode& section, const Model& model, Scope scope);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_DRAWING_READER_H_

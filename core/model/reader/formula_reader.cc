@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 // Judged by form, so that a product of two rates is refused even if it happens to cancel.
@@ -165,4 +165,4 @@ absl::Status FormulaReader::ReadFriction(const YamlNode& node, const Model& mode
   return absl::OkStatus();
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

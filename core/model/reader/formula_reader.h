@@ -11,7 +11,7 @@
 #include "core/model/model.h"
 #include "core/yaml/yaml_tree.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 // What the formulas in each place may use.
 inline constexpr int kOfTime = kParameter | kTime;
@@ -46,6 +46,6 @@ class FormulaReader {
   Graph& g_;
 };
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_FORMULA_READER_H_

@@ -9,7 +9,7 @@
 #include "core/formula/graph/derivative.h"
 #include "core/formula/graph/legendre.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 absl::Status CheckAlone(const YamlNode& root) {
@@ -123,4 +123,4 @@ absl::Status ReadHamiltonian(Reading& reading, bool prefer_lagrangian) {
   return absl::OkStatus();
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

@@ -12,13 +12,13 @@
 #include "absl/status/status.h"
 #include "core/model/reader/reading.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 // Does nothing to a file that has no Hamiltonian. Otherwise it sets the model's Lagrangian and
 // energy, and the meanings of each q' and p, so `reading.definitions` must be read again after it.
 // With `prefer_lagrangian`, any H that can be turned into a Lagrangian is.
 absl::Status ReadHamiltonian(Reading& reading, bool prefer_lagrangian);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_HAMILTONIAN_READER_H_

@@ -24,7 +24,7 @@
 #include "core/yaml/yaml_tree.h"
 
 namespace atwood {
-namespace model_internal {
+namespace reader_internal {
 namespace {
 
 class ModelReader : private Reading {
@@ -474,7 +474,7 @@ Model Unread(const Model& model) {
 }
 
 }  // namespace
-}  // namespace model_internal
+}  // namespace reader_internal
 
 absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_name,
                                 const SizeChoice& sizes) {
@@ -486,8 +486,8 @@ absl::StatusOr<Model> ReadModel(absl::string_view text, absl::string_view file_n
               .text = std::string(text),
               .size_choice = sizes,
               .lenient = true};
-  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, model_internal::TreeOf(model));
-  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(root, model).Read());
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, reader_internal::TreeOf(model));
+  ATWOOD_RETURN_IF_ERROR(reader_internal::ModelReader(root, model).Read());
   ATWOOD_RETURN_IF_ERROR(CheckMeaning(model));
   model.lenient = false;
   return model;
@@ -498,10 +498,10 @@ absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_nam
   Model model{.file_name = std::string(file_name), .lenient = true};
   std::optional<YamlNode> plain;
   if (HasFamilies(root)) {
-    ATWOOD_ASSIGN_OR_RETURN(plain, model_internal::WrittenOut(root, model));
+    ATWOOD_ASSIGN_OR_RETURN(plain, reader_internal::WrittenOut(root, model));
   }
   ATWOOD_RETURN_IF_ERROR(
-      model_internal::ModelReader(plain ? *plain : root, model, prefer_lagrangian).Read());
+      reader_internal::ModelReader(plain ? *plain : root, model, prefer_lagrangian).Read());
   return model;
 }
 
@@ -512,26 +512,26 @@ absl::StatusOr<Model> ReadStillModel(const YamlNode& map, absl::string_view file
 }
 
 absl::Status CheckMeaning(const Model& model) {
-  ATWOOD_RETURN_IF_ERROR(model_internal::CheckComponents(model));
+  ATWOOD_RETURN_IF_ERROR(reader_internal::CheckComponents(model));
   return CheckReadings(model);
 }
 
 Model AsWritten(const Model& model) {
-  Model copy = model_internal::Unread(model);
-  const absl::StatusOr<YamlNode> root = model_internal::TreeOf(copy);
+  Model copy = reader_internal::Unread(model);
+  const absl::StatusOr<YamlNode> root = reader_internal::TreeOf(copy);
   copy.graph.set_folding(Graph::Folding::kExact);
-  if (!root.ok() || !model_internal::ModelReader(*root, copy).Read().ok()) return model;
+  if (!root.ok() || !reader_internal::ModelReader(*root, copy).Read().ok()) return model;
   copy.graph.set_folding(Graph::Folding::kRounded);
   return copy;
 }
 
 Model WithLagrangian(const Model& model) {
   if (!model.canonical) return model;
-  Model copy = model_internal::Unread(model);
-  const absl::StatusOr<YamlNode> root = model_internal::TreeOf(copy);
+  Model copy = reader_internal::Unread(model);
+  const absl::StatusOr<YamlNode> root = reader_internal::TreeOf(copy);
   if (!root.ok()) return model;
-  return model_internal::ModelReader(*root, copy, /*prefer_lagrangian=*/true).Read().ok() ? copy
-                                                                                          : model;
+  return reader_internal::ModelReader(*root, copy, /*prefer_lagrangian=*/true).Read().ok() ? copy
+                                                                                           : model;
 }
 
 absl::StatusOr<Model> WithSurface(const Model& model, absl::string_view surface,
@@ -541,9 +541,9 @@ absl::StatusOr<Model> WithSurface(const Model& model, absl::string_view surface,
                                      kMaxModelBytes / 1024, " KiB of text"));
   }
   // A model does not keep the scope in which its formulas were read.
-  Model copy = model_internal::Unread(model);
-  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, model_internal::TreeOf(copy));
-  model_internal::ModelReader reader(root, copy);
+  Model copy = reader_internal::Unread(model);
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, reader_internal::TreeOf(copy));
+  reader_internal::ModelReader reader(root, copy);
   ATWOOD_RETURN_IF_ERROR(reader.Read());
   const absl::StatusOr<Expr> difference = reader.ReadSurface({std::string(surface)});
   if (const std::optional<Diagnostic> fault = DiagnosticOf(difference.status())) {

@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/reader/variable_mass.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 // The mass that a particle gains or loses.
@@ -97,4 +97,4 @@ void AddMass(Reading& reading, const Particle& particle, Expr speed_squared) {
       g.Sub(model.potential, g.Mul(particle.mass, g.Dot(model.gravity, particle.position)));
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

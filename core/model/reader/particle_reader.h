@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "core/model/reader/reading.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 // Sets `mass_notice` if a mass changes, and its stream is not given.
 absl::Status ReadParticles(Reading& reading, std::optional<Diagnostic>& mass_notice);
@@ -16,6 +16,6 @@ absl::Status ReadParticles(Reading& reading, std::optional<Diagnostic>& mass_not
 // Adds a particle, or the centre of a body, with its kinetic energy, its weight and its force.
 void AddMass(Reading& reading, const Particle& particle, Expr speed_squared);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_PARTICLE_READER_H_

@@ -6,7 +6,7 @@
 #include "core/formula/graph/derivative.h"
 #include "core/model/dependencies.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 absl::StatusOr<Items> Reading::Section(absl::string_view key, absl::string_view example) const {
   const YamlNode* node = root.Find(key);
@@ -74,4 +74,4 @@ void Reading::AddForceAt(absl::Span<const Expr> force, absl::Span<const Expr> pl
   }
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

@@ -13,7 +13,7 @@
 #include "core/model/reader/formula_reader.h"
 #include "core/yaml/yaml_tree.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 using Items = absl::Span<const YamlNode>;
 
@@ -54,6 +54,6 @@ struct Reading {
   std::vector<Definition> definitions;
 };
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_READING_H_

@@ -9,7 +9,7 @@
 #include "core/model/columns.h"
 #include "core/model/values.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 namespace {
 
 // Rockets and chains have short formulas, and these bound the work of looking for one.
@@ -113,4 +113,4 @@ std::optional<Diagnostic> NoticeOnWrittenMass(const Model& model, Expr written) 
   return std::nullopt;
 }
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal

@@ -20,7 +20,7 @@
 #include "core/formula/tokens/scope.h"
 #include "core/model/model.h"
 
-namespace atwood::model_internal {
+namespace atwood::reader_internal {
 
 // Q for each coordinate. `stream` is u, and has as many components as the particle's position.
 std::vector<Expr> StreamForces(const Particle& particle, const Components& stream, Scope& scope,
@@ -33,6 +33,6 @@ Diagnostic NoticeOnParticleMass(const Graph& graph, const Particle& particle, Pl
 // a mass. An inertia that changes because a support moves gets no notice.
 std::optional<Diagnostic> NoticeOnWrittenMass(const Model& model, Expr written);
 
-}  // namespace atwood::model_internal
+}  // namespace atwood::reader_internal
 
 #endif  // ATWOOD_CORE_MODEL_READER_VARIABLE_MASS_H_

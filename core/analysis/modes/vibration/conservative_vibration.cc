@@ -7,7 +7,7 @@
 
 #include "core/analysis/modes/vibration/vibration.h"
 
-namespace atwood::modes_internal {
+namespace atwood {
 namespace {
 
 constexpr int kMaxSweeps = 60;
@@ -153,4 +153,4 @@ std::optional<std::vector<Vibration>> ConservativeVibrations(const LinearSystem&
   return vibrations;
 }
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood

@@ -8,7 +8,7 @@
 #include "core/analysis/modes/vibration/vibration.h"
 #include "core/numeric/linear_algebra.h"
 
-namespace atwood::modes_internal {
+namespace atwood {
 namespace {
 
 using Complex = std::complex<double>;
@@ -145,4 +145,4 @@ std::optional<std::vector<Vibration>> GeneralVibrations(const LinearSystem& syst
   return vibrations;
 }
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace atwood::modes_internal {
+namespace atwood {
 
 // From 1/2 to 1 in size, of either sign, and with no pattern that a model could share.
 inline double Irregular(int index) {
@@ -15,6 +15,6 @@ inline double Irregular(int index) {
   return spread < 0.5 ? spread - 1 : spread;
 }
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_IRREGULAR_H_

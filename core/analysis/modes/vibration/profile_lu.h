@@ -13,7 +13,7 @@
 
 #include "core/numeric/estimate.h"
 
-namespace atwood::modes_internal {
+namespace atwood {
 
 class ProfileLu {
  public:
@@ -101,6 +101,6 @@ inline Eigen::VectorXcd ProfileLu::SolveAdjoint(Eigen::VectorXcd x) const {
   return x;
 }
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_PROFILE_LU_H_

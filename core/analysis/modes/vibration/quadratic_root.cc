@@ -7,7 +7,7 @@
 #include "core/analysis/modes/vibration/irregular.h"
 #include "core/analysis/modes/vibration/profile_lu.h"
 
-namespace atwood::modes_internal {
+namespace atwood {
 namespace {
 
 using Complex = std::complex<double>;
@@ -146,4 +146,4 @@ std::optional<ComplexVector> FurtherShape(const Quadratic& quadratic, Complex ex
   return x;
 }
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood

@@ -17,7 +17,7 @@
 
 #include "core/analysis/modes/vibration/vibration.h"
 
-namespace atwood::modes_internal {
+namespace atwood {
 
 using ComplexVector = Eigen::VectorXcd;
 
@@ -48,6 +48,6 @@ QuadraticRoot RefineRoot(const Quadratic& quadratic, std::complex<double> guess)
 std::optional<ComplexVector> FurtherShape(const Quadratic& quadratic, std::complex<double> exponent,
                                           const std::vector<ComplexVector>& known);
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_QUADRATIC_ROOT_H_

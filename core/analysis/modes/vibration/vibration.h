@@ -13,7 +13,7 @@
 
 #include "core/numeric/estimate_matrix.h"
 
-namespace atwood::modes_internal {
+namespace atwood {
 
 struct LinearSystem {
   EstimateMatrix mass, damping, stiffness;
@@ -41,6 +41,6 @@ std::optional<std::vector<Vibration>> GeneralVibrations(const LinearSystem& syst
 // Adds a Vibration with s = 0 for each column of `shapes`.
 void AddFreeMotions(const EstimateMatrix& shapes, std::vector<Vibration>& vibrations);
 
-}  // namespace atwood::modes_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_ANALYSIS_MODES_VIBRATION_VIBRATION_H_
