@@ -27,13 +27,14 @@ atwood_module(server/work
 atwood_module(server/simulation
   USES core/drawing core/analysis/modes core/analysis/section server/work)
 atwood_module(server/grading USES server/work)
+atwood_module(server/bank USES server/work LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/course/records USES server/auth server/store LIBRARIES atwood::proto)
 atwood_module(server/course USES server/grading server/course/records)
 atwood_module(server/lti/platform USES server/net server/auth server/store
   LIBRARIES atwood::proto)
 atwood_module(server/lti USES server/course server/lti/platform
   LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
-atwood_module(server/call USES server/config server/simulation server/lti)
+atwood_module(server/call USES server/config server/simulation server/bank server/lti)
 atwood_module(server/grpc USES server/call LIBRARIES gRPC::grpc++ gRPC::grpc++_reflection)
 atwood_module(server/http USES server/call LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/commands USES server/grpc server/http
@@ -69,6 +70,7 @@ add_dependencies(atwood_server_resume atwood_checkpoint_header)
 target_link_options(atwood_server_resume INTERFACE LINKER:--build-id)
 
 atwood_embed_yaml(${PROJECT_SOURCE_DIR}/deploy/assignments ${generated}/example_files.inc)
+atwood_embed_yaml(${PROJECT_SOURCE_DIR}/deploy/bank ${generated}/bank_files.inc)
 
 include(${PROJECT_SOURCE_DIR}/cmake/lab.cmake)
 target_include_directories(atwood_server_http SYSTEM PRIVATE ${lab_directory})

@@ -8,8 +8,9 @@ atwood_module(client/cli/connection USES client/cli/options LIBRARIES atwood::cl
 atwood_module(client/cli/output USES client/cli/connection LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(client/cli/grade USES client/cli/output)
 atwood_module(client/cli/course USES client/cli/grade)
+atwood_module(client/cli/bank USES client/cli/connection)
 atwood_module(client/cli/watch USES client/cli/output)
-atwood_module(client/cli/commands USES client/cli/course client/cli/watch)
+atwood_module(client/cli/commands USES client/cli/course client/cli/bank client/cli/watch)
 target_compile_definitions(atwood_client_cli_commands PRIVATE ATWOOD_VERSION="${PROJECT_VERSION}")
 
 add_executable(atwood main.cc)

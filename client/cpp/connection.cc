@@ -136,6 +136,7 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(absl::string_
   connection->simulation = v1::SimulationService::NewStub(connection->channel);
   connection->analysis = v1::AnalysisService::NewStub(connection->channel);
   connection->grading = v1::GradingService::NewStub(connection->channel);
+  connection->bank = v1::BankService::NewStub(connection->channel);
   connection->course = v1::CourseService::NewStub(connection->channel);
   connection->lti = v1::LtiService::NewStub(connection->channel);
   if (!options.token.empty()) connection->authorization = "Bearer " + options.token;

@@ -10,6 +10,7 @@
 #include "absl/strings/string_view.h"
 #include "atwood/client/client.h"
 #include "atwood/v1/analysis.grpc.pb.h"
+#include "atwood/v1/bank.grpc.pb.h"
 #include "atwood/v1/course.grpc.pb.h"
 #include "atwood/v1/grading.grpc.pb.h"
 #include "atwood/v1/lti.grpc.pb.h"
@@ -27,6 +28,7 @@ struct Connection {
   std::unique_ptr<v1::SimulationService::Stub> simulation;
   std::unique_ptr<v1::AnalysisService::Stub> analysis;
   std::unique_ptr<v1::GradingService::Stub> grading;
+  std::unique_ptr<v1::BankService::Stub> bank;
   std::unique_ptr<v1::CourseService::Stub> course;
   std::unique_ptr<v1::LtiService::Stub> lti;
   std::string authorization;  // The value of that header, or empty if there is no token.

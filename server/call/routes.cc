@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "server/bank/calls.h"
 #include "server/call/drivers.h"
 #include "server/course/calls.h"
 #include "server/grading/grading.h"
@@ -21,7 +22,7 @@ using enum Role;
 using google::protobuf::Message;
 
 constexpr const char* kServices[] = {"SimulationService", "AnalysisService", "GradingService",
-                                     "CourseService", "LtiService"};
+                                     "BankService",       "CourseService",   "LtiService"};
 
 // The request of a method `Name` is a `NameRequest`, as `buf lint` demands.
 const google::protobuf::MethodDescriptor* MethodTaking(
@@ -90,6 +91,8 @@ const std::vector<Route>& Routes() {
       TakingFiles(Unsliced(Serve(GradeAnswer, kInstructor))),
       TakingFiles(Unsliced(Serve(GradeClass, kInstructor))),
       Unsliced(Serve(CheckAssignment, kInstructor)),
+      Serve(ListBank, kInstructor),
+      Serve(MakeSheet, kInstructor),
       Serve(ListAssignments, kStudent),
       Serve(GetAssignment, kStudent),
       Serve(ListAttempts, kStudent),

@@ -47,6 +47,7 @@ absl::StatusOr<v1::DescribeModelResponse> DescribeModel(const v1::DescribeModelR
   for (const Preset& preset : model.presets) *response.add_presets() = ToMessage(preset);
   for (const Stop& stop : model.stops) response.add_stops(stop.name);
   for (const Crossing& event : model.events) response.add_events(event.name);
+  for (const auto& size : model.sizes) response.add_sizes(size.first);
   response.set_derivation_withheld(!context.may_see_equations);
   if (context.may_see_equations && !request.skip_derivation()) {
     *response.mutable_derivation() = ToMessage(Derive(model));

@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
+#include "client/cli/bank/bank_command.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/examples.h"
 #include "client/cli/course/command_line.h"
@@ -218,7 +219,7 @@ absl::Status UsageError(const CLI::App& app, const CLI::ParseError& error) {
       absl::StrCat(cause,
                    "; the commands are run, watch, models and derive, the instruments sweep, "
                    "poincare, lyapunov, modes and compare, the grader's grade, problem and "
-                   "check, and course and platform; see `atwood --help`"));
+                   "check, and bank, course and platform; see `atwood --help`"));
 }
 
 // The arguments, last first as CLI11 wants them. A --trust that no number follows is given its
@@ -289,6 +290,7 @@ absl::Status ParseAndRun(int argc, const char* const* argv) {
   add("problem", "Show what a student may see of an assignment", kProblemExamples, AddProblem,
       ProblemCommand);
   add("check", "Test an assignment before students see it", kCheckExamples, AddCheck, CheckCommand);
+  AddBankCommand(app, status);
   AddCourseCommands(app, status);
 
   try {

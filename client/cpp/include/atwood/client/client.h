@@ -13,6 +13,7 @@
 #include "atwood/client/diagnostic.h"
 #include "atwood/client/stream.h"
 #include "atwood/v1/analysis.pb.h"
+#include "atwood/v1/bank.pb.h"
 #include "atwood/v1/grading.pb.h"
 #include "atwood/v1/simulation.pb.h"
 
@@ -109,6 +110,12 @@ class Client {
 
   std::unique_ptr<Stream<v1::CheckAssignmentResponse>> CheckAssignment(
       const v1::CheckAssignmentRequest& request, const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::ListBankResponse> ListBank(const v1::ListBankRequest& request,
+                                                const CallOptions& options = {}) const;
+
+  absl::StatusOr<v1::MakeSheetResponse> MakeSheet(const v1::MakeSheetRequest& request,
+                                                  const CallOptions& options = {}) const;
 
  private:
   friend class Courses;
