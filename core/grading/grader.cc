@@ -160,7 +160,6 @@ absl::StatusOr<Problem> Grader::PoseProblem(int problem, absl::string_view stude
     ATWOOD_ASSIGN_OR_RETURN(const std::vector<int> order,
                             DrawOptionOrder(assignment, part, student, draw_secret_));
     LabelOptions(part, order, posed.parts[i]);
-    posed.varies = true;
   }
   return posed;
 }
@@ -186,6 +185,29 @@ absl::StatusOr<Answer> Grader::WithOptions(int part, absl::string_view student,
     answer.option_texts.push_back(option.prose.text);
   }
   return answer;
+}
+
+absl::StatusOr<std::map<std::string, std::string>> Grader::LabelsByKey(
+    int part, absl::string_view student) const {
+  const Part& asked = this->part(part);
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<int> order,
+                          DrawOptionOrder(problem_of(part), asked, student, draw_secret_));
+  const std::vector<std::string> labels = OptionLabels(asked);
+  std::map<std::string, std::string> by_key;
+  for (size_t place = 0; place < labels.size(); ++place) {
+    by_key[asked.options[order.empty() ? place : order[place]].key.text] = labels[place];
+  }
+  return by_key;
+}
+
+absl::StatusOr<std::vector<std::string>> Grader::PickedKeys(int part, absl::string_view student,
+                                                            const Answer& answer) const {
+  ATWOOD_ASSIGN_OR_RETURN(const Answer given, WithOptions(part, student, answer));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<int> picked, PickedOptions(this->part(part), given));
+  std::vector<std::string> keys;
+  keys.reserve(picked.size());
+  for (const int i : picked) keys.push_back(this->part(part).options[i].key.text);
+  return keys;
 }
 
 AnswerReading Grader::Preview(int part, absl::string_view student, const Answer& answer) const {

@@ -5,6 +5,7 @@
 #define ATWOOD_CORE_GRADING_GRADER_H_
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -67,6 +68,13 @@ class Grader {
                                       Solutions solutions = Solutions::kWithheld) const;
   AnswerReading Preview(int part, absl::string_view student, const Answer& answer) const;
   absl::StatusOr<Grade> Assess(int part, absl::string_view student, const Answer& answer) const;
+
+  // Of a choice: the label under which `student` sees each option, and the keys of those that an
+  // answer picks. The second fails if the answer cannot be read.
+  absl::StatusOr<std::map<std::string, std::string>> LabelsByKey(int part,
+                                                                 absl::string_view student) const;
+  absl::StatusOr<std::vector<std::string>> PickedKeys(int part, absl::string_view student,
+                                                      const Answer& answer) const;
 
   // The memory that it holds, to within a factor of two.
   size_t bytes() const;

@@ -86,11 +86,11 @@ const std::vector<Route>& Routes() {
       Unsliced(Serve(FindModes, kStudent)),
       Serve(CompareMethods, kStudent),
       // Whoever has the text of an assignment has its key.
-      Serve(GetProblem, kInstructor),
+      TakingFiles(Serve(GetProblem, kInstructor)),
       TakingFiles(Unsliced(Serve(PreviewAnswer, kInstructor))),
       TakingFiles(Unsliced(Serve(GradeAnswer, kInstructor))),
       TakingFiles(Unsliced(Serve(GradeClass, kInstructor))),
-      Unsliced(Serve(CheckAssignment, kInstructor)),
+      TakingFiles(Unsliced(Serve(CheckAssignment, kInstructor))),
       Serve(ListBank, kInstructor),
       Serve(MakeSheet, kInstructor),
       Serve(ListAssignments, kStudent),
@@ -100,7 +100,7 @@ const std::vector<Route>& Routes() {
       TakingFiles(Unsliced(Serve(PreviewSubmission, kStudent))),
       // It never waits for room, since it may be the last minute.
       TakingFiles(Serve(SubmitAnswer, kStudent)),
-      Unsliced(Serve(PublishAssignment, kInstructor)),
+      TakingFiles(Unsliced(Serve(PublishAssignment, kInstructor))),
       Unsliced(Serve(RegradeAssignment, kInstructor)),
       Serve(ListExampleAssignments, kInstructor),
       Serve(SetExtension, kInstructor),

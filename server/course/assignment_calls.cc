@@ -54,9 +54,11 @@ absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentR
   }));
   response.set_closed(IsClosed(response.standing(), context.now));
 
+  const auto solutions = response.closed() || context.teaches() ? Grader::Solutions::kShown
+                                                                : Grader::Solutions::kWithheld;
   const GraderOr grader = context.grader_of(source);
   const absl::Status posed = !grader.ok() ? grader.status() : context.compute([&] {
-    ATWOOD_ASSIGN_OR_RETURN(const Problem problem, (*grader)->Pose(student));
+    ATWOOD_ASSIGN_OR_RETURN(const Problem problem, (*grader)->Pose(student, solutions));
     *response.mutable_problem() = ToMessage(problem);
     return absl::OkStatus();
   });
@@ -66,6 +68,7 @@ absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentR
 
   response.set_text(source.text());
   response.set_draw_secret(source.draw_secret());
+  *response.mutable_files() = source.files();
   // The grades must stay within reach, even of an instructor whose quota does not cover a check.
   const auto faults = course_internal::FaultsOf(context, source);
   for (const Finding& fault : faults.value_or(std::vector<Finding>())) {

@@ -142,7 +142,8 @@ absl::StatusOr<Response> Submit(const v1::SubmitAnswerRequest& request,
     if (!changed.ok()) return context.Redacted(changed.status());
     if (*changed) {
       return absl::FailedPreconditionError(
-          "your instructor has changed your values since you read them, so no attempt was used; "
+          "your instructor has changed your values or options since you read them, so no attempt "
+          "was used; "
           "read the problem again");
     }
   }
@@ -186,7 +187,8 @@ absl::StatusOr<v1::PreviewSubmissionResponse> PreviewSubmission(
   if (!grader.ok()) return context.Redacted(grader.status());
   v1::PreviewSubmissionResponse response;
   ATWOOD_RETURN_IF_ERROR(context.Redacted(context.compute([&] {
-    *response.mutable_reading() = PreviewOne(**grader, part, request.answer());
+    *response.mutable_reading() =
+        PreviewOne(**grader, part, context.caller.subject, request.answer());
     return absl::OkStatus();
   })));
   return response;

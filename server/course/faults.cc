@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "server/auth/digest.h"
+#include "server/work/caches.h"
 #include "server/work/pace.h"
 
 namespace atwood::server::course_internal {
@@ -28,11 +28,12 @@ absl::StatusOr<std::vector<Finding>> RunCheck(const CourseContext& context,
 
 absl::StatusOr<std::vector<Finding>> FaultsOf(const CourseContext& context,
                                               const v1::AssignmentSource& source) {
-  // The digests of the stored texts that have passed. The check depends on nothing but the text.
+  // The digests of the stored texts that have passed. The check depends on only the text and
+  // its figures.
   constexpr size_t kMostKept = 10'000;
   static std::mutex mutex;
   static auto& passed = *new std::set<std::string>;
-  const std::string digest = Sha256(source.text());
+  const std::string digest = DigestOfSheet(source);
   if (const std::lock_guard lock(mutex); passed.contains(digest)) return std::vector<Finding>();
   const GraderOr grader = context.grader_of(source);
   if (!grader.ok()) {

@@ -5,19 +5,23 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "server/course/records/attempts.h"
 #include "server/grading/grading.h"
 
 namespace atwood::server::course_internal {
 namespace {
 
-// All the numbers that a student was shown for a part. None if there is no such part.
+// All the numbers that a student was shown for a part, and for a choice each label with its key.
+// None if there is no such part.
 absl::StatusOr<std::map<std::string, double>> ValuesShown(const Grader& grader,
                                                           const std::string& student,
                                                           const std::string& name) {
   std::map<std::string, double> values;
   const absl::StatusOr<int> index = grader.FindPart(name);
   if (!index.ok()) return values;
+  ATWOOD_ASSIGN_OR_RETURN(const auto labels, grader.LabelsByKey(*index, student));
+  for (const auto& [key, label] : labels) values[absl::StrCat(label, ": ", key)] = 0;
   const Grader::PartPlace place = grader.place_of(*index);
   ATWOOD_ASSIGN_OR_RETURN(const Problem problem, grader.PoseProblem(place.problem, student));
   for (const auto* list :
@@ -25,6 +29,13 @@ absl::StatusOr<std::map<std::string, double>> ValuesShown(const Grader& grader,
     for (const Quantity& quantity : *list) values[quantity.name] = quantity.value;
   }
   return values;
+}
+
+GraderOr GraderOfVersion(const CourseContext& context, const Published& published,
+                         int64_t version) {
+  const auto read = [&](Session& session) { return ReadSource(session, published, version); };
+  ATWOOD_ASSIGN_OR_RETURN(const auto source, context.database.Get(Access::kRead, read));
+  return context.grader_of(source);
 }
 
 }  // namespace
@@ -54,15 +65,28 @@ absl::StatusOr<v1::Grade> Mark(const CourseContext& context, const Published& pu
   return best;
 }
 
+absl::StatusOr<std::optional<v1::Answer>> AsMeant(const CourseContext& context,
+                                                  const Published& published, const Grader& grader,
+                                                  int64_t earlier, const std::string& student,
+                                                  const std::string& part, v1::Answer answer) {
+  ATWOOD_ASSIGN_OR_RETURN(const int index, grader.FindPart(part));
+  if (grader.part(index).kind != PartKind::kChoice || earlier == published.version) return answer;
+  const GraderOr old = GraderOfVersion(context, published, earlier);
+  if (!old.ok() && !DiagnosticOf(old.status())) return old.status();
+  std::optional<v1::Answer> meant;
+  ATWOOD_RETURN_IF_ERROR(context.compute([&] {
+    if (old.ok()) meant = Relabelled(**old, grader, student, part, answer);
+    return absl::OkStatus();
+  }));
+  return meant;
+}
+
 absl::StatusOr<bool> HadOtherValues(const CourseContext& context, const Published& published,
                                     const Grader& grader, int64_t earlier,
                                     const std::string& student, const std::string& part) {
   ATWOOD_ASSIGN_OR_RETURN(const int index, grader.FindPart(part));
-  const PartKind kind = grader.part(index).kind;
-  if (kind != PartKind::kNumber && kind != PartKind::kTrajectory) return false;
-  const auto read = [&](Session& session) { return ReadSource(session, published, earlier); };
-  ATWOOD_ASSIGN_OR_RETURN(const auto source, context.database.Get(Access::kRead, read));
-  const GraderOr old = context.grader_of(source);
+  if (!DependsOnVariant(grader.part(index).kind)) return false;
+  const GraderOr old = GraderOfVersion(context, published, earlier);
   // Nobody can tell what a version with a fault has shown, so it is given the benefit of the doubt.
   if (!old.ok()) return DiagnosticOf(old.status()) ? absl::StatusOr<bool>(true) : old.status();
   bool differ = false;

@@ -4,6 +4,7 @@
 #define ATWOOD_SERVER_COURSE_MARKING_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -20,8 +21,15 @@ absl::StatusOr<v1::Grade> Mark(const CourseContext& context, const Published& pu
                                const Grader& grader, const std::string& student,
                                const std::string& part, const v1::Answer& answer, int64_t before);
 
-// Whether `part` is a number or a table of `grader`, for which `student` was shown other values in
-// the stored version `earlier`.
+// The answer to grade again for one that was given in the stored version `earlier`. That to a
+// choice names the options by the labels that they have now; there is none if one of them is gone.
+absl::StatusOr<std::optional<v1::Answer>> AsMeant(const CourseContext& context,
+                                                  const Published& published, const Grader& grader,
+                                                  int64_t earlier, const std::string& student,
+                                                  const std::string& part, v1::Answer answer);
+
+// Whether `part` is a number, a table or a choice of `grader`, for which `student` was shown other
+// values or labels in the stored version `earlier`.
 absl::StatusOr<bool> HadOtherValues(const CourseContext& context, const Published& published,
                                     const Grader& grader, int64_t earlier,
                                     const std::string& student, const std::string& part);

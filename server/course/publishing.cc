@@ -13,6 +13,7 @@
 #include "server/course/records/outbox.h"
 #include "server/grading/grading_messages.h"
 #include "server/jwt/jose.h"
+#include "server/work/caches.h"
 
 namespace atwood::server {
 namespace {
@@ -43,11 +44,36 @@ absl::StatusOr<Stored> ReadStored(Session& session, const std::string& course,
   return Stored{*found, std::move(source)};
 }
 
+// The request's text, with just the figures that it names. One that the request lacks is that of
+// the last version, so that a text can be edited by somebody who does not have the files.
+absl::StatusOr<v1::AssignmentSource> WithFigures(const v1::PublishAssignmentRequest& request,
+                                                 const CourseContext& context) {
+  v1::AssignmentSource source = request.assignment();
+  source.clear_files();
+  Stored last;
+  for (const Assignment& problem : context.call.grader->sheet().problems) {
+    if (!problem.figure || problem.figure->is_drawing()) continue;
+    const std::string& name = problem.figure->name.text;
+    if (!problem.figure->content && last.published.id.empty()) {
+      ATWOOD_ASSIGN_OR_RETURN(last, context.database.Get(Access::kRead, [&](Session& session) {
+        return ReadStored(session, context.course, request.assignment_id());
+      }));
+    }
+    const auto& files = (problem.figure->content ? request.assignment() : last.source).files();
+    if (files.contains(name)) (*source.mutable_files())[name] = files.at(name);
+  }
+  return source;
+}
+
+bool IsUnchanged(const v1::PublishAssignmentRequest& request, const Stored& last) {
+  return DigestOfSheet(request.assignment()) == DigestOfSheet(last.source);
+}
+
 // Refuses to replace a text that the sender has not seen. `base` is the version that they have.
 absl::Status CheckNotStale(const v1::PublishAssignmentRequest& request, const Stored& last,
                            int64_t base) {
   const Published& published = last.published;
-  if (base == published.version || request.assignment().text() == last.source.text()) {
+  if (base == published.version || IsUnchanged(request, last)) {
     return absl::OkStatus();
   }
   const Diagnostic taken = {
@@ -100,6 +126,7 @@ absl::Status CheckKeepsAttemptsValid(const v1::PublishAssignmentRequest& request
   };
   v1::AssignmentSource next = last.source;
   next.set_text(request.assignment().text());
+  *next.mutable_files() = request.assignment().files();
   ATWOOD_ASSIGN_OR_RETURN(const auto grader, context.grader_of(next));
   for (const Row& row : answered) {
     const std::string& part = row.text(0);
@@ -120,8 +147,12 @@ absl::Status CheckKeepsAttemptsValid(const v1::PublishAssignmentRequest& request
           HadOtherValues(context, published, *grader, published.version, student, part.name));
       if (!changes) continue;
       return refusal(
-          "this version gives other values to students who have begun, and a regrade could not "
-          "then credit what they worked out for the old ones");
+          part.kind == PartKind::kChoice
+              ? "this version gives other values or options in " + Quoted(part.name) +
+                    " to students who have begun, and they may answer by the labels that they saw"
+              : "this version gives other values to students who have begun, and a regrade could "
+                "not "
+                "then credit what they worked out for the old ones");
     }
   }
   return absl::OkStatus();
@@ -150,20 +181,25 @@ absl::StatusOr<int64_t> CheckReplacement(const v1::PublishAssignmentRequest& req
 }
 
 absl::Status AddVersion(Session& session, const Published& published, const Grader& grader,
-                        const std::string& source, absl::Time now) {
+                        const v1::AssignmentSource& source, absl::Time now) {
   const auto& [course, id] = std::tie(published.course, published.id);
   ATWOOD_RETURN_IF_ERROR(
       session.Run("INSERT INTO versions VALUES ($1, $2, $3, $4, $5, $6)",
                   {course, id, published.version, now,
-                   Bytes{utf8::Clipped(grader.sheet().title, kTitleBytes)}, Bytes{source}}));
+                   Bytes{utf8::Clipped(grader.sheet().title, kTitleBytes)}, Bytes{source.text()}}));
+  for (const auto& [name, content] : source.files()) {
+    ATWOOD_RETURN_IF_ERROR(session.Run("INSERT INTO figures VALUES ($1, $2, $3, $4, $5)",
+                                       {course, id, published.version, name, Bytes{content}}));
+  }
   ATWOOD_RETURN_IF_ERROR(
       session.Run("DELETE FROM parts WHERE course = $1 AND assignment = $2", {course, id}));
   std::vector<Published::Part> parts;
   for (int i = 0; i < grader.part_count(); ++i) {
     const Part& part = grader.part(i);
-    ATWOOD_RETURN_IF_ERROR(session.Run("INSERT INTO parts VALUES ($1, $2, $3, $4, $5)",
-                                       {course, id, std::ssize(parts), part.name, part.points}));
-    parts.push_back({part.name, part.points});
+    ATWOOD_RETURN_IF_ERROR(session.Run(
+        "INSERT INTO parts VALUES ($1, $2, $3, $4, $5, $6)",
+        {course, id, std::ssize(parts), part.name, part.points, int64_t{part.attempts}}));
+    parts.push_back({part.name, part.points, part.attempts});
   }
   if (parts == published.parts) return absl::OkStatus();
   return NoteChangedScore(session, course, id, "");
@@ -178,9 +214,10 @@ absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentR
   // Somebody else may have published while this text was being checked.
   ATWOOD_RETURN_IF_ERROR(CheckNotStale(request, last, replaced));
   Published next = last.published;
-  if (const std::string& text = request.assignment().text(); text != last.source.text()) {
+  if (!IsUnchanged(request, last)) {
     ++next.version;
-    ATWOOD_RETURN_IF_ERROR(AddVersion(session, next, *context.call.grader, text, context.now));
+    ATWOOD_RETURN_IF_ERROR(
+        AddVersion(session, next, *context.call.grader, request.assignment(), context.now));
   }
   // Only a new row takes the secret, so that no correction changes anybody's values.
   ATWOOD_RETURN_IF_ERROR(session.Run(
@@ -194,7 +231,8 @@ absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentR
 }  // namespace
 
 absl::StatusOr<v1::PublishAssignmentResponse> PublishAssignment(
-    const v1::PublishAssignmentRequest& request, const CourseContext& context) {
+    const v1::PublishAssignmentRequest& sent, const CourseContext& context) {
+  v1::PublishAssignmentRequest request = sent;
   ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(request.assignment_id()));
   ATWOOD_RETURN_IF_ERROR(CheckAttempts("attempt_limit", request.attempt_limit()));
   std::optional<absl::Time> due;
@@ -202,9 +240,12 @@ absl::StatusOr<v1::PublishAssignmentResponse> PublishAssignment(
   if (request.has_due_time()) {
     ATWOOD_ASSIGN_OR_RETURN(due, ToTime(request.due_time(), "due_time"));
   }
+  ATWOOD_ASSIGN_OR_RETURN(*request.mutable_assignment(), WithFigures(sent, context));
+  ATWOOD_ASSIGN_OR_RETURN(const auto grader, request.assignment().files().empty()
+                                                 ? GraderOr(context.call.grader)
+                                                 : context.grader_of(request.assignment()));
   v1::PublishAssignmentResponse response;
-  ATWOOD_ASSIGN_OR_RETURN(const auto findings,
-                          course_internal::RunCheck(context, context.call.grader));
+  ATWOOD_ASSIGN_OR_RETURN(const auto findings, course_internal::RunCheck(context, grader));
   for (const Finding& finding : findings) {
     if (finding.severity == Severity::kError) return ToStatus(finding.diagnostic);
     *response.add_warnings() = ToMessage(finding);

@@ -1,5 +1,6 @@
 // Grading the stored attempts again, after a correction.
 
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -14,6 +15,7 @@
 namespace atwood::server {
 namespace {
 
+using course_internal::AsMeant;
 using course_internal::HadOtherValues;
 using course_internal::Mark;
 
@@ -31,17 +33,26 @@ absl::Status Regrade(const CourseContext& context, const Published& published, c
                      const Regraded& stored, v1::RegradeAssignmentResponse& counts) {
   v1::Grade old;
   old.ParseFromString(stored.grade);
-  // An attempt at a part that is gone keeps its grade, which no longer counts.
+  // An attempt at a part that is gone keeps its grade, which no longer counts. One that picked an
+  // option that is gone keeps its score.
   v1::Grade grade = old;
-  if (grader.FindPart(stored.part).ok()) {
+  if (const absl::StatusOr<int> index = grader.FindPart(stored.part); index.ok()) {
     const auto answer = context.database.Get(Access::kRead, [&](Session& session) {
       return ReadAnswer(session, published.course, "", stored.id);
     });
     // It is not found if its student has just been deleted.
     if (!absl::IsNotFound(answer.status())) {
       ATWOOD_RETURN_IF_ERROR(answer.status());
-      ATWOOD_ASSIGN_OR_RETURN(
-          grade, Mark(context, published, grader, stored.student, stored.part, *answer, stored.id));
+      ATWOOD_ASSIGN_OR_RETURN(const std::optional<v1::Answer> meant,
+                              AsMeant(context, published, grader, stored.answered_version,
+                                      stored.student, stored.part, *answer));
+      if (meant) {
+        ATWOOD_ASSIGN_OR_RETURN(grade, Mark(context, published, grader, stored.student, stored.part,
+                                            *meant, stored.id));
+      } else {
+        grade.set_max_points(grader.part(*index).points);
+        grade.set_points(grade.score() * grade.max_points());
+      }
     }
   }
   bool spared = false;

@@ -119,11 +119,33 @@ absl::StatusOr<v1::Grade> GradeOne(absl::string_view student, absl::string_view 
   return ToMessage(grade, asked);
 }
 
-v1::Reading PreviewOne(const Grader& grader, int part, const v1::Answer& answer) {
+v1::Reading PreviewOne(const Grader& grader, int part, absl::string_view student,
+                       const v1::Answer& answer) {
   std::string decoded;
   const auto content = ContentOf(answer, grader.part(part).kind, decoded);
-  return ToMessage(content.ok() ? grader.judge(part).Preview(ToAnswer(answer, *content))
+  return ToMessage(content.ok() ? grader.Preview(part, student, ToAnswer(answer, *content))
                                 : Unreadable(content.status()).reading);
+}
+
+std::optional<v1::Answer> Relabelled(const Grader& earlier, const Grader& grader,
+                                     absl::string_view student, absl::string_view part,
+                                     const v1::Answer& answer) {
+  std::string decoded;
+  const absl::StatusOr<absl::string_view> content = ContentOf(answer, PartKind::kChoice, decoded);
+  const absl::StatusOr<int> then = earlier.FindPart(part), now = grader.FindPart(part);
+  if (!content.ok() || !then.ok() || !now.ok() || earlier.part(*then).kind != PartKind::kChoice) {
+    return std::nullopt;
+  }
+  const auto keys = earlier.PickedKeys(*then, student, {*content});
+  const auto labels = grader.LabelsByKey(*now, student);
+  if (!keys.ok() || !labels.ok()) return std::nullopt;
+  v1::Answer same;
+  same.set_text(keys->empty() ? "none" : "");
+  for (const std::string& key : *keys) {
+    if (!labels->contains(key)) return std::nullopt;
+    absl::StrAppend(same.mutable_text(), same.text().empty() ? "" : ", ", labels->at(key));
+  }
+  return same;
 }
 
 absl::StatusOr<v1::GetProblemResponse> GetProblem(const v1::GetProblemRequest& request,
@@ -144,7 +166,7 @@ absl::StatusOr<v1::PreviewAnswerResponse> PreviewAnswer(const v1::PreviewAnswerR
   const Grader& grader = *context.grader;
   ATWOOD_ASSIGN_OR_RETURN(const int part, grader.FindPart(request.part()));
   v1::PreviewAnswerResponse response;
-  *response.mutable_reading() = PreviewOne(grader, part, request.answer());
+  *response.mutable_reading() = PreviewOne(grader, part, "", request.answer());
   return response;
 }
 

@@ -4,6 +4,7 @@
 #define ATWOOD_SERVER_GRADING_GRADING_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -33,7 +34,13 @@ absl::StatusOr<v1::Grade> GradeOne(absl::string_view student, absl::string_view 
 std::string DoubtAboutId(absl::string_view student, absl::string_view part,
                          const v1::Answer& answer, const Grader& grader);
 // How an answer is read. `part` is an index of the assignment's parts.
-v1::Reading PreviewOne(const Grader& grader, int part, const v1::Answer& answer);
+v1::Reading PreviewOne(const Grader& grader, int part, absl::string_view student,
+                       const v1::Answer& answer);
+// An answer to the choice `part` of `earlier`, as the labels under which `student` sees the same
+// options in `grader`. Nothing if it cannot be read, or if one of those options is gone.
+std::optional<v1::Answer> Relabelled(const Grader& earlier, const Grader& grader,
+                                     absl::string_view student, absl::string_view part,
+                                     const v1::Answer& answer);
 
 }  // namespace atwood::server
 

@@ -60,11 +60,16 @@ CREATE INDEX outbox_unsent ON outbox (next_try_at) WHERE revision > sent_revisio
     // An empty `draw_secret` leaves the values that the file's seed alone draws. `choices` is an
     // Answer without its content, and NULL in older rows. `posted_scores` begins with the total
     // that each column was last sent or, where a later one is still owed, with each total that the
-    // student has had.
+    // student has had. A part's `attempts` is 0 if the assignment's limit holds for it.
     R"sql(
 ALTER TABLE assignments ADD COLUMN draw_secret KEY_TEXT NOT NULL DEFAULT '';
 ALTER TABLE answers ADD COLUMN choices BYTEA;
 ALTER TABLE outbox ADD COLUMN sent_submitted_at BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE parts ADD COLUMN attempts BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE figures (
+  course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, number BIGINT NOT NULL,
+  name KEY_TEXT NOT NULL, content BYTEA NOT NULL,
+  PRIMARY KEY (course, assignment, number, name));
 CREATE TABLE posted_scores (
   course KEY_TEXT NOT NULL, student KEY_TEXT NOT NULL, line_item KEY_TEXT NOT NULL,
   fraction DOUBLE PRECISION NOT NULL,

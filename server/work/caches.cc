@@ -2,12 +2,14 @@
 
 #include <iterator>
 #include <list>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "atwood/v1/grading.pb.h"
 #include "base/diagnostic.h"
 #include "core/grading/grader.h"
@@ -172,19 +174,22 @@ std::optional<Caches::Result> Caches::Get(const v1::AssignmentSource& source,
     return BadInput({},
                     absl::StrCat("`assignment.files` may have at most ", kMaxProblems, " files"));
   }
-  const FigureFiles files(source.files().begin(), source.files().end());
-  std::string figures;
-  for (const auto& [file, content] : files)
-    absl::StrAppend(&figures, Sha256(file), Sha256(content));
   const auto make = [&]() -> Result {
+    const FigureFiles files(source.files().begin(), source.files().end());
     ATWOOD_ASSIGN_OR_RETURN(auto grader,
                             Grader::Make(source.text(), name, source.draw_secret(), files));
     metrics_.assignments_prepared->Increment();
     return Compiled{.grader = std::move(grader)};
   };
-  return assignments_->Get(
-      Sha256(source.text()) + Sha256(source.draw_secret()) + Sha256(figures) + name, room, make,
-      std::move(later));
+  return assignments_->Get(DigestOfSheet(source) + Sha256(source.draw_secret()) + name, room, make,
+                           std::move(later));
+}
+
+std::string DigestOfSheet(const v1::AssignmentSource& source) {
+  // The files of a message are in no fixed order.
+  std::set<std::string> files;
+  for (const auto& [name, content] : source.files()) files.insert(Sha256(name) + Sha256(content));
+  return Sha256(Sha256(source.text()) + absl::StrJoin(files, ""));
 }
 
 Caches::Result Caches::FromCatalog(absl::string_view name) {

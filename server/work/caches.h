@@ -73,6 +73,9 @@ class Caches {
   const std::unique_ptr<Lru> models_, assignments_;
 };
 
+// Of its text and its figures.
+std::string DigestOfSheet(const v1::AssignmentSource& source);
+
 }  // namespace atwood::server
 
 #endif  // ATWOOD_SERVER_WORK_CACHES_H_

@@ -27,6 +27,7 @@ parts:
   equations: {kind: equations, follow_through: lagrangian}
   hamiltonian: {kind: hamiltonian}
   formula: {kind: formula, answer: r''}
+  choice: {kind: choice, options: {up: {text: It rises, when: m > M}, down: {text: It falls, when: m <= M}}}
   invariant: {kind: invariant, besides: [energy]}
 )";
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -38,6 +39,37 @@ absl::StatusOr<std::optional<SourceText>> TextAt(const YamlNode& map, absl::stri
   const YamlNode* node = map.Find(key);
   if (node == nullptr) return std::nullopt;
   return AsText(*node, Quoted(key));
+}
+
+// In double quotes YAML reads the `\t` of `\theta` as a tab. No maths holds such a character before
+// a letter, so within $...$ it is put back. A line break is, only for a command that begins with n.
+std::string WithLatexCommands(absl::string_view text) {
+  constexpr absl::string_view kControls = "\a\b\t\v\f\r\x1b", kLetters = "abtvfre";
+  constexpr std::pair<absl::string_view, absl::string_view> kCommands[] = {
+      {"\nabla", "\\nabla"}, {"\neq", "\\neq"}, {"\u2028", "\\L"}, {"\u2029", "\\P"}};
+  std::string mended;
+  bool in_maths = false;
+  while (!text.empty()) {
+    const char next = text.size() > 1 ? text[1] : ' ';
+    const size_t control = kControls.find(text[0]);
+    const auto* const command = std::ranges::find_if(
+        kCommands, [&](const auto& each) { return absl::StartsWith(text, each.first); });
+    size_t taken = 1;
+    if (in_maths && command != std::end(kCommands)) {
+      absl::StrAppend(&mended, command->second);
+      taken = command->first.size();
+    } else if (in_maths && control != absl::string_view::npos && absl::ascii_islower(next)) {
+      absl::StrAppend(&mended, "\\", kLetters.substr(control, 1));
+    } else if (in_maths && text[0] == '\n' && next == 'u' && absl::EndsWith(mended, "$") &&
+               !absl::EndsWith(mended, "$$")) {
+      mended += "\\n";
+    } else {
+      if (text[0] == '$' && next != '$') in_maths = !in_maths;
+      mended += text[0];
+    }
+    text.remove_prefix(taken);
+  }
+  return mended;
 }
 
 // The index of `word` in `words`, whatever its case.
@@ -320,6 +352,7 @@ absl::StatusOr<SourceText> MarkdownAt(const YamlNode& map, absl::string_view key
 
 absl::StatusOr<SourceText> AsMarkdown(const YamlNode& node, absl::string_view what) {
   ATWOOD_ASSIGN_OR_RETURN(SourceText source, AsText(node, what));
+  if (source.file->text[source.file_offset] == '"') source.text = WithLatexCommands(source.text);
   absl::StripAsciiWhitespace(&source.text);
   return source;
 }

@@ -65,7 +65,7 @@ struct Problem {
   std::vector<ShownConstraint> constraints;
   std::vector<ShownFriction> frictions;
   std::vector<Question> parts;
-  bool varies = false;  // Each student has values, or an order of options, of their own.
+  bool varies = false;  // Each student has values of their own.
   std::string name;     // Within a sheet.
   std::string description_html;
   std::optional<Figure> figure;

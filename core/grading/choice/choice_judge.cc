@@ -53,13 +53,17 @@ class ChoiceJudge : public Judge {
       return grade;
     }
     grade.verdict = Verdict::kIncorrect;
-    grade.feedback.emplace_back(several_ ? "Choose every option that is right, and no other."
-                                : picked->size() > 1 ? "Only one option is right."
-                                                     : "That option is not right.");
-    // Remarks on some of several options would tell which of them to keep.
-    if (!several_ && picked->size() == 1 && !part_.options[picked->front()].feedback.empty()) {
-      grade.feedback.push_back(part_.options[picked->front()].feedback);
+    // A remark on some of several options would tell which of them to keep.
+    if (several_ || picked->size() > 1) {
+      grade.feedback = {several_ ? "Choose every option that is right, and no other."
+                                 : "Only one option is right."};
+      return grade;
     }
+    // Its label would differ from one student to the next, in a list of common mistakes.
+    const ChoiceOption& option = part_.options[picked->front()];
+    const bool is_plain = option.text.text.find_first_of("${`\n") == std::string::npos;
+    grade.feedback = {(is_plain ? Quoted(option.text.text) : "That option") + " is not right."};
+    if (!option.feedback.empty()) grade.feedback.push_back(option.feedback);
     return grade;
   }
 

@@ -35,9 +35,9 @@ v1::Standing StandingOf(const Published& published, const Row& student, Effort& 
     each.set_max_points(part.points);
     each.set_attempts(attempts);
     standing.set_points(standing.points() + each.points());
-    if (published.attempt_limit == 0) continue;
-    each.set_attempts_left(
-        std::max<int64_t>(0, published.attempt_limit + effort.extra_attempts - attempts));
+    const int64_t limit = part.attempts > 0 ? part.attempts : published.attempt_limit;
+    if (limit == 0) continue;
+    each.set_attempts_left(std::max<int64_t>(0, limit + effort.extra_attempts - attempts));
   }
   return standing;
 }
@@ -98,8 +98,8 @@ absl::StatusOr<Published> ReadPublished(Session& session, const std::string& cou
   ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(id));
   ATWOOD_ASSIGN_OR_RETURN(
       const Rows rows,
-      session.Query("SELECT v.title, a.version, a.due_at, a.attempt_limit, p.name, p.points"
-                    " FROM assignments a JOIN versions v"
+      session.Query("SELECT v.title, a.version, a.due_at, a.attempt_limit, p.name, p.points,"
+                    " p.attempts FROM assignments a JOIN versions v"
                     " ON v.course = a.course AND v.assignment = a.id AND v.number = a.version"
                     " JOIN parts p ON p.course = a.course AND p.assignment = a.id"
                     " WHERE a.course = $1 AND a.id = $2 ORDER BY p.place",
@@ -111,7 +111,8 @@ absl::StatusOr<Published> ReadPublished(Session& session, const std::string& cou
   const Row& first = rows[0];
   Published published = {course,          id, first.text(0), first.integer(1), first.time(2),
                          first.integer(3)};
-  for (const Row& row : rows) published.parts.push_back({row.text(4), row.number(5)});
+  for (const Row& row : rows)
+    published.parts.push_back({row.text(4), row.number(5), row.integer(6)});
   return published;
 }
 
@@ -127,6 +128,11 @@ absl::StatusOr<v1::AssignmentSource> ReadSource(Session& session, const Publishe
     source.set_file_name(published.id);
     source.set_text(rows[0].text(0));
     source.set_draw_secret(rows[0].text(1));
+    ATWOOD_ASSIGN_OR_RETURN(const Rows figures,
+                            session.Query("SELECT name, content FROM figures"
+                                          " WHERE course = $1 AND assignment = $2 AND number = $3",
+                                          {published.course, published.id, version}));
+    for (const Row& row : figures) (*source.mutable_files())[row.text(0)] = row.text(1);
     return source;
   }
   return ToStatus({.cause = absl::StrCat(Quoted(published.id), " has no version ", version),

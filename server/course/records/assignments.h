@@ -29,6 +29,7 @@ struct Published {
 
     std::string name;
     double points = 0;
+    int64_t attempts = 0;  // Unless it is 0, it stands in place of `attempt_limit`.
   };
 
   v1::Assignment ToMessage() const;
@@ -45,7 +46,7 @@ absl::Status CheckAssignmentId(const std::string& id);
 // Gives NOT_FOUND if there is none.
 absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
                                         const std::string& id);
-// The text of one version, which implies its key, and the secret of its draw.
+// The text of one version, which implies its key, with its figures and the secret of its draw.
 absl::StatusOr<v1::AssignmentSource> ReadSource(Session& session, const Published& published,
                                                 int64_t version);
 // How many attempts have their grade from an earlier version.

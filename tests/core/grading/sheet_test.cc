@@ -147,6 +147,13 @@ TEST(Sheet, ReadsQuestionMarksInBraces) {
   EXPECT_EQ(Fault("? parts\n: {? p : {kind: number, answer: 1}}"), "");
 }
 
+TEST(Sheet, KeepsLatexInDoubleQuotes) {
+  const std::string maths = R"($\nu$, $\theta + \alpha = \frac{\rho}{\beta} \neq \vec\eta \Phi$)";
+  const std::string text =
+      absl::StrCat("parts: {p: {kind: number, answer: 1, ask: \"", maths, R"(\tand\nmore"}})");
+  EXPECT_EQ(OrFail(ReadAssignment(text, "a.yaml")).parts[0].ask.text, maths + "\tand\nmore");
+}
+
 TEST(Sheet, SaysWhatToWrite) {
   const std::string parts = "parts: {p: {kind: number, answer: 1}}";
   const auto asking = [](const std::string& ask) {
