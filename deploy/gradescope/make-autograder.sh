@@ -3,7 +3,7 @@
 #
 #   make-autograder.sh ASSIGNMENT AUTOGRADER.zip
 #
-# It holds the assignment, both programs and every library that they load, so it needs no network
+# It holds the assignment, its figures, both programs and their libraries, so it needs no network
 # and no package, whatever Linux the base image has. Run it on x86-64 Linux, as Gradescope's
 # machines are. The programs are those in ATWOOD_BIN, or else those built or installed with it.
 set -euo pipefail
@@ -24,8 +24,7 @@ archive=$(realpath -m "$2")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
-ATWOOD_SERVER='' "$bin/atwood" check "$1" >&2
-cp "$1" "$stage/assignment.yaml"
+ATWOOD_SERVER='' "$bin/atwood" check "$1" --copy-to "$stage" >&2
 cp "$here/setup.sh" "$here/run_autograder" "$stage/"
 
 mkdir -p "$stage"/atwood/{libexec,lib/gconv}

@@ -20,13 +20,11 @@ atwood=${ATWOOD_BIN:-$bin}/atwood
 assignment=$1 folder=$2 image=$3
 export ATWOOD_SERVER=
 
-"$atwood" check "$assignment" >&2
+"$atwood" check "$assignment" --copy-to "$folder/tests" >&2
 mapfile -t students < <(seq -f '--student=variant-%g' "$variants")
 problems=$("$atwood" problem "$assignment" --format json "${students[@]}")
 
-mkdir -p "$folder/tests"
 printf '%s\n' "$problems" >"$folder/problems.jsonl"
-[[ $assignment -ef $folder/tests/assignment.yaml ]] || cp "$assignment" "$folder/tests/assignment.yaml"
 cp "$here/question/grade.sh" "$folder/tests/"
 # An instructor may have edited these.
 for file in question.html server.py; do

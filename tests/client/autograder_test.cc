@@ -134,7 +134,7 @@ print(json.dumps(data))')"));
 };
 
 TEST_F(PrairieLearn, GradesOnTheNumbersThatTheQuestionShowed) {
-  const std::string shown = data["params"]["parameters"];
+  const std::string shown = data["params"]["problems"][0]["parameters"];
   const double k = std::stod(shown.substr(shown.find("k = ") + 4));
   EXPECT_THAT(data.dump(), Not(HasSubstr("sqrt")));
   Put("student/path.csv", SpringTable(k));

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/grade/grading_session.h"
+#include "client/cli/grade/sheet_files.h"
 #include "client/cli/grade/wording.h"
 #include "client/cli/options/arguments.h"
 #include "client/cli/output/report.h"
@@ -65,6 +66,9 @@ absl::Status CheckCommand(const CheckOptions& options) {
   const Json json = Merged({MessageJson(header), MessageJson(summary)});
   absl::Status status =
       Print(options.format == "json" ? Dump(json) + "\n" : Report(header, summary));
+  if (status.ok() && summary.passed() && options.copy_to) {
+    return WriteSheetFiles(grading.assignment, *options.copy_to);
+  }
   if (!status.ok() || summary.passed()) return status;
   if (!summary.budget_spent().empty()) {
     return absl::ResourceExhaustedError("the check was cut short: " +
@@ -85,7 +89,7 @@ absl::Status ProblemCommand(const ProblemOptions& options) {
     if (options.format == "json") {
       text = Dump(Merged({{{"student", student}}, MessageJson(problem)})) + "\n";
     } else if (students.size() == 1) {
-      text = ProblemText(problem);
+      text = ProblemText(problem, student.empty() ? Labels::kLeftOut : Labels::kShown);
     } else {
       text = absl::StrCat("For ", OneLine(student), "\n\n", ProblemText(problem), "\n");
     }

@@ -199,6 +199,8 @@ void AddProblem(CLI::App& problem, ProblemOptions& options) {
 
 void AddCheck(CLI::App& check, CheckOptions& options) {
   AddOption(check, "--variants", "N", options.variants, "How many variants to try (default: 32)");
+  AddOption(check, "--copy-to", "FOLDER", options.copy_to,
+            "If it passes, write it there as assignment.yaml, with its\nfigures");
   AddTextOrJson(check, options.format);
 }
 

@@ -55,6 +55,7 @@ void AddForStudents(const Group<CourseOptions>& course) {
       AddToCourse(course, "show", "Show your problem and your points", ShowCommand, true);
   AddOption(show, "--student", "NAME", options.student, kWhoseHelp);
   AddOption(show, "--version", "N", options.version, "For an instructor: an earlier version");
+  AddOption(show, "--figures", "FOLDER", options.figures, "Save the problems' figures there");
   show.add_flag("--yaml", options.yaml, "For an instructor: print the assignment's file");
   show.add_flag("--draw-secret", options.draw_secret,
                 "For an instructor: print the secret of students' values")

@@ -22,6 +22,7 @@ struct CourseOptions : ServerOptions {
   std::optional<std::string> answer, file;
   std::vector<std::string> columns;
   bool preview = false, yaml = false, draw_secret = false, resend = false, force = false;
+  std::optional<std::string> figures;
   std::vector<std::string> dismissed;
   int version = 0;
 };

@@ -10,9 +10,10 @@
 #include "client/cli/course/commands.h"
 #include "client/cli/course/terms.h"
 #include "client/cli/grade/course_session.h"
+#include "client/cli/grade/entries.h"
+#include "client/cli/grade/sheet_files.h"
 #include "client/cli/grade/wording.h"
 #include "client/cli/options/arguments.h"
-#include "client/cli/options/files.h"
 #include "client/cli/terminal/console.h"
 #include "client/cli/terminal/text.h"
 
@@ -51,10 +52,7 @@ absl::StatusOr<v1::PublishAssignmentRequest> PublishRequest(const CourseOptions&
     }
     request.set_attempt_limit(limit);
   }
-  ATWOOD_ASSIGN_OR_RETURN(std::string text,
-                          ReadTextFile(path, NameInMessages(path), "an assignment"));
-  request.mutable_assignment()->set_file_name(NameInMessages(path));
-  request.mutable_assignment()->set_text(std::move(text));
+  ATWOOD_ASSIGN_OR_RETURN(*request.mutable_assignment(), ReadSheetFiles(path));
   return request;
 }
 
@@ -84,7 +82,8 @@ absl::Status PublishCommand(const CourseOptions& options) {
   auto question = RequestFor<v1::GetAssignmentRequest>(options);
   question.set_assignment_id(assignment.id());
   const auto shown = courses.Call(&Courses::GetAssignment, question);
-  if (shown.ok() && shown->problem().varies() && !shown->draw_secret().empty()) {
+  if (shown.ok() && (shown->problem().varies() || HasChoice(shown->problem())) &&
+      !shown->draw_secret().empty()) {
     absl::StrAppend(
         &text, "Students' values have a secret draw, so give `atwood problem` and `atwood grade` ",
         "this id, not the file.\n");

@@ -8,6 +8,7 @@
 #include "client/cli/course/terms.h"
 #include "client/cli/grade/course_session.h"
 #include "client/cli/grade/entries.h"
+#include "client/cli/grade/sheet_files.h"
 #include "client/cli/grade/wording.h"
 #include "client/cli/options/arguments.h"
 #include "client/cli/terminal/console.h"
@@ -64,6 +65,7 @@ absl::Status ShowCommand(const CourseOptions& options) {
   request.set_version(options.version);
   ATWOOD_ASSIGN_OR_RETURN(const auto response, CallOnce(options, &Courses::GetAssignment, request));
   RemarkOnFaults(response);
+  if (options.figures) ATWOOD_RETURN_IF_ERROR(SaveFigures(response.problem(), *options.figures));
   if (!options.yaml && !options.draw_secret) {
     return PrintEither(options.format, response,
                        ProblemText(response.problem()) + "\n" + StandingText(response.standing()));

@@ -146,8 +146,16 @@ const v1::ProblemPart* FindPart(const v1::Problem& problem, const std::string& n
 }
 
 bool DependsOnStudent(const v1::Problem& problem, const v1::ProblemPart& part) {
+  for (const v1::Problem& each : problem.problems()) {
+    if (FindPart(each, part.name()) != nullptr) return DependsOnStudent(each, part);
+  }
   return problem.varies() &&
-         (part.kind() == v1::PART_KIND_NUMBER || part.kind() == v1::PART_KIND_TRAJECTORY);
+         (part.kind() == v1::PART_KIND_NUMBER || part.kind() == v1::PART_KIND_TRAJECTORY ||
+          part.kind() == v1::PART_KIND_CHOICE);
+}
+
+bool HasChoice(const v1::Problem& problem) {
+  return std::ranges::count(problem.parts(), v1::PART_KIND_CHOICE, &v1::ProblemPart::kind) > 0;
 }
 
 v1::Grade InvalidGrade(const std::string& feedback, double max_points) {

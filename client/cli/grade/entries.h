@@ -40,6 +40,9 @@ const v1::ProblemPart* FindPart(const v1::Problem& problem, const std::string& n
 // Whether the right answer to `part` differs from one student to the next.
 bool DependsOnStudent(const v1::Problem& problem, const v1::ProblemPart& part);
 
+// Whether some part has options, which each student sees in an order of their own.
+bool HasChoice(const v1::Problem& problem);
+
 // VERDICT_INVALID, for what never reaches the server.
 v1::Grade InvalidGrade(const std::string& feedback, double max_points);
 

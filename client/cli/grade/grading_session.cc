@@ -10,6 +10,7 @@
 #include "base/diagnostic.h"
 #include "client/cli/connection/model_argument.h"
 #include "client/cli/grade/course_session.h"
+#include "client/cli/grade/sheet_files.h"
 #include "client/cli/options/files.h"
 #include "client/cli/terminal/text.h"
 
@@ -21,8 +22,7 @@ absl::Status ReadAssignment(const AssignmentOptions& options, v1::AssignmentSour
   std::error_code unknown;
   if (name == "-" || name.find_first_of("./") != std::string::npos || !NamesServer(options) ||
       std::filesystem::is_regular_file(name, unknown)) {
-    ATWOOD_ASSIGN_OR_RETURN(*source.mutable_text(),
-                            ReadTextFile(name, NameInMessages(name), "an assignment"));
+    ATWOOD_ASSIGN_OR_RETURN(source, ReadSheetFiles(name));
     return absl::OkStatus();
   }
   v1::GetAssignmentRequest request;
@@ -41,6 +41,7 @@ absl::Status ReadAssignment(const AssignmentOptions& options, v1::AssignmentSour
   }
   source.set_text(stored->text());
   source.set_draw_secret(stored->draw_secret());
+  *source.mutable_files() = stored->files();
   return absl::OkStatus();
 }
 

@@ -13,6 +13,7 @@
 #include "client/cli/grade/class_layout.h"
 #include "client/cli/options/files.h"
 #include "client/cli/output/json.h"
+#include "client/cli/terminal/console.h"
 #include "client/cli/terminal/text.h"
 
 namespace atwood::cli {
@@ -91,11 +92,21 @@ absl::StatusOr<std::vector<fs::path>> FilesIn(const std::string& folder) {
 }
 
 // Passes over extensions, and the " (2)" of a second download. Null if it is named for no part.
-const v1::ProblemPart* PartOfFile(const v1::Problem& problem, const fs::path& file) {
-  for (std::string name = file.filename();; name.resize(name.find_last_of(".("))) {
+const v1::ProblemPart* PartOfName(const v1::Problem& problem, std::string name) {
+  for (;; name.resize(name.find_last_of(".("))) {
     if (const v1::ProblemPart* part = grade_internal::PartCalled(problem, name)) return part;
     if (name.find_first_of(".(") == std::string::npos) return nullptr;
   }
+}
+
+// In a sheet, cylinder/speed.txt is as good as cylinder.speed.txt.
+const v1::ProblemPart* PartOfFile(const v1::Problem& problem, const fs::path& file) {
+  const v1::ProblemPart* part = PartOfName(problem, file.filename());
+  const std::string folder = file.parent_path().filename();
+  if (part != nullptr || std::ranges::count(problem.problems(), folder, &v1::Problem::name) == 0) {
+    return part;
+  }
+  return PartOfName(problem, absl::StrCat(folder, ".", file.filename().string()));
 }
 
 // The script that made a table, or a plot of it, may lie beside it under the same name.
@@ -134,6 +145,10 @@ absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOpti
     return absl::InvalidArgumentError(
         "each student has numbers of their own in this assignment; say whose work this is with "
         "--student ID");
+  }
+
+  if (student.empty() && HasChoice(problem)) {
+    Remark("Options are labelled in the file's order. For a student's own, give --student ID.\n");
   }
 
   HandIn hand_in = {.problem = std::move(problem)};

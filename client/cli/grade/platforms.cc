@@ -2,23 +2,57 @@
 
 #include <algorithm>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "base/utf8.h"
 #include "client/cli/grade/wording.h"
 #include "client/cli/output/json.h"
+#include "client/cli/terminal/plain_maths.h"
 #include "client/cli/terminal/text.h"
 
 namespace atwood::cli {
 namespace {
 
-// JSON's escapes can triple a text, and an assignment has up to 64 parts.
-constexpr size_t kMaxPartBytes = 3500;
+// JSON's escapes can triple a text, and the results of all parts should stay under a megabyte.
+constexpr size_t kMaxPartBytes = 3500, kMaxBytesOfParts = 64 * kMaxPartBytes;
 constexpr size_t kMaxNameBytes = 200;
-constexpr size_t kMaxProblemBytes = 50'000;
+constexpr size_t kMaxProblemBytes = 80'000;
 
-std::string NameOf(const v1::ProblemPart& part) {
-  return utf8::Clipped(OneLine(part.title().empty() ? part.name() : part.title()), kMaxNameBytes);
+// Two problems of a sheet may have parts with the same title.
+std::string NameOf(const v1::Problem& problem, int index) {
+  const v1::ProblemPart& part = problem.parts(index);
+  const std::string name = part.title().empty()         ? part.name()
+                           : problem.problems().empty() ? part.title()
+                                                        : part.name() + ": " + part.title();
+  return utf8::Clipped(OneLine(name), kMaxNameBytes);
+}
+
+// Neither platform typesets a result.
+std::string ResultText(v1::Grade grade) {
+  grade.mutable_reading()->set_latex(PlainMaths(grade.reading().latex()));
+  return GradeText(grade);
+}
+
+size_t BytesForPart(const HandIn& hand_in) {
+  return std::min(kMaxPartBytes, kMaxBytesOfParts / hand_in.entries.size());
+}
+
+std::string Escaped(const std::string& text) {
+  return absl::StrReplaceAll(text,
+                             {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
+}
+
+// An image cannot run script, whatever its file holds.
+std::string FiguresHtml(const v1::Problem& problem) {
+  std::string html;
+  for (const v1::Problem& each : problem.problems()) html += FiguresHtml(each);
+  if (!problem.has_figure()) return html;
+  const v1::ProblemFigure& figure = problem.figure();
+  return absl::StrCat("<p>", Escaped(OneLine(problem.name())), "<br><img alt=\"",
+                      Escaped(OneLine(figure.alt())),
+                      "\" src=\"data:", Escaped(figure.media_type()), ";base64,",
+                      absl::Base64Escape(figure.content()), "\"></p>");
 }
 
 std::string UnusedText(const HandIn& hand_in) {
@@ -36,8 +70,8 @@ std::string UnusedText(const HandIn& hand_in) {
 
 // PrairieLearn has no way to mark a field as plain text, and a question may show it as it likes. So
 // no tag is left in it.
-std::string WithoutTags(const std::string& text) {
-  return utf8::Clipped(absl::StrReplaceAll(Printable(text), {{"<", "＜"}}), kMaxPartBytes);
+std::string WithoutTags(const std::string& text, size_t most_bytes = kMaxPartBytes) {
+  return utf8::Clipped(absl::StrReplaceAll(Printable(text), {{"<", "＜"}}), most_bytes);
 }
 
 }  // namespace
@@ -46,19 +80,23 @@ std::string GradescopeResults(const HandIn& hand_in) {
   Json tests = Json::array();
   for (int i = 0; i < hand_in.problem.parts_size(); ++i) {
     const v1::Grade& grade = *hand_in.entries[i].grade;
-    tests.push_back({{"name", NameOf(hand_in.problem.parts(i))},
+    tests.push_back({{"name", NameOf(hand_in.problem, i)},
                      {"name_format", "text"},
                      {"score", grade.points()},
                      {"max_score", grade.max_points()},
                      {"status", grade.verdict() == v1::VERDICT_CORRECT ? "passed" : "failed"},
-                     {"output", utf8::Clipped(GradeText(grade), kMaxPartBytes)},
+                     {"output", utf8::Clipped(ResultText(grade), BytesForPart(hand_in))},
                      {"output_format", "text"}});
   }
   const std::string unused = UnusedText(hand_in);
   const std::string output =
-      absl::StrCat(unused, unused.empty() ? "" : "\n", ProblemText(hand_in.problem));
-  return Dump({{"output", utf8::Clipped(output, kMaxProblemBytes)},
-               {"output_format", "text"},
+      utf8::Clipped(absl::StrCat(unused, unused.empty() ? "" : "\n", ProblemText(hand_in.problem)),
+                    kMaxProblemBytes);
+  const std::string figures = FiguresHtml(hand_in.problem);
+  return Dump({{"output", figures.empty()
+                              ? output
+                              : absl::StrCat("<pre>", Escaped(output), "</pre>", figures)},
+               {"output_format", figures.empty() ? "text" : "html"},
                {"tests", tests}}) +
          "\n";
 }
@@ -69,14 +107,17 @@ std::string PrairieLearnResults(const HandIn& hand_in) {
   for (int i = 0; i < hand_in.problem.parts_size(); ++i) {
     const Entry& entry = hand_in.entries[i];
     const v1::Grade& grade = *entry.grade;
-    const std::string name = NameOf(hand_in.problem.parts(i));
+    const std::string name = NameOf(hand_in.problem, i);
     if (grade.verdict() == v1::VERDICT_INVALID && !entry.missing) {
-      format_errors.push_back(WithoutTags(absl::StrCat(name, ": ", grade.feedback())));
+      format_errors.push_back(
+          WithoutTags(absl::StrCat(name, ": ", grade.feedback()), BytesForPart(hand_in)));
     }
-    tests.push_back({{"name", WithoutTags(name)},
-                     {"points", grade.points()},
-                     {"max_points", grade.max_points()},
-                     {"message", entry.missing ? "Not answered." : WithoutTags(GradeText(grade))}});
+    tests.push_back(
+        {{"name", WithoutTags(name)},
+         {"points", grade.points()},
+         {"max_points", grade.max_points()},
+         {"message", entry.missing ? "Not answered."
+                                   : WithoutTags(ResultText(grade), BytesForPart(hand_in))}});
     points += grade.points();
     most += grade.max_points();
   }

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/diagnostic.h"
+#include "client/cli/terminal/plain_maths.h"
 #include "client/cli/terminal/text.h"
 
 namespace atwood::cli {
@@ -35,13 +36,29 @@ std::string Labelled(absl::string_view label, const std::string& text) {
   return text.empty() ? "" : absl::StrCat(label, ": ", OneLine(text), "\n");
 }
 
-std::string Prose(const std::string& text) { return text.empty() ? "" : Paragraph(text); }
+std::string Prose(const std::string& text) {
+  return text.empty() ? "" : Paragraph(WithPlainMaths(text));
+}
 
-std::string PartText(const v1::ProblemPart& part) {
+std::string OptionsText(const v1::ProblemPart& part, Labels labels) {
+  if (part.options().empty()) return "";
+  const bool labelled = labels == Labels::kShown;
+  std::string text;
+  for (const v1::ProblemOption& option : part.options()) {
+    absl::StrAppend(&text, "  ", labelled ? OneLine(option.label()) + ")" : "-", " ",
+                    OneLine(WithPlainMaths(option.text())), "\n");
+  }
+  return absl::StrCat(text, "  Answer with the option's ", labelled ? "label" : "text",
+                      part.several() ? ", and put `;` between several.\n" : ".\n");
+}
+
+std::string PartText(const v1::ProblemPart& part, Labels labels) {
   return absl::StrCat("\n", OneLine(part.name()), " (",
                       WithUnit(part.points(), part.points() == 1 ? "point" : "points"), ")",
                       part.title().empty() ? "" : ": ", OneLine(part.title()), "\n",
-                      Prose(part.ask()), Labelled("  Given", ValuesText(part.given())),
+                      Prose(part.ask()), OptionsText(part, labels),
+                      part.instructions().empty() ? "" : "  " + OneLine(part.instructions()) + "\n",
+                      Labelled("  Given", ValuesText(part.given())),
                       Labelled("  Names", absl::StrJoin(part.names(), ", ")),
                       Labelled("  Unit of a bare number", part.unit()),
                       Labelled("  Columns besides t", absl::StrJoin(part.columns(), ", ")),
@@ -77,10 +94,16 @@ std::string GradeText(const v1::Grade& grade) {
                       ReadingText(grade.reading()));
 }
 
-std::string ProblemText(const v1::Problem& problem) {
+std::string ProblemText(const v1::Problem& problem, Labels labels) {
   std::string text = Prose(problem.title()) + Prose(problem.description());
+  for (const v1::Problem& each : problem.problems()) {
+    absl::StrAppend(&text, text.empty() ? "" : "\n", "== ", OneLine(each.name()), " ==\n",
+                    ProblemText(each, labels));
+  }
+  if (!problem.problems().empty()) return text;
   if (problem.model_title() != problem.title()) text += Prose(problem.model_title());
   text += Prose(problem.model_description());
+  if (problem.has_figure()) text += Prose("Figure: " + problem.figure().alt());
   absl::StrAppend(&text, text.empty() ? "" : "\n",
                   Labelled("Coordinates", absl::StrJoin(problem.coordinates(), ", ")),
                   Labelled("Parameters", ValuesText(problem.parameters())),
@@ -95,7 +118,9 @@ std::string ProblemText(const v1::Problem& problem) {
     text += Labelled("Friction", absl::StrCat("the force ", friction.force(),
                                               ", counted along the slip ", friction.slip().text()));
   }
-  for (const v1::ProblemPart& part : problem.parts()) text += PartText(part);
+  for (const v1::ProblemPart& part : problem.parts()) text += PartText(part, labels);
+  if (!problem.solution().empty())
+    absl::StrAppend(&text, "\nSolution\n", Prose(problem.solution()));
   return text;
 }
 

@@ -20,7 +20,9 @@ std::string DiagnosticText(const v1::Diagnostic& diagnostic);
 // These are Printable, in whole lines.
 std::string ReadingText(const v1::Reading& reading);
 std::string GradeText(const v1::Grade& grade);
-std::string ProblemText(const v1::Problem& problem);
+// A text that is for no one student leaves out the labels of options, which hold for nobody else.
+enum class Labels { kShown, kLeftOut };
+std::string ProblemText(const v1::Problem& problem, Labels labels = Labels::kShown);
 
 }  // namespace atwood::cli
 

@@ -107,7 +107,7 @@ struct ProblemOptions : AssignmentOptions {
 };
 
 struct CheckOptions : AssignmentOptions {
-  std::optional<std::string> variants;
+  std::optional<std::string> variants, copy_to;
   std::string format = "text";
 };
 

@@ -1,12 +1,21 @@
 """Gives each student one of the problems in problems.jsonl, as question.html shows it."""
 
+import html
 import json
 import math
 import random
+import re
 from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
+
+HOW_TO_ANSWER = {
+    "PART_KIND_EQUATIONS": "Put ; between equations.",
+    "PART_KIND_CHOICE": "Answer with the label, and put commas between several.",
+    "PART_KIND_CONDITION": "Write an equation, or inequalities joined by and.",
+    "PART_KIND_MODE": "Write a list in the order of the coordinates, such as (1, -2).",
+}
 
 
 def value(quantity: Record) -> str:
@@ -28,23 +37,47 @@ def constraint(shown: Record) -> Record:
     return {"latex": f"{shown['function']['latex']} {relation} 0", "force": shown["force"]}
 
 
+def typeset(markup: str) -> str:
+    """Gives atwood's HTML, which is safe, with its maths between the marks that MathJax seeks."""
+    markup = re.sub(r'<span class="math inline">([^<]*)</span>', r"\\(\1\\)", markup)
+    return re.sub(r'<span class="math display">([^<]*)</span>', r"\\[\1\\]", markup)
+
+
 def question(part: Record) -> Record:
-    return {"name": part["name"], "title": part["title"] or part["name"], "ask": part["ask"],
+    advice = [part["instructions"], HOW_TO_ANSWER.get(part["kind"])]
+    return {"name": part["name"], "title": part["title"] or part["name"],
+            "ask": typeset(part["ask_html"]),
+            "choices": [{"label": each["label"], "html": typeset(each["html"])}
+                        for each in part["options"]],
             "given": values(part["given"]), "names": ", ".join(part["names"]),
             "unit": part["unit"], "columns": ", ".join(part["columns"]),
-            "is_equations": part["kind"] == "PART_KIND_EQUATIONS",
+            "instructions": " ".join(filter(None, advice)),
             "is_table": part["kind"] == "PART_KIND_TRAJECTORY"}
+
+
+def posed(problem: Record) -> Record:
+    figure = problem.get("figure")
+    about_model = html.escape(problem["model_description"])
+    return {"heading": problem["name"] and (problem["title"] or problem["name"]),
+            "description": typeset(problem["description_html"])
+                           + (about_model and f"<p>{about_model}</p>"),
+            "figure": figure and {
+                "source": f"data:{figure['media_type']};base64,{figure['content']}",
+                "alt": figure["alt"]},
+            "coordinates": ", ".join(problem["coordinates"]),
+            "parameters": values(problem["parameters"]),
+            "initial_values": values(problem["initial_values"]),
+            "constraints": [constraint(each) for each in problem["constraints"]],
+            "frictions": [{"force": each["force"], "latex": each["slip"]["latex"]}
+                          for each in problem["frictions"]],
+            "parts": [question(part) for part in problem["parts"]]}
 
 
 def generate(data: Record) -> None:
     path = Path(data["options"]["question_path"]) / "problems.jsonl"
     # PrairieLearn has seeded the generator with the variant's seed.
-    problem = json.loads(random.choice(path.read_text(encoding="utf-8").splitlines()))
+    sheet = json.loads(random.choice(path.read_bytes().splitlines()))
     data["params"].update(
-        student=problem["student"],  # The grader draws the same numbers from this.
-        paragraphs=[problem[key] for key in ("description", "model_description") if problem[key]],
-        coordinates=", ".join(problem["coordinates"]),
-        parameters=values(problem["parameters"]),
-        initial_values=values(problem["initial_values"]),
-        constraints=[constraint(each) for each in problem["constraints"]],
-        parts=[question(part) for part in problem["parts"]])
+        student=sheet["student"],  # The grader draws the same numbers and options from this.
+        introduction=typeset(sheet["description_html"]) if sheet["problems"] else "",
+        problems=[posed(each) for each in sheet["problems"] or [sheet]])
