@@ -507,7 +507,7 @@ absl::StatusOr<Model> ReadModel(const YamlNode& root, absl::string_view file_nam
 
 absl::StatusOr<Model> ReadStillModel(const YamlNode& map, absl::string_view file_name) {
   Model model{.file_name = std::string(file_name), .lenient = true};
-  ATWOOD_RETURN_IF_ERROR(model_internal::ModelReader(map, model).ReadStill());
+  ATWOOD_RETURN_IF_ERROR(reader_internal::ModelReader(map, model).ReadStill());
   return model;
 }
 
