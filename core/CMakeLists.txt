@@ -49,10 +49,11 @@ atwood_module(core/grading/assignment USES core/data/headings core/analysis/trus
 atwood_module(core/grading/number USES core/grading/assignment)
 atwood_module(core/grading/choice USES core/grading/number)
 atwood_module(core/grading/trajectory USES core/data core/grading/number)
-atwood_module(core/grading/symbolic/samples USES core/grading/assignment)
+atwood_module(core/grading/symbolic/samples USES core/grading/number)
+atwood_module(core/grading/symbolic/keys USES core/grading/symbolic/samples)
 atwood_module(core/grading/symbolic/reading USES core/grading/assignment)
 atwood_module(core/grading/symbolic
-  USES core/grading/symbolic/samples core/grading/symbolic/reading)
+  USES core/grading/symbolic/keys core/grading/symbolic/reading)
 atwood_module(core/grading USES core/grading/choice core/grading/trajectory core/grading/symbolic)
 
 add_library(atwood_core INTERFACE)

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 
 namespace atwood::parse_internal {
 namespace {
@@ -119,9 +121,8 @@ Grammar::Parsed Grammar::OperandBody() {
     ATWOOD_ASSIGN_OR_RETURN(operand, Differentiate(first, operand, 1));
   }
   if (moves) next_ += LengthOfTime();
-  if (answer_ != nullptr && moves && Peek().Opens() && Peek(1).text == "0" && Peek(2).Closes()) {
-    return Error(first, Quoted(Since(first) + "(0)") + " has no meaning here",
-                 "an answer is a formula of the present state");
+  if (moves && Peek().Opens() && Peek(1).text == "0" && Peek(2).Closes()) {
+    ATWOOD_ASSIGN_OR_RETURN(operand, InitialValue(first, operand));
   }
   if (answer_ != nullptr && g_[operand].op == Op::kSymbol) answer_->on_symbol(operand, first.begin);
   for (const auto& [role, name] : kRoleNames) {
@@ -136,6 +137,19 @@ Grammar::Parsed Grammar::OperandBody() {
   return operand;
 }
 
+// `variable`, which starts at `first`, is followed by (0).
+Grammar::Parsed Grammar::InitialValue(const Token& first, Expr variable) {
+  const Expr* value =
+      g_[variable].op == Op::kSymbol ? scope_.Find(g_.NameOf(variable) + kAtStart) : nullptr;
+  if (value == nullptr) {
+    return Error(first, Quoted(Since(first) + kAtStart) + " has no meaning here",
+                 answer_ != nullptr ? "an answer is a formula of the present state"
+                                    : "make the initial value a parameter");
+  }
+  next_ += 3;
+  return *value;
+}
+
 // The tokens that the (t) of x(t) takes, if it is next. SymPy puts it in braces, and Mathematica
 // has square brackets.
 size_t Grammar::LengthOfTime() const {
@@ -147,10 +161,23 @@ size_t Grammar::LengthOfTime() const {
 
 Grammar::Parsed Grammar::Differentiate(const Token& first, Expr formula, int times) {
   for (int i = 0; i < times; ++i) {
+    // A dot over x₀ makes it the initial rate.
+    absl::string_view name = g_[formula].op == Op::kSymbol ? g_.NameOf(formula).c_str() : "";
+    if (absl::ConsumeSuffix(&name, kAtStart)) {
+      if (const Expr* rate = scope_.Find(absl::StrCat(name, "'", kAtStart))) {
+        formula = *rate;
+        continue;
+      }
+    }
     if (g_[formula].op == Op::kSymbol && g_.IsConstant(formula) &&
         scope_.Find(g_.NameOf(formula)) != nullptr) {
       return Error(first, Quoted(g_.NameOf(formula)) + " is a parameter, so it has no rate",
                    answer_ != nullptr ? "" : "list it under `coordinates` if it moves");
+    }
+    if (g_[formula].op == Op::kSymbol && g_.Uses(formula, kAcceleration) &&
+        absl::EndsWith(name, "'") && !absl::EndsWith(name, "''")) {
+      return Error(first, Quoted(Since(first)) +
+                              " is a second derivative, and Hamilton's equations have none");
     }
     if (g_.Uses(formula, kAcceleration | kAuxiliary)) {
       return Error(first, Quoted(Since(first)) +
@@ -208,6 +235,7 @@ Grammar::Parsed Grammar::Named(const Token& token) {
   if (scope_.Find(token.text) == nullptr) {
     if (answer_ != nullptr && token.text == "Pi") return g_.Pi();
     if (const Function* function = FindFunction(token.text)) return Call(token, *function);
+    if (scope_.bracket && token.text == "bracket") return PoissonBracket(token);
     if (const std::string* reason = scope_.WhyForbidden(token.text)) return Error(token, *reason);
   }
   if (std::string name = scope_.Respelled(token.text); !name.empty()) {
@@ -217,6 +245,16 @@ Grammar::Parsed Grammar::Named(const Token& token) {
     return Differentiate(token, *scope_.Find(name), primes);
   }
   return Unknown(token);
+}
+
+Grammar::Parsed Grammar::PoissonBracket(const Token& name) {
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Expr> arguments, Arguments(name));
+  if (arguments.size() != 2) {
+    return Error(name, absl::StrCat("`bracket` takes two arguments, not ", arguments.size()));
+  }
+  Parsed value = scope_.bracket(g_, arguments[0], arguments[1]);
+  const std::optional<Diagnostic> fault = DiagnosticOf(value.status());
+  return fault ? Error(name, fault->cause, fault->fix) : value;
 }
 
 Grammar::Parsed Grammar::Exponential(const Token& base) {

@@ -59,12 +59,14 @@ class Grammar {
   Parsed Operand() { return Nested(&Grammar::OperandBody); }  // A primary with its primes.
   Parsed OperandBody();
   Parsed Raised(const Token& first, Expr base);
+  Parsed InitialValue(const Token& first, Expr variable);
   size_t LengthOfTime() const;
   Parsed Differentiate(const Token& first, Expr formula, int times);
   Parsed Primary();
   Parsed Bracketed(const Token& opening);
   absl::Status Close(const Token& opening);
   Parsed Named(const Token& token);
+  Parsed PoissonBracket(const Token& name);
   Parsed Exponential(const Token& base);
   Parsed Call(const Token& name, const Function& named);
   absl::StatusOr<std::vector<Expr>> Arguments(const Token& name);

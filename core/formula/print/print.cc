@@ -231,6 +231,8 @@ std::optional<Printed> Print(const Graph& graph, Expr formula, int max_size) {
 }
 
 std::string LatexName(absl::string_view name) {
+  // An initial value, such as x'(0).
+  const absl::string_view start = absl::ConsumeSuffix(&name, "(0)") ? "(0)" : "";
   int primes = 0;
   while (absl::ConsumeSuffix(&name, "'")) ++primes;
   // The subscript follows the first underscore, or else is the trailing digits.
@@ -242,8 +244,8 @@ std::string LatexName(absl::string_view name) {
   }
   std::string latex = stem == "_" ? "\\_" : LatexWord(stem);
   if (primes > 0) latex = absl::StrCat(primes == 1 ? "\\dot{" : "\\ddot{", latex, "}");
-  if (subscript.empty()) return latex;
-  return absl::StrCat(latex, "_{", subscript == "_" ? "\\_" : LatexWord(subscript), "}");
+  if (subscript.empty()) return absl::StrCat(latex, start);
+  return absl::StrCat(latex, "_{", subscript == "_" ? "\\_" : LatexWord(subscript), "}", start);
 }
 
 std::string NumberText(double value) {

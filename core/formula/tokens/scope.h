@@ -8,11 +8,15 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "core/formula/graph/derivative.h"
 #include "core/formula/graph/graph.h"
 
 namespace atwood {
+
+// A name that ends in this, such as "x'(0)", is the initial value of the one without it.
+inline constexpr char kAtStart[] = "(0)";
 
 class Scope {
  public:
@@ -26,6 +30,8 @@ class Scope {
 
   // Called with each declared name that a formula uses.
   std::function<void(const std::string&)> on_use;
+  // If it is set, formulas may use bracket(f, g), and this works that out.
+  std::function<absl::StatusOr<Expr>(Graph&, Expr, Expr)> bracket;
 
   const std::vector<std::string>& names() const { return names_; }
   const Expr* Find(absl::string_view name) const;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/formula/parse/parser.h"
+#include "core/grading/exact/poisson_bracket.h"
 
 namespace atwood {
 namespace {
@@ -32,8 +33,10 @@ class SetupMaker {
       setup_.scope.Define(model_.parameters[i].name, model_.parameter_symbols[i]);
     }
     TieParameters();
+    if (part_.at && FormOf(part_.kind) == AnswerForm::kSymbolic) NameInitialValues();
     if (!part_.about.empty()) ATWOOD_RETURN_IF_ERROR(Linearise());
     DeclareNames();
+    DeclareMomenta();
     if (FormOf(part_.kind) == AnswerForm::kSymbolic) HoldEulerParameters();
     if (model_.graph.exhausted()) return TooLarge(model_);
     return std::move(setup_);
@@ -81,6 +84,18 @@ class SetupMaker {
       std::vector<Expr> deeper = g.Substitute(setup_.ties, tied);
       if (deeper == setup_.ties) break;
       setup_.ties = std::move(deeper);
+    }
+  }
+
+  void NameInitialValues() {
+    Graph& g = model_.graph;
+    for (const Quantity& start : setup_.values.GivenStart()) {
+      const Expr formula = Exactly({start.text}, start.value);
+      const bool is_given = std::ranges::count(part_.given, start.name, &WrittenValue::name) > 0;
+      const bool varies = std::ranges::count(assignment_.vary, start.name, &Variation::name) > 0;
+      const bool free = !is_given && (varies || (start.value != 0 && g[formula].roles == 0));
+      setup_.starts.push_back(
+          {start.name, free ? g.Symbol(start.name + kAtStart, kParameter) : formula, free});
     }
   }
 
@@ -180,6 +195,20 @@ class SetupMaker {
       for (const NamedFormula& named : *list) scope.Define(named.name, named.formula);
     }
     if (assignment_.has_motion()) scope.Define("energy", model_.energy);
+    for (const NamedStart& start : setup_.starts)
+      scope.Define(start.name + kAtStart, start.meaning);
+  }
+
+  // A name of the model's own comes first.
+  void DeclareMomenta() {
+    const PoissonBracket bracket(model_);
+    for (size_t i = 0; i < model_.coordinates.size(); ++i) {
+      const std::string name = "p_" + model_.coordinates[i].name;
+      if (setup_.scope.Find(name) != nullptr) continue;
+      setup_.momenta.push_back(name);
+      setup_.scope.Define(name, bracket.momenta()[i]);
+    }
+    setup_.scope.bracket = bracket;
   }
 
   // A motion keeps the length of a free body's Euler parameters by itself, but states that are

@@ -15,6 +15,15 @@
 
 namespace atwood {
 
+// An initial value that the formulas of a part with `at` may name, as in x'(0).
+struct NamedStart {
+  std::string name;  // As under `initial`.
+  // A symbol of its own, with the role kParameter, if it is `free`. Otherwise the formula of the
+  // parameters that the model has for it, or 0, or what `given` fixes it to.
+  Expr meaning;
+  bool free = false;
+};
+
 struct Setup {
   // The assignment's model, or with `about` its linearisation, which has the same names.
   Model model;
@@ -31,7 +40,14 @@ struct Setup {
   std::vector<Setting> given;
   // The model's own, with `given`.
   Values values;
+  // The names p_NAME that `scope` has beyond the model's own.
+  std::vector<std::string> momenta;
+  // For a symbolic part with `at`, in the order of Values::GivenStart.
+  std::vector<NamedStart> starts;
 };
+
+// Whether the part has `at: t`, and so asks for the solution as a function of the time.
+inline bool AsksAtAnyTime(const Part& part) { return part.at && part.at->text == "t"; }
 
 absl::StatusOr<Setup> MakeSetup(const Assignment& assignment, const Part& part);
 

@@ -10,7 +10,7 @@
 #include "core/formula/tokens/lexer.h"
 #include "core/grading/exact/laws.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 namespace {
 
 using Kind = AskedInstant::Kind;
@@ -88,6 +88,14 @@ bool TakeBatch(const Batch& batch, const AskedInstant& instant, MotionToInstant&
   for (int i = 0; i < batch.frames.rows(); ++i) {
     if (!found || batch.frames.row(i)[0] <= event->time) Take(batch.frames.row(i), reached);
   }
+  for (auto each = batch.events.begin(); each != event; ++each) {
+    const auto is_like = [&](const Event& other) {
+      return other.name == each->name && other.kind == each->kind;
+    };
+    if (each->kind != EventKind::kCrossing && std::ranges::none_of(reached.changes, is_like)) {
+      reached.changes.push_back(*each);
+    }
+  }
   if (!found) return false;
   const bool after = instant.kind == Kind::kRebound || event->kind == EventKind::kStick ||
                      event->kind == EventKind::kSlip;
@@ -151,12 +159,19 @@ absl::StatusOr<AskedInstant> ReadInstant(const Part& part, Setup& setup) {
 
 absl::StatusOr<MotionToInstant> Reach(const TrueMotion& motion, const Values& values,
                                       const AskedInstant& instant) {
+  int64_t work = kWorkForKey;
+  return Reach(motion, values, instant, work);
+}
+
+absl::StatusOr<MotionToInstant> Reach(const TrueMotion& motion, const Values& values,
+                                      const AskedInstant& instant, int64_t& work) {
   double end_time = values.duration.value_or(1);
-  if (instant.kind == Kind::kTime) {
+  if (instant.seconds) {
+    end_time = *instant.seconds;
+  } else if (instant.kind == Kind::kTime) {
     ATWOOD_ASSIGN_OR_RETURN(end_time, motion.TimeOf(instant.time, instant.source, values));
   }
   const bool open_ended = instant.kind != Kind::kTime && !values.duration;
-  int64_t work = kWorkForKey;
   while (true) {
     ATWOOD_ASSIGN_OR_RETURN(Run run, Run::Start(motion.system(), values, {.end_time = end_time}));
     Batch batch = run.NewBatch(16);
@@ -170,6 +185,7 @@ absl::StatusOr<MotionToInstant> Reach(const TrueMotion& motion, const Values& va
       return reached;
     }
     const Summary summary = run.summary();
+    if (instant.kind == Kind::kStop) reached.stop = summary.stop;
     if (EndsAt(summary, instant, end_time)) return reached;
     if (!open_ended || summary.outcome != Outcome::kCompleted || end_time >= kLastHorizon) {
       return TrueMotion::EndedEarly(summary, instant.source, Quoted(instant.source.text));
@@ -178,4 +194,4 @@ absl::StatusOr<MotionToInstant> Reach(const TrueMotion& motion, const Values& va
   }
 }
 
-}  // namespace atwood::number_internal
+}  // namespace atwood

@@ -6,11 +6,17 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/grading/symbolic/keys/phase_space.h"
 
 namespace atwood::symbolic_internal {
 namespace {
 
 std::string KindOfTerm(const Model& model, Graph& g, Expr monomial) {
+  if (IsPhaseSpace(model)) {
+    const Role role = g.Uses(monomial, kAcceleration) ? kAcceleration : kRate;
+    return g.Uses(monomial, role) ? "a term" + InSymbols(g, monomial, role)
+                                  : "a term without momenta";
+  }
   std::vector<Expr> frictions = SignsOfRates(model);
   for (const Friction& friction : model.frictions) {
     frictions.insert(frictions.end(), friction.forces.begin(), friction.forces.end());

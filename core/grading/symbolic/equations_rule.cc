@@ -39,6 +39,7 @@ struct TestedEquations {
       for (const int k : true_ones) {
         if (solutions.Narrow(equations[k].NormalAt(i), workspace.allowance)) useful[k] = true;
       }
+      NarrowByCurved(i, solutions, workspace.allowance);
       if (solutions.settled()) continue;
       ++unsettled;
       const auto is_trivial = [&](int k) { return useful[k] && equations[k].IsTrivialAt(i); };
@@ -48,6 +49,22 @@ struct TestedEquations {
     // truly deficient is so everywhere, or with branches over a whole region.
     complete = trivial < 2 && (branches || samples.branches ? 4 : 2) * unsettled < tried;
     clear = !unclear && tried > 2 && !workspace.exhausted();
+  }
+
+  // Adds each true equation that the others have made linear, until there is no more of them.
+  void NarrowByCurved(int sample, SolutionSet& solutions, Allowance& allowance) {
+    const auto is_fixed = [&](size_t unknown) { return solutions.Fixes(unknown, allowance); };
+    for (bool narrowed = true; narrowed && !allowance.spent();) {
+      narrowed = false;
+      for (const int k : true_ones) {
+        const StatedEquation& equation = equations[k];
+        if (equation.ambiguous() && !equation.curved_in().empty() &&
+            std::ranges::all_of(equation.curved_in(), is_fixed) &&
+            solutions.Narrow(equation.TangentAt(sample), allowance)) {
+          useful[k] = narrowed = true;
+        }
+      }
+    }
   }
 
   bool correct() const { return clear && complete && false_ones.empty(); }
@@ -174,6 +191,11 @@ class EquationsRule : public Rule {
                    : " is true, but adds nothing to those before it."));
     }
     if (!tested.false_ones.empty()) return;
+    if (question_.part.hamilton_form) {
+      judgement.feedback.emplace_back(
+          "That is not enough to fix the rate of every coordinate and every momentum.");
+      return;
+    }
     judgement.feedback.push_back(
         absl::StrCat("That is not enough to fix every acceleration",
                      question_.part.multipliers && !question_.model().constraints.empty()

@@ -55,14 +55,7 @@ std::string KindOfHamiltonianTerm(const Graph& graph, Expr monomial) {
 
 // The change in each formula from one sample to the other of its pair.
 Measurement Changes(const Question& question, Graph& graph, absl::Span<const Expr> formulas) {
-  Measurement values = MeasureValues(question, graph, formulas);
-  return {[read = std::move(values.read)](int i, Allowance& allowance) {
-            std::vector<Row> rows = read(i, allowance);
-            const std::vector<Row> others = read(i ^ 1, allowance);
-            std::ranges::transform(rows, others, rows.begin(), &Difference);
-            return rows;
-          },
-          values.branches};
+  return ChangesOf(MeasureValues(question, graph, formulas));
 }
 
 constexpr KeyedKind kHamiltonian = {

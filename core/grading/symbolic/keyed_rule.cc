@@ -41,20 +41,21 @@ std::vector<Term> WithBrackets(Graph& graph, Expr formula, std::vector<Term> exp
   return expanded;
 }
 
-class FormulaRule : public KeyedRule {
+// The criteria of a `formula` part are in a module of their own.
+class FormulaRule : public Rule {
  public:
-  explicit FormulaRule(const Question& question)
-      : KeyedRule(question, {.measure = &MeasureValues,
-                             .mismatch = "Your answer does not equal what is asked for, at every "
-                                         "state and for every value of the parameters."}),
-        value_(question.model().graph, {question.key}) {}
+  explicit FormulaRule(const Question& question) : criterion_(*question.formula) {}
 
+  Judgement Apply(absl::Span<const Expr> answer, Workspace& workspace) const override {
+    if (workspace.exhausted()) return {};
+    return criterion_.Apply(answer[0], workspace.graph, workspace.allowance);
+  }
   Row KeyValues(const Sample& sample, Allowance& allowance) const override {
-    return value_.At(sample.point, allowance);
+    return criterion_.KeyValues(sample, allowance);
   }
 
  private:
-  const Circuit value_;
+  const Criterion& criterion_;
 };
 
 }  // namespace
@@ -189,16 +190,7 @@ std::optional<std::string> KeyedRule::ReplacedTerm(Expr formula, const Measureme
 }
 
 Measurement MeasureValues(const Question& question, Graph& graph, absl::Span<const Expr> formulas) {
-  Circuit circuit(graph, formulas);
-  const bool branches = circuit.branches();
-  return {[&samples = question.samples, circuit = std::move(circuit)](int i, Allowance& allowance) {
-            std::vector<Row> rows;
-            for (const Ball& value : circuit.At(samples.all[i].point, allowance)) {
-              rows.push_back({value});
-            }
-            return rows;
-          },
-          branches};
+  return ValuesAt(question.samples, graph, formulas);
 }
 
 }  // namespace atwood::symbolic_internal

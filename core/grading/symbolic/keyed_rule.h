@@ -1,5 +1,5 @@
 // The rule for an answer that is one formula, to be compared with a key. The kinds of part differ
-// in what is compared: the value of a formula, the change in a Hamiltonian, or the Euler-Lagrange
+// in what is compared: the change in a Hamiltonian, or the Euler-Lagrange
 // expressions of a Lagrangian. Each of those is linear, so one wrong term shows as a difference
 // that is a constant multiple of that term's own.
 
@@ -67,8 +67,6 @@ class KeyedRule : public Rule {
 
 // The values of `formulas` at each sample.
 Measurement MeasureValues(const Question& question, Graph& graph, absl::Span<const Expr> formulas);
-
-inline bool IsMinusOne(const Ball& ratio) { return (ratio + Ball(1)).lost(); }
 
 }  // namespace atwood::symbolic_internal
 

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/formula/parse/parser.h"
+#include "core/grading/symbolic/keys/formula_notes.h"
+#include "core/grading/symbolic/keys/phase_space.h"
 #include "core/grading/symbolic/rule.h"
 #include "core/grading/symbolic/samples/real_sliding.h"
 #include "core/grading/symbolic/samples/sampler.h"
@@ -53,6 +55,12 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
       break;
     case PartKind::kFormula: {
       question.new_rule = &NewFormulaRule;
+      ATWOOD_RETURN_IF_ERROR(CheckFormulaKeys(part));
+      if (part.satisfies) {
+        ATWOOD_ASSIGN_OR_RETURN(question.relation, StatedRelation::Make(part, question.setup));
+        plan.always_closed = g.Uses(question.relation->example(), kAcceleration | kAuxiliary);
+        break;
+      }
       ATWOOD_ASSIGN_OR_RETURN(question.key,
                               ParseFormula(*part.answer, {"`answer`"}, question.setup.scope, g));
       plan.always_closed = g.Uses(question.key, kAcceleration | kAuxiliary);
@@ -92,14 +100,63 @@ absl::StatusOr<std::vector<AnswerName>> LagrangianNames(Question& question) {
   return NamesFor(assignment, source, question.setup, {}, std::nullopt);
 }
 
-bool UsesFrequencies(const Question& question) {
+// All that a key or an answer may be made of.
+std::vector<Expr> FormulasInUse(const Question& question) {
   std::vector<Expr> formulas = question.besides;
-  formulas.push_back(question.key);
+  formulas.push_back(question.relation ? question.relation->example() : question.key);
   for (const auto* names : {&question.names, &question.lagrangian_names}) {
     for (const AnswerName& entry : *names) formulas.push_back(entry.meaning);
   }
-  const std::vector<Expr> used = question.model().graph.Beneath(formulas);
+  return formulas;
+}
+
+bool UsesFrequencies(const Question& question) {
+  const std::vector<Expr> used = question.model().graph.Beneath(FormulasInUse(question));
   return std::ranges::find_first_of(used, question.setup.frequencies) != used.end();
+}
+
+void RefuseUnfitNames(Question& question) {
+  for (AnswerName& entry : question.names) {
+    if (entry.refusal.empty() &&
+        question.model().graph.Uses(entry.meaning, question.relation->unfit_roles())) {
+      entry.refusal = Quoted(entry.name) + " may not be used in this part";
+    }
+  }
+}
+
+// `sampled` has the model whose states are drawn.
+absl::Status DrawStates(Question& question, const Setup& sampled, const SamplePlan& plan) {
+  Graph graph = sampled.model.graph;
+  const Laws laws(sampled.model, graph, sampled.model.lagrangian);
+  question.dynamics.emplace(sampled.model, graph, laws);
+  ATWOOD_ASSIGN_OR_RETURN(question.samples, DrawSamples(question.assignment, question.part, sampled,
+                                                        graph, laws, *question.dynamics, plan));
+  return absl::OkStatus();
+}
+
+// The states are drawn with their rates, and then seen as points of phase space.
+absl::Status DrawPhaseStates(Question& question, const Setup& sampled, const SamplePlan& plan) {
+  ATWOOD_RETURN_IF_ERROR(DrawStates(question, sampled, plan));
+  const Model& model = question.model();
+  Graph graph = model.graph;
+  question.dynamics.emplace(model, graph, Laws(model, graph, model.lagrangian));
+  return MoveToPhaseSpace(question.part, model, question.samples);
+}
+
+absl::Status PrepareFormula(Question& question, const SamplePlan& plan) {
+  const FormulaKey key{question.part, question.setup, question.key,
+                       question.relation ? &*question.relation : nullptr};
+  if (!question.part.at) {
+    ATWOOD_RETURN_IF_ERROR(DrawStates(question, question.setup, plan));
+    ATWOOD_ASSIGN_OR_RETURN(question.formula, NewCriterion(key, question.samples));
+    return absl::OkStatus();
+  }
+  ATWOOD_ASSIGN_OR_RETURN(InstantSampler sampler,
+                          InstantSampler::Make(question.assignment, question.part, question.setup,
+                                               {question.key}, FormulasInUse(question)));
+  ATWOOD_ASSIGN_OR_RETURN(question.samples, sampler.Draw());
+  ATWOOD_ASSIGN_OR_RETURN(question.formula, NewCriterionAtInstant(key, question.samples, sampler));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -118,21 +175,29 @@ absl::StatusOr<std::unique_ptr<Question>> PrepareQuestion(const Assignment& assi
   Model& model = question.setup.model;
   SamplePlan plan{.slips = FollowRealSliding(assignment, part, question.setup)};
   model.graph.set_folding(Graph::Folding::kExact);
+  std::optional<Setup> with_rates;
+  if (part.hamilton_form) {
+    ATWOOD_ASSIGN_OR_RETURN(with_rates, EnterPhaseSpace(part, question.setup, plan));
+  }
   ATWOOD_RETURN_IF_ERROR(StateKey(question, plan));
   ATWOOD_ASSIGN_OR_RETURN(question.names,
                           NamesFor(assignment, part, question.setup, question.momenta,
                                    part.answer ? std::optional(question.key) : std::nullopt));
+  if (question.relation) RefuseUnfitNames(question);
   if (!part.follow_through.empty()) {
     ATWOOD_ASSIGN_OR_RETURN(question.lagrangian_names, LagrangianNames(question));
   }
   plan.needs_frequencies = UsesFrequencies(question);
   question.ties = Circuit(model.graph, question.setup.ties);
 
-  Graph graph = model.graph;
-  const Laws laws(model, graph, model.lagrangian);
-  question.dynamics.emplace(model, graph, laws);
-  ATWOOD_ASSIGN_OR_RETURN(question.samples, DrawSamples(assignment, part, question.setup, graph,
-                                                        laws, *question.dynamics, plan));
+  if (part.kind == PartKind::kFormula) {
+    ATWOOD_RETURN_IF_ERROR(PrepareFormula(question, plan));
+  } else if (with_rates) {
+    plan.keys = {with_rates->model.lagrangian};
+    ATWOOD_RETURN_IF_ERROR(DrawPhaseStates(question, *with_rates, plan));
+  } else {
+    ATWOOD_RETURN_IF_ERROR(DrawStates(question, question.setup, plan));
+  }
   const bool asks_for_motion = part.kind != PartKind::kFormula && !part.multipliers;
   if (asks_for_motion && question.samples.all.front().freedoms.empty()) {
     return BadInput(part.key.PlaceAt(),

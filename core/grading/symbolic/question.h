@@ -10,6 +10,8 @@
 
 #include "absl/status/statusor.h"
 #include "core/grading/assignment/setup.h"
+#include "core/grading/symbolic/keys/criterion.h"
+#include "core/grading/symbolic/keys/stated_relation.h"
 #include "core/grading/symbolic/reading/answer_names.h"
 #include "core/grading/symbolic/samples/sample.h"
 
@@ -39,6 +41,8 @@ struct Question {
   Circuit ties;  // Evaluates setup.ties.
   std::optional<LawSolver> dynamics;
   SampleSet samples;
+  std::optional<StatedRelation> relation;    // For a `formula` with `satisfies`.
+  std::unique_ptr<const Criterion> formula;  // For any `formula`.
 };
 
 // `assignment` and `part` outlive the result. An error is a fault of the assignment.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/grading/symbolic/question.h"
+#include "core/grading/symbolic/samples/comparison.h"
 
 namespace atwood::symbolic_internal {
 
@@ -19,12 +20,6 @@ struct Workspace {
 
   Graph graph;
   Allowance allowance{10'000'000};
-};
-
-// The verdict is kInvalid if too little of the answer could be evaluated to judge it.
-struct Judgement {
-  Verdict verdict = Verdict::kInvalid;
-  std::vector<std::string> feedback;
 };
 
 // Immutable and thread-safe.

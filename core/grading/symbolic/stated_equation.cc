@@ -22,6 +22,18 @@ bool CrossesZero(Function f, double a, double b) {
   return middle.size() < outside / 16;
 }
 
+// The indices of the `unknowns` that a slope or a corner of `residual` depends on.
+std::vector<size_t> CurvedIn(Graph& graph, Expr residual, absl::Span<const Expr> unknowns) {
+  std::vector<Expr> formulas = Gradient(graph, residual, unknowns);
+  std::ranges::copy(SwitchingFunctions(graph, {residual}), std::back_inserter(formulas));
+  const std::vector<Expr> used = graph.Beneath(formulas);
+  std::vector<size_t> indices;
+  for (size_t j = 0; j < unknowns.size(); ++j) {
+    if (std::ranges::binary_search(used, unknowns[j])) indices.push_back(j);
+  }
+  return indices;
+}
+
 }  // namespace
 
 StatedEquation::StatedEquation(const Question& question, Graph& graph, Expr residual)
@@ -31,6 +43,7 @@ StatedEquation::StatedEquation(const Question& question, Graph& graph, Expr resi
   linear_ = IsLinearIn(graph, residual, unknowns);
   if (linear_) return;
   value_ = Circuit(graph, {residual});
+  if (question.part.hamilton_form) curved_in_ = CurvedIn(graph, residual, unknowns);
   if (dynamics_.linear()) return;
   const std::vector<Expr> slopes = Gradient(graph, residual, unknowns);
   const auto is_constant = [&](Expr slope) {
@@ -79,7 +92,6 @@ Tally::Result StatedEquation::Test(const SampleSet& samples, int count, Allowanc
     known_[i] = true;
     normals_[i] = std::move(normal);
   }
-  if (ambiguous_) normals_.assign(count, {});
   return allowance.spent() ? Tally::Result::kUnclear : tally.Outcome();
 }
 
@@ -139,6 +151,12 @@ bool StatedEquation::HasAnotherRoot(const Sample& sample, Allowance& allowance) 
 SolutionSet::SolutionSet(const Question& question, const Sample& sample, Allowance& allowance)
     : question_(question), full_rank_(sample.rank), rows_(static_cast<int>(sample.offset.size())) {
   for (const Row& bound : sample.bounds) rows_.Add(bound, allowance);
+}
+
+bool SolutionSet::Fixes(size_t unknown, Allowance& allowance) const {
+  Row unit(unknown + 1);
+  unit[unknown] = Ball(1);
+  return !Echelon(rows_).Add(std::move(unit), allowance);
 }
 
 bool SolutionSet::settled() const {

@@ -24,10 +24,15 @@ class StatedEquation {
   // sample, its normal there, and whether it has other solutions too, which leaves the normal
   // empty.
   bool KnownAt(int sample) const { return known_[sample]; }
-  const Row& NormalAt(int sample) const { return normals_[sample]; }
+  Row NormalAt(int sample) const { return ambiguous_ ? Row() : normals_[sample]; }
   bool ambiguous() const { return ambiguous_; }
   // Whether it is exactly 0 = 0 at that sample. One that is not linear may only have underflowed.
   bool IsTrivialAt(int sample) const { return linear_ && AllLost(normals_[sample]); }
+
+  // For one of Hamilton's that is ambiguous by itself, as p_r' = m r φ'² is: the indices of the
+  // unknowns that it is curved in, and the normal that it has once other equations fix those.
+  const std::vector<size_t>& curved_in() const { return curved_in_; }
+  const Row& TangentAt(int sample) const { return normals_[sample]; }
 
   // Whether it says no more than that nothing accelerates: it holds at q'' = 0 in every state.
   bool HasNoForce(const Question& question, Allowance& allowance) const;
@@ -49,6 +54,7 @@ class StatedEquation {
   // with a friction such as μ|λ|. It is then not held to be a plane.
   bool curved_as_laws_ = false;
   bool ambiguous_ = false;
+  std::vector<size_t> curved_in_;
   std::vector<bool> known_;
   std::vector<Row> normals_;
 };
@@ -60,6 +66,8 @@ class SolutionSet {
 
   // Adds an equation with that normal, and returns whether it was independent of the others.
   bool Narrow(const Row& normal, Allowance& allowance) { return rows_.Add(normal, allowance); }
+  // Whether the unknown with that index has just one value.
+  bool Fixes(size_t unknown, Allowance& allowance) const;
   // Whether what the part asks for has just one value.
   bool settled() const;
 

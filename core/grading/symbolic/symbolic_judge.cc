@@ -5,6 +5,7 @@
 #include "core/grading/assignment/judge.h"
 #include "core/grading/assignment/true_motion.h"
 #include "core/grading/symbolic/hints.h"
+#include "core/grading/symbolic/keys/formula_notes.h"
 #include "core/grading/symbolic/real_attempt.h"
 #include "core/grading/symbolic/samples/comparison.h"
 
@@ -39,8 +40,10 @@ class SymbolicJudge : public Judge {
     const Part& part = question_->part;
     // A bare number in the model, or one that `given` or `about` brings in, may stand for any unit.
     const auto is_bare = [&](Expr tie) { return setup.model.graph[tie].roles == 0; };
-    has_dimensions_ = DimensionIn(setup, setup.model.lagrangian) && !part.over_motion &&
-                      part.about.empty() && std::ranges::none_of(setup.ties, is_bare);
+    has_dimensions_ =
+        DimensionIn(setup, part.hamilton_form ? setup.model.energy : setup.model.lagrangian) &&
+        !part.over_motion && !(part.at && MayNeedNumbers(question_->assignment, part, setup)) &&
+        part.about.empty() && std::ranges::none_of(setup.ties, is_bare);
   }
 
   AnswerReading Preview(const Answer& answer) const override {
@@ -97,7 +100,10 @@ class SymbolicJudge : public Judge {
         part.kind == PartKind::kEquations ? question_->motion : std::vector{question_->key};
     const Verdict verdict = rule_->Apply(key, workspace).verdict;
     // An invariant has no key, but a constant has to be judged.
-    if (verdict != (part.kind == PartKind::kInvariant ? Verdict::kIncorrect : Verdict::kCorrect)) {
+    // A relation has none either, and the key of a series is no polynomial.
+    const bool is_tried = !part.satisfies && part.order.empty();
+    if (is_tried &&
+        verdict != (part.kind == PartKind::kInvariant ? Verdict::kIncorrect : Verdict::kCorrect)) {
       return BadInput(place,
                       "not even the key can be judged within the limits of work and precision",
                       "ask about a smaller model, or narrow the samples with `assume`");
@@ -134,14 +140,27 @@ class SymbolicJudge : public Judge {
                           "answers are tried with " + Quoted(constraints[k].name) + " closed",
                           "to ask about free flight, `assume` the same inequality with < or >"});
     }
-    Workspace workspace(*question_);
-    if (part.answer && rule_->Apply({Expr{}}, workspace).verdict == Verdict::kCorrect) {
-      warnings.push_back({part.answer->PlaceAt(), "`answer` is zero wherever it is tried"});
+    if (question_->formula) {
+      Workspace workspace(*question_);
+      const bool zero_passes = rule_->Apply({Expr{}}, workspace).verdict == Verdict::kCorrect;
+      std::ranges::copy(FormulaWarnings(part, question_->setup, question_->samples, zero_passes),
+                        std::back_inserter(warnings));
     }
     return warnings;
   }
 
   std::vector<std::string> names() const override { return reader_.offered(); }
+
+  std::string instructions() const override {
+    const Part& part = question_->part;
+    if (part.hamilton_form) {
+      const std::string& first = question_->model().coordinates.front().name;
+      return absl::StrCat("Give first-order equations for every coordinate and momentum, such as `",
+                          first, "' = ...` and `p_", first, "' = ...`.");
+    }
+    return question_->formula ? FormulaInstructions(question_->assignment, part, question_->setup)
+                              : "";
+  }
 
   size_t bytes() const override {
     const Sample& sample = question_->samples.all.front();

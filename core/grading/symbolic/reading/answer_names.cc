@@ -28,6 +28,7 @@ class Namer {
     } else if (key) {
       RefuseKey(*key);
     }
+    if (part_.at && !part_.allowed) RefuseState();
     for (AnswerName& entry : names_) {
       if (std::string reason = NeverAllowed(entry); !reason.empty()) entry.refusal = reason;
     }
@@ -49,11 +50,17 @@ class Namer {
     }
     const std::vector<std::string> motion = OtherNamesOfMotion();
     for (const std::string& name : motion) {
-      if (momenta_.symbols.empty()) AddWithRates(name, *setup_.scope.Find(name));
+      if (momenta_.symbols.empty() && Find(name) == nullptr) {
+        AddWithRates(name, *setup_.scope.Find(name));
+      }
+    }
+    if (momenta_.symbols.empty() && KeyHasMomenta()) {
+      for (const std::string& name : setup_.momenta) AddWithRates(name, *setup_.scope.Find(name));
     }
     for (const Expr momentum : momenta_.symbols) {
       const std::string& name = g_.NameOf(momentum);
-      if (setup_.scope.Find(name) != nullptr && std::ranges::count(motion, name) == 0) {
+      if (setup_.scope.Find(name) != nullptr && std::ranges::count(motion, name) == 0 &&
+          std::ranges::count(setup_.momenta, name) == 0) {
         return BadInput(part_.key.PlaceAt(),
                         Quoted(name) + " is the name of a momentum in a part of this kind",
                         "give the model's own another name");
@@ -63,7 +70,41 @@ class Namer {
     for (const std::string& name : part_.show) {
       if (Find(name) == nullptr) AddWithRates(name, *setup_.scope.Find(name));
     }
+    // One that is zero, or has a formula, is accepted without being offered.
+    for (const NamedStart& start : setup_.starts) {
+      names_.push_back({start.name + kAtStart, start.meaning, !start.free});
+    }
     return absl::OkStatus();
+  }
+
+  // Only then are the momenta offered. Otherwise `p_x` would be an answer to "find the momentum".
+  bool KeyHasMomenta() const {
+    std::vector<SourceText> sources = part_.answers;
+    sources.insert(sources.end(), part_.besides.begin(), part_.besides.end());
+    for (const auto* key : {&part_.answer, &part_.satisfies}) {
+      if (key->has_value()) sources.push_back(**key);
+    }
+    const auto brings_momenta = [&](const Token& token) {
+      return token.kind == Token::Kind::kName && setup_.scope.Find(token.text) == nullptr
+                 ? token.text == "bracket" || Respell(token.text, setup_.momenta).has_value()
+                 : std::ranges::count(setup_.momenta, token.text) > 0;
+    };
+    return std::ranges::any_of(sources, [&](const SourceText& source) {
+      return std::ranges::any_of(Tokenize(source).value_or(std::vector<Token>()), brings_momenta);
+    });
+  }
+
+  void RefuseState() {
+    for (AnswerName& entry : names_) {
+      if (g_.IsConstant(entry.meaning) || IsTimeOfAnswer(entry)) continue;
+      entry.refusal = Quoted(entry.name) +
+                      " changes during the motion, and this answer is to be worked out from what "
+                      "is known at the start";
+    }
+  }
+
+  bool IsTimeOfAnswer(const AnswerName& entry) const {
+    return AsksAtAnyTime(part_) && !g_.Uses(entry.meaning, ~(kParameter | kTime));
   }
 
   // The momenta of a model that is given by a Hamiltonian, or the angular velocities of free
@@ -130,7 +171,9 @@ class Namer {
       }
     }
     for (size_t i = setup_.model.parameters.size(); i < names_.size(); ++i) {
-      if (std::ranges::count(kept, names_[i].name) > 0) continue;
+      if (std::ranges::count(kept, names_[i].name) > 0 || names_[i].name.ends_with(kAtStart)) {
+        continue;
+      }
       names_[i].refusal = Quoted(names_[i].name) + " may not be used in this part";
     }
     return absl::OkStatus();
@@ -162,6 +205,12 @@ class Namer {
           Quoted(entry.name), " is a ",
           std::ranges::any_of(setup_.model.frictions, has_it) ? "friction" : "constraint",
           " force, which only equations of motion may use");
+    }
+    const bool follows_variables = part_.at
+                                       ? !g_.IsConstant(entry.meaning) && !IsTimeOfAnswer(entry)
+                                       : g_.Uses(entry.meaning, kAcceleration);
+    if (!part_.order.empty() && follows_variables) {
+      return Quoted(entry.name) + " would have to be expanded too, so a series may not use it";
     }
     const bool is_rate = setup_.model.canonical ? entry.name.back() == '\''
                                                 : g_.Uses(entry.meaning, kRate | kAcceleration);

@@ -27,6 +27,22 @@ std::string Latex(const Graph& graph, Expr formula, size_t most_bytes) {
   return printed && printed->latex.size() <= most_bytes ? std::move(printed->latex) : "\\ldots";
 }
 
+// x0 and x_0 for "x(0)", and the likes of xdot0 for "x'(0)". None for any other name.
+std::vector<std::string> SpellingsOfStart(absl::string_view name) {
+  if (!absl::ConsumeSuffix(&name, kAtStart)) return {};
+  const bool is_rate = absl::ConsumeSuffix(&name, "'");
+  std::vector<std::string> spellings;
+  for (const char* zero : {"0", "_0"}) {
+    if (!is_rate) spellings.push_back(absl::StrCat(name, zero));
+    for (const char* dot : {"dot", "_dot"}) {
+      if (!is_rate) break;
+      spellings.push_back(absl::StrCat(name, dot, zero));
+      spellings.push_back(absl::StrCat(name, zero, dot));
+    }
+  }
+  return spellings;
+}
+
 }  // namespace
 
 class AnswerReader::Reading {
@@ -156,9 +172,12 @@ AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerN
     } else if (role == kAuxiliary) {
       // A momentum is not to be shown as a force.
       role = kAcceleration;
-      if (!p_is_taken && absl::StartsWith(entry.name, "p_")) {
-        runs_.AddSpelling("p" + entry.name.substr(2), entry.name);
-      }
+    }
+    if (role >= kRate && !p_is_taken && entry.name.starts_with("p_") && entry.name.back() != '\'') {
+      runs_.AddSpelling("p" + entry.name.substr(2), entry.name);
+    }
+    for (const std::string& spelling : SpellingsOfStart(entry.name)) {
+      runs_.AddSpelling(spelling, entry.name);
     }
     symbols_.push_back(graph_.Symbol(entry.name, role));
     if (entry.refusal.empty() && !entry.hidden) offered_.push_back(entry.name);

@@ -50,6 +50,30 @@ bool IsPrecise(const Row& difference, const Row& key, double precision) {
 
 }  // namespace
 
+Measurement ValuesAt(const SampleSet& samples, const Graph& graph,
+                     absl::Span<const Expr> formulas) {
+  Circuit circuit(graph, formulas);
+  const bool branches = circuit.branches();
+  return {[&samples, circuit = std::move(circuit)](int i, Allowance& allowance) {
+            std::vector<Row> rows;
+            for (const Ball& value : circuit.At(samples.all[i].point, allowance)) {
+              rows.push_back({value});
+            }
+            return rows;
+          },
+          branches};
+}
+
+Measurement ChangesOf(Measurement values) {
+  return {[read = std::move(values.read)](int i, Allowance& allowance) {
+            std::vector<Row> rows = read(i, allowance);
+            const std::vector<Row> others = read(i ^ 1, allowance);
+            std::ranges::transform(rows, others, rows.begin(), &Difference);
+            return rows;
+          },
+          values.branches};
+}
+
 Row Difference(const Row& a, const Row& b) {
   Row difference(a.size());
   std::ranges::transform(a, b, difference.begin(), std::minus<>());

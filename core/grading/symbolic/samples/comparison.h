@@ -8,12 +8,20 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "core/grading/assignment/verdict.h"
 #include "core/grading/symbolic/samples/sample.h"
 
 namespace atwood {
+
+// The verdict is kInvalid if too little of the answer could be evaluated to judge it.
+struct Judgement {
+  Verdict verdict = Verdict::kInvalid;
+  std::vector<std::string> feedback;
+};
 
 // The numbers by which a rule compares some formulas, such as their values, or the Euler-Lagrange
 // expressions that they give as Lagrangians. They are linear in each formula.
@@ -23,6 +31,12 @@ struct Measurement {
   bool branches = false;  // As Circuit::branches.
 };
 
+// The values of `formulas` at each of `samples`, which outlive the result.
+Measurement ValuesAt(const SampleSet& samples, const Graph& graph, absl::Span<const Expr> formulas);
+// The change in `values` from each sample to the other of its pair, which leaves out any constant.
+Measurement ChangesOf(Measurement values);
+
+inline bool IsMinusOne(const Ball& ratio) { return (ratio + Ball(1)).lost(); }
 Row Difference(const Row& a, const Row& b);
 bool AllDefined(absl::Span<const Ball> balls);
 // Whether one of them is certainly not zero.

@@ -32,25 +32,8 @@ bool IsInequality(const Constraint& constraint) {
   return constraint.kind == ConstraintKind::kInequality;
 }
 
-// The formulas that are positive at every sample, or if they are not strict may be zero.
-struct Margins {
-  std::vector<Expr> formulas;
-  std::vector<bool> strict;
-};
-
 absl::StatusOr<Margins> MarginsOf(const Part& part, const Setup& setup, Graph& graph) {
-  Margins margins;
-  Scope scope = setup.scope;
-  for (const SourceText& source : part.assume) {
-    ATWOOD_ASSIGN_OR_RETURN(const Relation relation,
-                            ParseRelation(source, {"an assumption"}, scope, graph));
-    if (relation.kind == Relation::Kind::kEqual) {
-      return BadInput(source.PlaceAt(), "`assume` takes inequalities",
-                      "tie or fix a parameter under `given`");
-    }
-    margins.formulas.push_back(relation.Margin(graph));
-    margins.strict.push_back(!relation.inclusive);
-  }
+  ATWOOD_ASSIGN_OR_RETURN(Margins margins, AssumedMargins(part, setup, graph));
   for (const Stop& stop : setup.model.stops) margins.formulas.push_back(graph.Neg(stop.excess));
   margins.strict.resize(margins.formulas.size(), false);
   if (!part.over_motion) return margins;
@@ -333,6 +316,22 @@ class Sampler {
 };
 
 }  // namespace
+
+absl::StatusOr<Margins> AssumedMargins(const Part& part, const Setup& setup, Graph& graph) {
+  Margins margins;
+  Scope scope = setup.scope;
+  for (const SourceText& source : part.assume) {
+    ATWOOD_ASSIGN_OR_RETURN(const Relation relation,
+                            ParseRelation(source, {"an assumption"}, scope, graph));
+    if (relation.kind == Relation::Kind::kEqual) {
+      return BadInput(source.PlaceAt(), "`assume` takes inequalities",
+                      "tie or fix a parameter under `given`");
+    }
+    margins.formulas.push_back(relation.Margin(graph));
+    margins.strict.push_back(!relation.inclusive);
+  }
+  return margins;
+}
 
 absl::StatusOr<SampleSet> DrawSamples(const Assignment& assignment, const Part& part,
                                       const Setup& setup, Graph& graph, const Laws& laws,

@@ -25,6 +25,15 @@ struct SamplePlan {
   bool always_open = false;  // Unless that leaves too few samples.
 };
 
+// Formulas that are positive at every sample, or if they are not strict may be zero.
+struct Margins {
+  std::vector<Expr> formulas;
+  std::vector<bool> strict;
+};
+
+// Those of the part's `assume`. `graph` is the model's, or a copy.
+absl::StatusOr<Margins> AssumedMargins(const Part& part, const Setup& setup, Graph& graph);
+
 // `graph` is a copy of the model's, in which `laws` and `dynamics` were made. It is a fault of the
 // part if too few can be found.
 absl::StatusOr<SampleSet> DrawSamples(const Assignment& assignment, const Part& part,
