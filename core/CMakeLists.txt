@@ -1,10 +1,13 @@
 find_package(asmjit REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(EXPAT REQUIRED)
 find_package(hwy REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/sleef.cmake)
+find_library(CMARK_LIBRARY cmark REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/cmark.cmake)
 # No public header includes Eigen, so the installed library does not need it.
 set(eigen $<BUILD_INTERFACE:Eigen3::Eigen>)
 
@@ -43,9 +46,13 @@ atwood_module(core/analysis/trust USES core/integrate)
 atwood_module(core/analysis/lyapunov USES core/integrate)
 atwood_module(core/analysis/sweep USES core/integrate/ensemble core/analysis/lyapunov)
 atwood_module(core/analysis/section USES core/analysis/sweep)
+atwood_module(core/grading/presentation/markup USES base LIBRARIES atwood::cmark EXPAT::EXPAT)
+atwood_module(core/grading/presentation/figure USES core/drawing core/grading/presentation/markup)
 atwood_module(core/grading/exact USES core/mechanics)
 atwood_module(core/grading/assignment USES core/data/headings core/analysis/trust core/grading/exact
-  LIBRARIES OpenSSL::Crypto)
+  core/grading/presentation/markup LIBRARIES OpenSSL::Crypto)
+atwood_module(core/grading/presentation
+  USES core/grading/assignment core/grading/presentation/figure)
 atwood_module(core/grading/number USES core/grading/assignment)
 atwood_module(core/grading/choice USES core/grading/number)
 atwood_module(core/grading/trajectory USES core/data core/grading/number)
@@ -54,7 +61,8 @@ atwood_module(core/grading/symbolic/keys USES core/grading/symbolic/samples)
 atwood_module(core/grading/symbolic/reading USES core/grading/assignment)
 atwood_module(core/grading/symbolic
   USES core/grading/symbolic/keys core/grading/symbolic/reading)
-atwood_module(core/grading USES core/grading/choice core/grading/trajectory core/grading/symbolic)
+atwood_module(core/grading USES core/grading/choice core/grading/trajectory core/grading/symbolic
+  core/grading/presentation)
 
 add_library(atwood_core INTERFACE)
 add_library(atwood::core ALIAS atwood_core)

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "core/grading/assignment/variant.h"
 #include "core/grading/disclosure.h"
+#include "core/grading/presentation/presentation.h"
 
 namespace atwood {
 namespace {
@@ -68,10 +69,13 @@ AssignmentCheck::AssignmentCheck(std::shared_ptr<const Grader> grader, int varia
 // Reports what concerns no one part.
 void AssignmentCheck::NoteProblem(int problem) {
   const Assignment& assignment = grader_->sheet().problems[problem];
-  const auto posed = grader_->PoseProblem(problem, "", Grader::Solutions::kShown);
-  if (const std::optional<Diagnostic> fault = DiagnosticOf(posed.status())) {
-    Report({.diagnostic = *fault});
-  }
+  std::vector<Diagnostic> faults;
+  if (Problem whole; problem == 0 && grader_->sheet().lists_problems())
+    faults = PresentPreamble(grader_->sheet().description, whole);
+  const auto posed = grader_->PoseProblem(problem, "", Grader::Solutions::kShown, &faults);
+  if (const std::optional<Diagnostic> fault = DiagnosticOf(posed.status()))
+    faults.push_back(*fault);
+  for (const Diagnostic& fault : faults) Report({.diagnostic = fault});
   for (const Diagnostic& notice : assignment.model.notices) {
     Report({.severity = Severity::kWarning, .diagnostic = notice});
   }

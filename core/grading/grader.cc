@@ -11,6 +11,7 @@
 #include "core/grading/assignment/variant.h"
 #include "core/grading/choice/option_names.h"
 #include "core/grading/disclosure.h"
+#include "core/grading/presentation/presentation.h"
 #include "core/model/dimension_check.h"
 #include "core/model/reader/model_reader.h"
 
@@ -137,6 +138,7 @@ absl::StatusOr<int> Grader::FindPart(absl::string_view name) const {
 absl::StatusOr<Problem> Grader::Pose(absl::string_view student, Solutions solutions) const {
   if (!sheet_.lists_problems()) return PoseProblem(0, student, solutions);
   Problem whole{.title = sheet_.title, .description = sheet_.description.text};
+  PresentPreamble(sheet_.description, whole);
   for (int i = 0; i < std::ssize(sheet_.problems); ++i) {
     ATWOOD_ASSIGN_OR_RETURN(Problem problem, PoseProblem(i, student, solutions));
     whole.varies = whole.varies || problem.varies;
@@ -147,13 +149,24 @@ absl::StatusOr<Problem> Grader::Pose(absl::string_view student, Solutions soluti
 }
 
 absl::StatusOr<Problem> Grader::PoseProblem(int problem, absl::string_view student,
-                                            Solutions solutions) const {
+                                            Solutions solutions,
+                                            std::vector<Diagnostic>* faults) const {
   const Assignment& assignment = sheet_.problems[problem];
   ATWOOD_RETURN_IF_ERROR(CheckFigureCame(assignment));
   ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> variant,
                           DrawVariant(assignment, student, draw_secret_));
   ATWOOD_ASSIGN_OR_RETURN(Problem posed, disclosures_[problem]->Pose(variant));
-  if (solutions == Solutions::kWithheld) posed.solution = {};
+  posed.solution = {};
+  const auto note = [&](const std::vector<Diagnostic>& found) {
+    if (faults != nullptr) faults->insert(faults->end(), found.begin(), found.end());
+  };
+  note(PresentTexts(assignment, posed));
+  note(PresentFigure(assignment, variant, posed));
+  if (solutions == Solutions::kShown) {
+    const auto first = std::ranges::find(places_, problem, &PartPlace::problem) - places_.begin();
+    const auto judges = absl::MakeConstSpan(judges_).subspan(first, assignment.parts.size());
+    note(PresentSolution(assignment, judges, variant, posed));
+  }
   for (size_t i = 0; i < assignment.parts.size(); ++i) {
     const Part& part = assignment.parts[i];
     if (part.kind != PartKind::kChoice) continue;
@@ -161,6 +174,14 @@ absl::StatusOr<Problem> Grader::PoseProblem(int problem, absl::string_view stude
                             DrawOptionOrder(assignment, part, student, draw_secret_));
     LabelOptions(part, order, posed.parts[i]);
   }
+  return posed;
+}
+
+absl::StatusOr<Problem> Grader::PoseValues(int problem, absl::string_view student) const {
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> variant,
+                          DrawVariant(sheet_.problems[problem], student, draw_secret_));
+  ATWOOD_ASSIGN_OR_RETURN(Problem posed, disclosures_[problem]->Pose(variant));
+  posed.solution = {};
   return posed;
 }
 
@@ -178,9 +199,9 @@ absl::StatusOr<Answer> Grader::WithOptions(int part, absl::string_view student,
   if (std::ranges::none_of(asked.options, has_values) || PickedOptions(asked, answer).ok()) {
     return answer;
   }
-  ATWOOD_ASSIGN_OR_RETURN(const auto variant, DrawVariant(assignment, student, draw_secret_));
-  const absl::StatusOr<Problem> posed = disclosures_[places_[part].problem]->Pose(variant);
+  absl::StatusOr<Problem> posed = PoseValues(places_[part].problem, student);
   if (!posed.ok()) return answer;
+  PresentTexts(assignment, *posed);
   for (const Problem::Option& option : posed->parts[places_[part].part].options) {
     answer.option_texts.push_back(option.prose.text);
   }

@@ -63,9 +63,13 @@ class Grader {
   enum class Solutions { kWithheld, kShown };
   absl::StatusOr<Problem> Pose(absl::string_view student,
                                Solutions solutions = Solutions::kWithheld) const;
-  // One of sheet().problems.
+  // One of sheet().problems. What its author should mend in its texts and its figure does not stop
+  // it from being posed, and is added to any `faults`.
   absl::StatusOr<Problem> PoseProblem(int problem, absl::string_view student,
-                                      Solutions solutions = Solutions::kWithheld) const;
+                                      Solutions solutions = Solutions::kWithheld,
+                                      std::vector<Diagnostic>* faults = nullptr) const;
+  // The same at less cost, for its values alone: its texts are as written, and it has no figure.
+  absl::StatusOr<Problem> PoseValues(int problem, absl::string_view student) const;
   AnswerReading Preview(int part, absl::string_view student, const Answer& answer) const;
   absl::StatusOr<Grade> Assess(int part, absl::string_view student, const Answer& answer) const;
 

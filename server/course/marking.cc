@@ -23,7 +23,7 @@ absl::StatusOr<std::map<std::string, double>> ValuesShown(const Grader& grader,
   ATWOOD_ASSIGN_OR_RETURN(const auto labels, grader.LabelsByKey(*index, student));
   for (const auto& [key, label] : labels) values[absl::StrCat(label, ": ", key)] = 0;
   const Grader::PartPlace place = grader.place_of(*index);
-  ATWOOD_ASSIGN_OR_RETURN(const Problem problem, grader.PoseProblem(place.problem, student));
+  ATWOOD_ASSIGN_OR_RETURN(const Problem problem, grader.PoseValues(place.problem, student));
   for (const auto* list :
        {&problem.parameters, &problem.initial, &problem.parts[place.part].given}) {
     for (const Quantity& quantity : *list) values[quantity.name] = quantity.value;

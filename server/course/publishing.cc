@@ -52,7 +52,7 @@ absl::StatusOr<v1::AssignmentSource> WithFigures(const v1::PublishAssignmentRequ
   source.clear_files();
   Stored last;
   for (const Assignment& problem : context.call.grader->sheet().problems) {
-    if (!problem.figure || problem.figure->is_drawing()) continue;
+    if (!problem.figure || !problem.figure->is_file()) continue;
     const std::string& name = problem.figure->name.text;
     if (!problem.figure->content && last.published.id.empty()) {
       ATWOOD_ASSIGN_OR_RETURN(last, context.database.Get(Access::kRead, [&](Session& session) {

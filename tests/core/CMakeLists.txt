@@ -49,6 +49,9 @@ atwood_test(sheets SOURCES grading/choice_test.cc grading/sheet_test.cc
 atwood_test(formula_keys
   SOURCES grading/formula_at_test.cc grading/phase_space_test.cc grading/series_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(presentation
+  SOURCES grading/figure_test.cc grading/markup_test.cc grading/presentation_test.cc
+  LIBRARIES atwood::core_harness)
 atwood_test(numeric_grading
   SOURCES grading/number_test.cc grading/table_reader_test.cc grading/trajectory_test.cc
           grading/variant_test.cc

@@ -69,6 +69,7 @@ atwood_fuzzer(model LIBRARIES atwood::core SEEDS ${models} DICTIONARIES formula.
 target_sources(model_fuzzer PRIVATE model_mutator.cc)
 atwood_fuzzer(family LIBRARIES atwood::core_model_families DICTIONARIES family.words)
 atwood_fuzzer(compiler LIBRARIES atwood::core_harness SEEDS core/model/catalog/*pendulum*.yaml)
+atwood_fuzzer(markup LIBRARIES atwood::core_grading_presentation_markup)
 atwood_fuzzer(snapshot LIBRARIES atwood::core)
 atwood_fuzzer(table LIBRARIES atwood::core SEEDS tests/data/grading/files/swinging-*
   DICTIONARIES table.words)

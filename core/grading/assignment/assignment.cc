@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/grading/assignment/part_reader.h"
+#include "core/grading/presentation/markup/image.h"
 #include "core/model/catalog.h"
 #include "core/model/reader/model_reader.h"
 #include "core/model/reader/still_model.h"
@@ -158,7 +159,24 @@ absl::Status CheckFigureName(const SourceText& name) {
                   "copy it there, and name it as in `figures/loop.svg`");
 }
 
-// `figure: NAME` with `alt` beside it, or `figure: {file: NAME, alt: TEXT}`.
+absl::Status ReadDrawnFigure(const YamlNode& node, const Model& model, FigureSource& figure) {
+  ATWOOD_ASSIGN_OR_RETURN(const auto values, AsMap(node.Find("at"), "`at`", "at: {theta: 30 deg}"));
+  for (const YamlNode& item : values) {
+    WrittenValue& value = figure.at.emplace_back(WrittenValue{.key = item.key});
+    ATWOOD_ASSIGN_OR_RETURN(value.name, assignment_internal::ValueName(item.key, model));
+    ATWOOD_ASSIGN_OR_RETURN(value.value, AsText(item, "a value"));
+  }
+  if (node.Find("labels") == nullptr) return absl::OkStatus();
+  ATWOOD_ASSIGN_OR_RETURN(const auto labels, assignment_internal::ListAt(node, "labels"));
+  figure.labels.emplace();
+  for (const SourceText& label : labels) {
+    ATWOOD_ASSIGN_OR_RETURN(std::string name, assignment_internal::ValueName(label, model));
+    figure.labels->push_back({std::move(name), label});
+  }
+  return absl::OkStatus();
+}
+
+// `figure: NAME` with `alt` beside it, or a map. That is a drawing unless it has `file` or `svg`.
 absl::Status ReadFigure(const YamlNode& root, Assignment& assignment) {
   constexpr char kFix[] = "write it as in `figure: {file: loop.svg, alt: A track with a loop}`";
   const YamlNode *node = root.Find("figure"), *alt = root.Find("alt");
@@ -166,20 +184,28 @@ absl::Status ReadFigure(const YamlNode& root, Assignment& assignment) {
     return alt == nullptr ? absl::OkStatus()
                           : BadInput(alt->key.PlaceAt(), "`alt` needs a `figure`", kFix);
   }
-  const YamlNode* name = node;
-  if (node->kind == YamlNode::Kind::kMap) {
-    const std::vector<std::string> keys = {"file", "alt"};
-    ATWOOD_RETURN_IF_ERROR(assignment_internal::CheckTextsAreWhole(*node, keys));
-    ATWOOD_RETURN_IF_ERROR(CheckKeys(*node, keys));
-    name = node->Find("file");
-    if (name == nullptr) return BadInput(node->key.PlaceAt(), "`figure` needs `file`", kFix);
-  }
+  const bool is_map = node->kind == YamlNode::Kind::kMap;
+  const YamlNode *name = is_map ? node->Find("file") : node, *svg = node->Find("svg");
   FigureSource& figure = assignment.figure.emplace();
-  ATWOOD_ASSIGN_OR_RETURN(figure.name, AsText(*name, "`figure`"));
+  figure.name = {svg != nullptr ? "svg" : "drawing", node->key.file, node->key.file_offset};
+  if (name != nullptr) {
+    ATWOOD_ASSIGN_OR_RETURN(figure.name, AsText(*name, "`figure`"));
+  }
+  if (is_map) {
+    std::vector<std::string> keys = {"file", "svg", "alt", "at", "labels"};
+    ATWOOD_RETURN_IF_ERROR(assignment_internal::CheckTextsAreWhole(*node, keys));
+    if (!figure.is_drawing()) keys = {name != nullptr ? "file" : "svg", "alt"};
+    ATWOOD_RETURN_IF_ERROR(CheckKeys(*node, keys));
+  }
   ATWOOD_ASSIGN_OR_RETURN(
       figure.alt, assignment_internal::ProseAt(node->Find("alt") != nullptr ? *node : root, "alt"));
-  if (figure.is_drawing()) return absl::OkStatus();
-  ATWOOD_RETURN_IF_ERROR(CheckFigureName(figure.name));
+  if (figure.is_drawing()) return ReadDrawnFigure(*node, assignment.model, figure);
+  if (svg != nullptr) {
+    ATWOOD_ASSIGN_OR_RETURN(const SourceText text, assignment_internal::AsMarkdown(*svg, "`svg`"));
+    ATWOOD_RETURN_IF_ERROR(figure.SetImage(text.text));
+  } else {
+    ATWOOD_RETURN_IF_ERROR(CheckFigureName(figure.name));
+  }
   if (!figure.alt.empty()) return absl::OkStatus();
   return BadInput(node->key.PlaceAt(), "the figure needs `alt`, for readers who cannot see it",
                   kFix);
@@ -212,6 +238,14 @@ absl::Status PlacedAt(const Place& place, const absl::Status& status) {
   return fault ? BadInput(place, fault->cause, fault->fix) : status;
 }
 
+absl::Status FigureSource::SetImage(absl::string_view bytes) {
+  absl::StatusOr<Image> image = ReadImage(bytes);
+  if (!image.ok()) return PlacedAt(name.PlaceAt(), image.status());
+  media_type = std::move(image->media_type);
+  content = std::move(image->content);
+  return absl::OkStatus();
+}
+
 bool Assignment::Hides(absl::string_view name) const { return std::ranges::count(hide, name) > 0; }
 
 std::string Assignment::Qualified(absl::string_view own) const {
@@ -219,7 +253,7 @@ std::string Assignment::Qualified(absl::string_view own) const {
 }
 
 absl::Status assignment_internal::ReadProblem(const YamlNode& map, Assignment& problem) {
-  for (const auto stage : {&ReadTexts, &ReadFigure, &ReadItsModel, &ReadVariations, &ReadParts}) {
+  for (const auto stage : {&ReadTexts, &ReadItsModel, &ReadFigure, &ReadVariations, &ReadParts}) {
     ATWOOD_RETURN_IF_ERROR(stage(map, problem));
   }
   return absl::OkStatus();

@@ -92,11 +92,19 @@ struct Part {
 // A problem's `figure`.
 struct FigureSource {
   bool is_drawing() const { return name.text == "drawing"; }
+  bool is_file() const { return !is_drawing() && name.text != "svg"; }
+  // Checks `bytes` and makes them the content.
+  absl::Status SetImage(absl::string_view bytes);
 
-  SourceText name;  // "drawing", or a relative path that ends in .png or .svg.
+  SourceText name;  // "drawing", "svg" for one written in place, or a relative path that ends in
+                    // .png or .svg.
   std::string alt;  // Never empty for a file.
-  // A file's bytes, unchecked. Unset if it did not come with the sheet.
+  // As ReadImage gives them. The content is unset if its file did not come with the sheet.
   std::optional<std::string> content;
+  std::string media_type;
+  // For a drawing: the values to draw it at, and the only names to label.
+  std::vector<WrittenValue> at;
+  std::optional<std::vector<WrittenValue>> labels;
 };
 
 struct Assignment {

@@ -52,6 +52,8 @@ class Judge {
   virtual std::optional<double> Key(absl::Span<const Setting> /*variant*/) const {
     return std::nullopt;
   }
+  // The SI unit of that; empty for a pure number, or if it is not known.
+  virtual std::string key_unit() const { return ""; }
   // Whether two variants have different right answers. It is true if either cannot be found.
   virtual bool Differs(absl::Span<const Setting> /*a*/, absl::Span<const Setting> /*b*/) const {
     return false;

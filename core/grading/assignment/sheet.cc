@@ -81,7 +81,7 @@ absl::Status ReadProblems(const YamlNode& root, const YamlNode& problems,
 absl::Status AttachFigures(const FigureFiles& files, Sheet& sheet) {
   size_t total = 0;
   for (Assignment& problem : sheet.problems) {
-    if (!problem.figure || problem.figure->is_drawing()) continue;
+    if (!problem.figure || !problem.figure->is_file()) continue;
     const SourceText& name = problem.figure->name;
     const auto file = files.find(name.text);
     if (file == files.end()) continue;
@@ -93,7 +93,7 @@ absl::Status AttachFigures(const FigureFiles& files, Sheet& sheet) {
                                    kMaxSheetFigureBytes >> 20, " MiB for a sheet"),
                       "save it with fewer pixels, or as SVG");
     }
-    problem.figure->content = file->second;
+    ATWOOD_RETURN_IF_ERROR(problem.figure->SetImage(file->second));
   }
   return absl::OkStatus();
 }

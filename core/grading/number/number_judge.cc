@@ -165,6 +165,10 @@ class NumberJudge : public Judge {
     return key.ok() ? std::optional(key->value) : std::nullopt;
   }
 
+  std::string key_unit() const override {
+    return UnitText(measure_.dimension.value_or(Dimension()));
+  }
+
   bool Differs(absl::Span<const Setting> a, absl::Span<const Setting> b) const override {
     const absl::StatusOr<NumberKey> one = keys_.For(a), other = keys_.For(b);
     return !one.ok() || !other.ok() ||
