@@ -61,8 +61,11 @@ atwood_module(core/grading/symbolic/keys USES core/grading/symbolic/samples)
 atwood_module(core/grading/symbolic/reading USES core/grading/assignment)
 atwood_module(core/grading/symbolic
   USES core/grading/symbolic/keys core/grading/symbolic/reading)
-atwood_module(core/grading USES core/grading/choice core/grading/trajectory core/grading/symbolic
-  core/grading/presentation)
+atwood_module(core/grading/condition
+  USES core/grading/symbolic/samples core/grading/symbolic/reading)
+atwood_module(core/grading/mode USES core/grading/symbolic/samples core/grading/symbolic/reading)
+atwood_module(core/grading USES core/grading/choice core/grading/condition core/grading/mode
+  core/grading/trajectory core/grading/symbolic core/grading/presentation)
 
 add_library(atwood_core INTERFACE)
 add_library(atwood::core ALIAS atwood_core)

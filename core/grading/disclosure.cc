@@ -213,11 +213,13 @@ absl::StatusOr<Problem> Disclosure::Pose(absl::Span<const Setting> variant) cons
     if (!q.start_position) problem.coordinates.push_back(q.name);
   }
   for (const Constraint& constraint : model.constraints) {
+    if (assignment_.Hides(constraint.name)) continue;
     problem.constraints.push_back(
         {constraint.name, constraint.kind,
          Print(model.graph, constraint.function).value_or(Printed{"…", "\\ldots"})});
   }
   for (const Friction& friction : model.frictions) {
+    if (assignment_.Hides(friction.name)) continue;
     for (size_t k = 0; k < friction.slip.size(); ++k) {
       problem.frictions.push_back(
           {model.graph.NameOf(friction.forces[k]),

@@ -45,6 +45,9 @@ absl::Status MisreadingOfPart(const Part& part, const Setup& setup) {
 }
 
 MadeJudge NewJudge(const Assignment& assignment, const Part& part, Setup setup) {
+  if (part.kind == PartKind::kCondition)
+    return NewConditionJudge(assignment, part, std::move(setup));
+  if (part.kind == PartKind::kMode) return NewModeJudge(assignment, part, std::move(setup));
   // In the order of AnswerForm.
   constexpr std::array kMakers = {&NewSymbolicJudge, &NewNumberJudge, &NewTrajectoryJudge,
                                   &NewChoiceJudge};

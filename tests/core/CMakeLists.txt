@@ -52,6 +52,8 @@ atwood_test(formula_keys
 atwood_test(presentation
   SOURCES grading/figure_test.cc grading/markup_test.cc grading/presentation_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(conditions SOURCES grading/condition_test.cc grading/mode_test.cc
+  LIBRARIES atwood::core_harness)
 atwood_test(numeric_grading
   SOURCES grading/number_test.cc grading/table_reader_test.cc grading/trajectory_test.cc
           grading/variant_test.cc

@@ -26,7 +26,7 @@ struct Token {
   Kind kind = Kind::kEnd;
   // A name in its plain spelling, or a sign: one of + - * / ^ ' , ( ) [ ] { } < <= > >= = √ ° and
   // \frac, \dot and \ddot. A superscript becomes ^ and a number; a dot over a name, a prime after
-  // it. In an answer there are also | ; : . # → and \\, which is LaTeX's line break.
+  // it. In an answer there are also | ; : . # → ≠ ∨ and \\, which is LaTeX's line break.
   std::string text;
   double number = 0;
   size_t begin = 0, end = 0;  // Bytes of the source.

@@ -73,6 +73,8 @@ class Judge {
 using MadeJudge = absl::StatusOr<std::unique_ptr<const Judge>>;
 MadeJudge NewSymbolicJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewChoiceJudge(const Assignment& assignment, const Part& part, Setup setup);
+MadeJudge NewConditionJudge(const Assignment& assignment, const Part& part, Setup setup);
+MadeJudge NewModeJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewNumberJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewTrajectoryJudge(const Assignment& assignment, const Part& part, Setup setup);
 

@@ -41,7 +41,7 @@ inline constexpr PartKindInfo kPartKinds[] = {
     {"number", AnswerForm::kNumber, "answer", "tolerance absolute at unit figures uncertainty"},
     {"trajectory", AnswerForm::kTable, "until columns", "tolerance absolute angles"},
     {"choice", AnswerForm::kChoice, "options", "answer several at"},
-    {"condition", AnswerForm::kSymbolic, "answer", "using over at"},
+    {"condition", AnswerForm::kSymbolic, "answer", "using at"},
     {"mode", AnswerForm::kSymbolic, "about mode", "using"},
 };
 

@@ -92,6 +92,16 @@ absl::StatusOr<std::string> Spelled(const SourceText& written, absl::string_view
   return BadInput(written.PlaceAt(), absl::StrCat(Quoted(written.text), " is not ", what), fix);
 }
 
+absl::StatusOr<std::string> HiddenName(const SourceText& written, const Model& model) {
+  absl::StatusOr<std::string> value = ValueName(written, model);
+  if (value.ok() || (model.constraints.empty() && model.frictions.empty())) return value;
+  std::vector<std::string> known = StartNames(model);
+  for (const WrittenValue& parameter : model.parameters) known.push_back(parameter.name);
+  for (const Constraint& constraint : model.constraints) known.push_back(constraint.name);
+  for (const Friction& friction : model.frictions) known.push_back(friction.name);
+  return Spelled(written, "a parameter, a coordinate, a rate or a constraint", known);
+}
+
 class PartReader {
  public:
   PartReader(const YamlNode& node, const Model& model, Part& part)
@@ -310,7 +320,7 @@ absl::Status ReadSharedKeys(const YamlNode& map, const Model& model, Part& part,
   part.assume.insert(part.assume.end(), assumed.begin(), assumed.end());
   ATWOOD_ASSIGN_OR_RETURN(const auto hidden, ListAt(map, "hide"));
   for (const SourceText& name : hidden) {
-    ATWOOD_ASSIGN_OR_RETURN(hide.emplace_back(), ValueName(name, model));
+    ATWOOD_ASSIGN_OR_RETURN(hide.emplace_back(), HiddenName(name, model));
   }
   std::vector<std::string> defined;
   defined.reserve(model.definitions.size());

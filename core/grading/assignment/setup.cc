@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "core/formula/parse/parser.h"
+#include "core/grading/assignment/steady_motion.h"
 #include "core/grading/exact/poisson_bracket.h"
 
 namespace atwood {
@@ -99,25 +101,36 @@ class SetupMaker {
     }
   }
 
+  const WrittenValue* InAbout(const std::string& name) const {
+    const auto found = std::ranges::find(part_.about, name, &WrittenValue::name);
+    return found == part_.about.end() ? nullptr : &*found;
+  }
+
   // A coordinate that `about` leaves out rests where it starts.
-  absl::StatusOr<std::vector<Expr>> Rest() {
+  absl::StatusOr<std::vector<SteadyCoordinate>> Steady() {
     ATWOOD_ASSIGN_OR_RETURN(const ValueRules rules, ValueRules::Make(model_, "", setup_.given));
     for (const WrittenValue& entry : part_.about) {
-      if (std::ranges::count(model_.coordinates, entry.name, &Coordinate::name) > 0) continue;
-      return BadInput(entry.key.PlaceAt(),
-                      "`about` takes coordinates, and " + Quoted(entry.name) + " is not one");
+      const auto stem = absl::StripSuffix(entry.name, "'");
+      if (std::ranges::count(model_.coordinates, stem, &Coordinate::name) > 0) continue;
+      return BadInput(entry.key.PlaceAt(), "`about` takes coordinates and their rates, and " +
+                                               Quoted(entry.name) + " is not one");
     }
-    std::vector<Expr> rest;
+    const auto read = [&](const WrittenValue& entry) -> absl::StatusOr<Expr> {
+      const auto number = rules.Read(entry.name, {entry.value.text});
+      if (!number.ok()) return PlacedAt(entry.value.PlaceAt(), number.status());
+      return Exactly(entry.value, number->front());
+    };
+    std::vector<SteadyCoordinate> steady;
     for (const Coordinate& q : model_.coordinates) {
-      const bool listed = std::ranges::count(part_.about, q.name, &WrittenValue::name) > 0;
-      const SourceText& value =
-          std::ranges::find(listed ? part_.about : model_.initial, q.name, &WrittenValue::name)
-              ->value;
-      const auto number = rules.Read(q.name, {value.text});
-      if (!number.ok()) return PlacedAt(value.PlaceAt(), number.status());
-      rest.push_back(Exactly(value, number->front()));
+      SteadyCoordinate& each = steady.emplace_back();
+      const WrittenValue *position = InAbout(q.name), *rate = InAbout(q.name + "'");
+      const auto start = std::ranges::find(model_.initial, q.name, &WrittenValue::name);
+      ATWOOD_ASSIGN_OR_RETURN(each.position, read(position != nullptr ? *position : *start));
+      if (rate == nullptr) continue;
+      ATWOOD_ASSIGN_OR_RETURN(each.rate, read(*rate));
+      each.cyclic = position == nullptr || !each.rate.is_zero();
     }
-    return rest;
+    return steady;
   }
 
   absl::Status Linearise() {
@@ -129,9 +142,19 @@ class SetupMaker {
                       model_.canonical ? "give the model's `lagrangian` instead"
                                        : "give it `turns` in place of `orientation: free`");
     }
-    ATWOOD_ASSIGN_OR_RETURN(const std::vector<Expr> rest, Rest());
-    ATWOOD_RETURN_IF_ERROR(CheckBalance(LineariseAbout(rest, model_)));
-    setup_.frequency_finder = FrequencyFinder(model_, model_.graph);
+    ATWOOD_ASSIGN_OR_RETURN(const std::vector<SteadyCoordinate> steady, Steady());
+    std::vector<bool> cyclic;
+    for (size_t i = 0; i < steady.size(); ++i) {
+      cyclic.push_back(steady[i].cyclic);
+      if (!cyclic[i]) continue;
+      ATWOOD_RETURN_IF_ERROR(
+          PlacedAt(InAbout(model_.coordinates[i].name + "'")->key.PlaceAt(),
+                   CheckCyclic(model_, steady, i, PointOf(setup_, setup_.values))));
+    }
+    const bool turns = std::ranges::count(cyclic, true) > 0;
+    ATWOOD_RETURN_IF_ERROR(CheckBalance(LineariseAbout(steady, model_), turns));
+    setup_.frequency_finder = FrequencyFinder(model_, model_.graph, std::move(cyclic));
+    if (FormOf(part_.kind) == AnswerForm::kSymbolic) HoldMomenta(steady, model_);
     Allowance allowance(kWork);
     const size_t modes =
         setup_.frequency_finder.Frequencies(PointOf(setup_, setup_.values), allowance).size();
@@ -151,7 +174,7 @@ class SetupMaker {
 
   // At the model's values, and at others nearby: a symbolic answer is judged at any, and a number
   // at those that vary.
-  absl::Status CheckBalance(const std::vector<Expr>& unbalanced) {
+  absl::Status CheckBalance(const std::vector<Expr>& unbalanced, bool turns) {
     const Graph& g = model_.graph;
     const Circuit ties(g, setup_.ties), forces(g, unbalanced);
     Allowance allowance(kWork);
@@ -170,13 +193,15 @@ class SetupMaker {
       const size_t fault = std::ranges::find_if_not(left, &Ball::lost) - left.begin();
       if (fault == left.size()) continue;
       const size_t n = model_.coordinates.size();
-      return BadInput(part_.about.front().key.PlaceAt(),
-                      absl::StrCat("`about` is not an equilibrium",
-                                   moved ? " for other values of the parameters: " : ": ",
-                                   fault < n ? "a force is left on " : "it breaks the constraint ",
-                                   Quoted(fault < n ? model_.coordinates[fault].name
-                                                    : model_.constraints[fault - n].name)),
-                      "give each coordinate exactly, as a formula of the parameters");
+      return BadInput(
+          part_.about.front().key.PlaceAt(),
+          absl::StrCat("`about` is not ", turns ? "a steady motion" : "an equilibrium",
+                       moved ? " for other values of the parameters: " : ": ",
+                       fault < n ? "a force is left on " : "it breaks the constraint ",
+                       Quoted(fault < n ? model_.coordinates[fault].name
+                                        : model_.constraints[fault - n].name)),
+          turns ? "give each coordinate and each steady rate exactly, as formulas of the parameters"
+                : "give each coordinate exactly, as a formula of the parameters");
     }
     return absl::OkStatus();
   }

@@ -13,13 +13,14 @@ namespace {
 
 class Taylor {
  public:
-  Taylor(absl::Span<const Expr> rest, Model& model) : g_(model.graph) {
-    for (size_t i = 0; i < rest.size(); ++i) {
+  Taylor(absl::Span<const SteadyCoordinate> steady, Model& model) : g_(model.graph) {
+    for (size_t i = 0; i < steady.size(); ++i) {
       const Coordinate& q = model.coordinates[i];
-      at_rest_[q.position] = rest[i];
-      at_rest_[q.rate] = {};
+      at_rest_[q.position] = steady[i].position;
+      at_rest_[q.rate] = steady[i].rate;
       symbols_.insert(symbols_.end(), {q.position, q.rate});
-      offsets_.insert(offsets_.end(), {g_.Sub(q.position, rest[i]), q.rate});
+      offsets_.push_back(steady[i].cyclic ? Expr{} : g_.Sub(q.position, steady[i].position));
+      offsets_.push_back(g_.Sub(q.rate, steady[i].rate));
     }
   }
 
@@ -123,12 +124,32 @@ Row FrequenciesOf(const Matrix& matrix) {
   return frequencies;
 }
 
+// Eliminates the last coordinate c, which is cyclic. Its momentum M η' + C η does not change, and
+// that gives c' and c''.
+void EliminateLast(LinearMotion& motion) {
+  const size_t c = motion.basis.size() - 1;
+  auto& [basis, mass, damping, stiffness] = motion;
+  for (size_t j = 0; j < c; ++j) {
+    const Ball by_rate = mass[c][j] / mass[c][c], by_position = damping[c][j] / mass[c][c];
+    for (size_t i = 0; i < c; ++i) {
+      mass[i][j] -= mass[i][c] * by_rate;
+      damping[i][j] -= mass[i][c] * by_position + damping[i][c] * by_rate;
+      stiffness[i][j] -= damping[i][c] * by_position;
+    }
+  }
+  basis.pop_back();
+  for (std::vector<Row>* matrix : {&mass, &damping, &stiffness}) {
+    matrix->pop_back();
+    for (Row& row : *matrix) row.pop_back();
+  }
+}
+
 }  // namespace
 
-std::vector<Expr> LineariseAbout(absl::Span<const Expr> rest, Model& model) {
+std::vector<Expr> LineariseAbout(absl::Span<const SteadyCoordinate> steady, Model& model) {
   Graph& g = model.graph;
-  Taylor taylor(rest, model);
-  const size_t n = rest.size();
+  Taylor taylor(steady, model);
+  const size_t n = steady.size();
   const std::vector<Expr> positions = EachCoordinate(model, &Coordinate::position);
   std::vector<Expr> load = Gradient(g, model.lagrangian, positions);
   for (size_t i = 0; i < n; ++i) {
@@ -176,8 +197,8 @@ std::vector<Expr> LineariseAbout(absl::Span<const Expr> rest, Model& model) {
   return load;
 }
 
-FrequencyFinder::FrequencyFinder(const Model& model, Graph& graph)
-    : coordinates_(static_cast<int>(model.coordinates.size())) {
+FrequencyFinder::FrequencyFinder(const Model& model, Graph& graph, std::vector<bool> cyclic)
+    : cyclic_(std::move(cyclic)) {
   const Laws laws(model, graph, model.lagrangian);
   std::vector<Expr> symbols;
   for (const auto member : {&Coordinate::acceleration, &Coordinate::rate, &Coordinate::position}) {
@@ -201,38 +222,66 @@ FrequencyFinder::FrequencyFinder(const Model& model, Graph& graph)
   }
 }
 
-Row FrequencyFinder::Frequencies(const Point& point, Allowance& allowance) const {
-  const int n = coordinates_;
-  Echelon constraints(n);
-  for (const Row& row : constraints_.At(point, allowance).gradients)
-    constraints.Add(row, allowance);
-  const std::vector<Row> basis = constraints.NullSpace();
-  const int d = static_cast<int>(basis.size());
-  const std::vector<Row> rows = forces_.At(point, allowance).gradients;
-  // Column j of M, C or K on the constraints.
-  const auto column = [&](int block, int j) {
-    Row full;
-    for (const Row& row : rows)
-      full.push_back(Dot(absl::MakeConstSpan(row).subspan(block * n), basis[j]));
-    return Times(basis, full);
+LinearMotion FrequencyFinder::MotionAt(const Point& point, Allowance& allowance) const {
+  const size_t n = cyclic_.size();
+  const std::vector<Row> gradients = constraints_.At(point, allowance).gradients;
+  // The displacements that move only the cyclic coordinates, or only the others.
+  const auto displacements = [&](bool cyclic) {
+    Echelon constraints(static_cast<int>(n));
+    for (size_t i = 0; i < n; ++i) {
+      if (cyclic_[i] == cyclic) continue;
+      Row held(n);
+      held[i] = Ball(1);
+      constraints.Add(std::move(held), allowance);
+    }
+    for (const Row& row : gradients) constraints.Add(row, allowance);
+    return constraints.NullSpace();
   };
-  std::vector<Row> mass;
-  mass.reserve(d);
-  for (int j = 0; j < d; ++j) mass.push_back(column(0, j));
+  LinearMotion motion{.basis = displacements(false)};
+  const size_t freedoms = motion.basis.size();
+  if (std::ranges::count(cyclic_, true) > 0) {
+    std::ranges::move(displacements(true), std::back_inserter(motion.basis));
+  }
 
-  // The first-order system in (q, q'), a column at a time. M is symmetric.
+  const std::vector<Row> rows = forces_.At(point, allowance).gradients;
+  const size_t d = motion.basis.size();
+  size_t block = 0;
+  for (std::vector<Row>* matrix : {&motion.mass, &motion.damping, &motion.stiffness}) {
+    matrix->assign(d, Row(d));
+    for (size_t j = 0; j < d; ++j) {
+      Row full;
+      for (const Row& row : rows) {
+        full.push_back(Dot(absl::MakeConstSpan(row).subspan(block), motion.basis[j]));
+      }
+      for (size_t i = 0; i < d; ++i) (*matrix)[i][j] = Dot(motion.basis[i], full);
+    }
+    block += n;
+  }
+  while (motion.basis.size() > freedoms) EliminateLast(motion);
+  return motion;
+}
+
+std::optional<Matrix> LinearMotion::System(Allowance& allowance) const {
+  const int d = static_cast<int>(basis.size());
   Matrix system(2 * d, 2 * d);
   for (int j = 0; j < 2 * d; ++j) {
-    const Row force = column(j < d ? 2 : 1, j % d);
+    const std::vector<Row>& forces = j < d ? stiffness : damping;
     Echelon equations(d);
-    for (int i = 0; i < d; ++i) equations.Add(mass[i], -force[i], allowance);
+    for (int i = 0; i < d; ++i) equations.Add(mass[i], -forces[i][j % d], allowance);
     const std::optional<Row> solution = equations.Solution();
-    if (!solution || equations.rank() < d) return Row(d, Ball::Undefined());
+    if (!solution || equations.rank() < d) return std::nullopt;
     for (int i = 0; i < d; ++i)
       system(d + i, j) = (*solution)[i].lost() ? 0 : (*solution)[i].value();
     if (j >= d) system(j - d, j) = 1;
   }
-  return d == 0 ? Row() : FrequenciesOf(system);
+  return system;
+}
+
+Row FrequencyFinder::Frequencies(const Point& point, Allowance& allowance) const {
+  const LinearMotion motion = MotionAt(point, allowance);
+  if (motion.basis.empty()) return {};
+  const std::optional<Matrix> system = motion.System(allowance);
+  return system ? FrequenciesOf(*system) : Row(motion.basis.size(), Ball::Undefined());
 }
 
 }  // namespace atwood

@@ -70,8 +70,10 @@ absl::Status ReadColumns(const Assignment& assignment, const Part& part, Setup& 
     keys.push_back(key);
     const Graph& graph = setup.model.graph;
     const bool is_symbol = graph[formula].op == Op::kSymbol;
+    // Of a hidden constraint, the name of the force is no secret.
     const bool hidden =
-        assignment.Hides(source.text) || (is_symbol && assignment.Hides(graph.NameOf(formula)));
+        !graph.Uses(formula, kAuxiliary) &&
+        (assignment.Hides(source.text) || (is_symbol && assignment.Hides(graph.NameOf(formula))));
     columns.formulas.push_back({source.text, source, formula});
     columns.wanted.push_back({source.text,
                               hidden

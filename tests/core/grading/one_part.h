@@ -24,6 +24,8 @@ class OnePart {
     const Part& asked = assignment_.parts[0];
     const auto make = asked.kind == PartKind::kNumber       ? &NewNumberJudge
                       : asked.kind == PartKind::kTrajectory ? &NewTrajectoryJudge
+                      : asked.kind == PartKind::kCondition  ? &NewConditionJudge
+                      : asked.kind == PartKind::kMode       ? &NewModeJudge
                                                             : &NewSymbolicJudge;
     judge_ = make(assignment_, asked, OrFail(MakeSetup(assignment_, asked)));
   }

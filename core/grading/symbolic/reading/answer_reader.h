@@ -38,6 +38,8 @@ class AnswerReader {
   // first fault. `graph` is a copy of the one that this was made with.
   TypedAnswer Read(absl::string_view text, Readings& readings, Graph& graph) const;
 
+  // Whether `name` is one of the names, or a run of them.
+  bool Knows(const Token& name) const { return runs_.Knows(name); }
   // In the order of their symbols in a TypedAnswer.
   const std::vector<AnswerName>& names() const { return names_; }
   // Those that may be used, less the hidden ones.

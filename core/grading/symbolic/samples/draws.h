@@ -30,6 +30,7 @@ class Draws {
   // From now on this coordinate keeps the sign of its initial value, unless it is an angle.
   void KeepSign(size_t coordinate) { coordinates_[coordinate].either_sign = false; }
   bool IsAngle(size_t parameter) const { return parameters_[parameter].angle; }
+  bool CoordinateIsAngle(size_t i) const { return coordinates_[i].angle; }
   // Whether a parameter is so large or small that it could hide a term.
   bool HasExtremes() const;
 

@@ -129,7 +129,9 @@ std::vector<Expr> FollowRealSliding(const Assignment& assignment, const Part& pa
         std::none_of(first, record, [](const SlipRecord& each) { return each.slides.any(); });
     const bool leaves_motion =
         model.constraints.size() + friction.slip.size() < model.coordinates.size();
-    if (!holds || !(leaves_motion || part.kind == PartKind::kFormula)) {
+    const bool asks_for_value =
+        part.kind == PartKind::kFormula || part.kind == PartKind::kCondition;
+    if (!holds || !(leaves_motion || asks_for_value)) {
       sliding.push_back(friction);
       if (friction.slip.size() == 1) AddIfOneWay(*first, g, slips);
       continue;

@@ -32,22 +32,6 @@ bool IsInequality(const Constraint& constraint) {
   return constraint.kind == ConstraintKind::kInequality;
 }
 
-absl::StatusOr<Margins> MarginsOf(const Part& part, const Setup& setup, Graph& graph) {
-  ATWOOD_ASSIGN_OR_RETURN(Margins margins, AssumedMargins(part, setup, graph));
-  for (const Stop& stop : setup.model.stops) margins.formulas.push_back(graph.Neg(stop.excess));
-  margins.strict.resize(margins.formulas.size(), false);
-  if (!part.over_motion) return margins;
-  // The laws are those of sliding, and a motion may stick.
-  for (const Friction& friction : setup.model.frictions) {
-    if (!friction.kinetic.is_zero()) margins.formulas.push_back(SquaredSlip(friction, graph));
-  }
-  for (const Expr sign : SignsOfRates(setup.model)) {
-    margins.formulas.push_back(graph.Pow(graph[sign].a, 2));
-  }
-  margins.strict.resize(margins.formulas.size(), true);
-  return margins;
-}
-
 class Sampler {
  public:
   Sampler(const Assignment& assignment, const Setup& setup, Graph& graph, const Laws& laws,
@@ -330,6 +314,22 @@ absl::StatusOr<Margins> AssumedMargins(const Part& part, const Setup& setup, Gra
     margins.formulas.push_back(relation.Margin(graph));
     margins.strict.push_back(!relation.inclusive);
   }
+  return margins;
+}
+
+absl::StatusOr<Margins> MarginsOf(const Part& part, const Setup& setup, Graph& graph) {
+  ATWOOD_ASSIGN_OR_RETURN(Margins margins, AssumedMargins(part, setup, graph));
+  for (const Stop& stop : setup.model.stops) margins.formulas.push_back(graph.Neg(stop.excess));
+  margins.strict.resize(margins.formulas.size(), false);
+  if (!part.over_motion) return margins;
+  // The laws are those of sliding, and a motion may stick.
+  for (const Friction& friction : setup.model.frictions) {
+    if (!friction.kinetic.is_zero()) margins.formulas.push_back(SquaredSlip(friction, graph));
+  }
+  for (const Expr sign : SignsOfRates(setup.model)) {
+    margins.formulas.push_back(graph.Pow(graph[sign].a, 2));
+  }
+  margins.strict.resize(margins.formulas.size(), true);
   return margins;
 }
 

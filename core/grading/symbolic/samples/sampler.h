@@ -33,6 +33,8 @@ struct Margins {
 
 // Those of the part's `assume`. `graph` is the model's, or a copy.
 absl::StatusOr<Margins> AssumedMargins(const Part& part, const Setup& setup, Graph& graph);
+// The same, with those of the model's stops.
+absl::StatusOr<Margins> MarginsOf(const Part& part, const Setup& setup, Graph& graph);
 
 // `graph` is a copy of the model's, in which `laws` and `dynamics` were made. It is a fault of the
 // part if too few can be found.
