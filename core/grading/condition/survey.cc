@@ -17,6 +17,8 @@ std::vector<Side> OnlyEquationsOn(const Condition& condition, std::vector<Side> 
 // For each margin, whether it is zero over a whole region, as that of `0 = 0` or `|x| = x` is.
 std::vector<bool> FlatMargins(size_t margins, absl::Span<const Line> lines,
                               absl::Span<const std::vector<Row>> features) {
+  // A margin with more has cancelled, and need not be zero.
+  constexpr double kSlightRoundOff = 1e-12;
   std::vector<bool> flat;
   for (size_t k = 0; k < margins; ++k) {
     int all = 0, lost = 0;
@@ -24,7 +26,7 @@ std::vector<bool> FlatMargins(size_t margins, absl::Span<const Line> lines,
       for (size_t j = 0; j < features[i].size(); ++j) {
         if (lines[i].stations[j].at_boundary) continue;
         ++all;
-        lost += features[i][j][k].finite() && features[i][j][k].lost() ? 1 : 0;
+        lost += features[i][j][k].lost() && features[i][j][k].radius() < kSlightRoundOff ? 1 : 0;
       }
     }
     flat.push_back(8 * lost > all);

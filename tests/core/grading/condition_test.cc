@@ -161,7 +161,8 @@ parts:
   loop: {kind: condition, answer: h >= 5*R/2}
   ladder: {kind: condition, answer: tan(theta) >= 1/(2*mu)}
   slow: {kind: condition, answer: v < c}
-)", "a.yaml"));
+)",
+                                          "a.yaml"));
   const auto verdict = [&](int part, const char* answer) {
     return NameOf(OrFail(grader->Assess(part, "", {answer})).verdict);
   };
