@@ -9,8 +9,13 @@ atwood_module(client/cli/output USES client/cli/connection LIBRARIES nlohmann_js
 atwood_module(client/cli/grade USES client/cli/output)
 atwood_module(client/cli/course USES client/cli/grade)
 atwood_module(client/cli/bank USES client/cli/connection)
+atwood_module(client/cli/page USES client/cli/grade)
+include(${PROJECT_SOURCE_DIR}/cmake/katex.cmake)
+atwood_embed_katex(katex/katex_files.inc)
+target_include_directories(atwood_client_cli_page SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/katex)
 atwood_module(client/cli/watch USES client/cli/output)
-atwood_module(client/cli/commands USES client/cli/course client/cli/bank client/cli/watch)
+atwood_module(client/cli/commands USES client/cli/course client/cli/bank client/cli/page
+  client/cli/watch)
 target_compile_definitions(atwood_client_cli_commands PRIVATE ATWOOD_VERSION="${PROJECT_VERSION}")
 
 add_executable(atwood main.cc)

@@ -12,6 +12,7 @@
 #include "client/cli/grade/wording.h"
 #include "client/cli/options/arguments.h"
 #include "client/cli/output/report.h"
+#include "client/cli/page/page.h"
 #include "client/cli/terminal/console.h"
 #include "client/cli/terminal/progress.h"
 #include "client/cli/terminal/text.h"
@@ -83,8 +84,14 @@ absl::Status ProblemCommand(const ProblemOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(const GradingSession grading, GradingSession::Open(options));
   const std::vector<std::string> students =
       options.students.empty() ? std::vector<std::string>{""} : options.students;
+  std::vector<StudentSheet> sheets;
   for (const std::string& student : students) {
-    ATWOOD_ASSIGN_OR_RETURN(const v1::Problem problem, grading.ProblemOf(student));
+    ATWOOD_ASSIGN_OR_RETURN(const v1::Problem problem,
+                            grading.ProblemOf(student, options.solutions));
+    if (options.format == "html") {
+      sheets.push_back({student, problem});
+      continue;
+    }
     std::string text;
     if (options.format == "json") {
       text = Dump(Merged({{{"student", student}}, MessageJson(problem)})) + "\n";
@@ -95,7 +102,7 @@ absl::Status ProblemCommand(const ProblemOptions& options) {
     }
     ATWOOD_RETURN_IF_ERROR(Print(text));
   }
-  return absl::OkStatus();
+  return sheets.empty() ? absl::OkStatus() : Print(PrintablePage(sheets));
 }
 
 }  // namespace atwood::cli::commands_internal

@@ -194,7 +194,10 @@ void AddProblem(CLI::App& problem, ProblemOptions& options) {
   AddRepeated(problem, "--student", "ID", options.students,
               "Whose numbers to show (default: the model's own); may be\n"
               "repeated");
-  AddTextOrJson(problem, options.format);
+  problem.add_flag("--solutions", options.solutions, "Show the worked solutions too");
+  AddOption(problem, "--format", "FORMAT", options.format,
+            "text (the default), json, or html for printing")
+      ->check(CLI::IsMember({"text", "json", "html"}));
 }
 
 void AddCheck(CLI::App& check, CheckOptions& options) {

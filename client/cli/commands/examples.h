@@ -107,7 +107,8 @@ Examples:
 
 inline constexpr char kProblemExamples[] = R"(Examples:
   atwood problem week3.yaml --student ada
-  atwood problem week3.yaml --student ada --student emmy --format json)";
+  atwood problem week3.yaml --student ada --student emmy --format json
+  atwood problem week3.yaml --student ada --format html > ada.html)";
 
 inline constexpr char kCheckExamples[] =
     R"(The exit status is 0 if no error was found, even with warnings; 2 if one was; and 1 for

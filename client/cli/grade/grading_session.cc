@@ -84,9 +84,11 @@ absl::Status GradingSession::Explain(const absl::Status& refusal) const {
       absl::IsNotFound(refusal) ? absl::InvalidArgumentError(refusal.message()) : refusal, shown);
 }
 
-absl::StatusOr<v1::Problem> GradingSession::ProblemOf(const std::string& student) const {
+absl::StatusOr<v1::Problem> GradingSession::ProblemOf(const std::string& student,
+                                                      bool with_solutions) const {
   auto request = NewRequest<v1::GetProblemRequest>();
   request.set_student(student);
+  request.set_with_solutions(with_solutions);
   const auto response = session.client.GetProblem(request, session.call);
   if (!response.ok()) return Explain(response.status());
   return response->problem();

@@ -24,7 +24,8 @@ struct GradingSession {
   }
   // Adds to the server's error the line of the assignment that is at fault, or advice.
   absl::Status Explain(const absl::Status& refusal) const;
-  absl::StatusOr<v1::Problem> ProblemOf(const std::string& student) const;
+  absl::StatusOr<v1::Problem> ProblemOf(const std::string& student,
+                                        bool with_solutions = false) const;
 
   v1::AssignmentSource assignment;
   Session session;

@@ -16,14 +16,6 @@ namespace {
 
 using Quantities = google::protobuf::RepeatedPtrField<v1::Quantity>;
 
-// An angle is mostly drawn in round degrees, which its radians hide. Empty for any other value.
-std::string InDegrees(const v1::Quantity& value) {
-  const double degrees = value.value() * 180 / std::numbers::pi;
-  const double round = std::round(100 * degrees) / 100;
-  const bool is_round = round != 0 && std::abs(degrees - round) < 1e-10;
-  return value.unit() == "rad" && is_round ? absl::StrCat(" (", WithUnit(round, "deg"), ")") : "";
-}
-
 std::string ValuesText(const Quantities& values) {
   return absl::StrJoin(values, ", ", [](std::string* out, const v1::Quantity& value) {
     absl::StrAppend(out, value.name(), " = ", value.text(), value.text().empty() ? "" : " = ",
@@ -66,6 +58,13 @@ std::string PartText(const v1::ProblemPart& part, Labels labels) {
 }
 
 }  // namespace
+
+std::string InDegrees(const v1::Quantity& value) {
+  const double degrees = value.value() * 180 / std::numbers::pi;
+  const double round = std::round(100 * degrees) / 100;
+  const bool is_round = round != 0 && std::abs(degrees - round) < 1e-10;
+  return value.unit() == "rad" && is_round ? absl::StrCat(" (", WithUnit(round, "deg"), ")") : "";
+}
 
 std::string VerdictWord(v1::Verdict verdict) {
   return absl::AsciiStrToUpper(EnumWord(v1::Verdict_Name(verdict), "VERDICT_"));

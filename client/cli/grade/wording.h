@@ -10,6 +10,9 @@
 
 namespace atwood::cli {
 
+// " (30 deg)". An angle is mostly drawn in round degrees, which its radians hide. Empty for any
+// other value.
+std::string InDegrees(const v1::Quantity& value);
 // "CORRECT".
 std::string VerdictWord(v1::Verdict verdict);
 // The LaTeX of a formula, or the notes on a table. Empty if there is neither.

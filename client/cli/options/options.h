@@ -103,6 +103,7 @@ struct GradeOptions : AssignmentOptions {
 
 struct ProblemOptions : AssignmentOptions {
   std::vector<std::string> students;
+  bool solutions = false;
   std::string format = "text";
 };
 
