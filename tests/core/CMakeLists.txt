@@ -48,6 +48,7 @@ atwood_test(sheets SOURCES grading/choice_test.cc grading/sheet_test.cc
   LIBRARIES atwood::core_harness)
 atwood_test(formula_keys
   SOURCES grading/formula_at_test.cc grading/phase_space_test.cc grading/series_test.cc
+          grading/textbook_keys_test.cc
   LIBRARIES atwood::core_harness)
 atwood_test(presentation
   SOURCES grading/figure_test.cc grading/markup_test.cc grading/presentation_test.cc

@@ -29,6 +29,10 @@ parts:
   formula: {kind: formula, answer: r''}
   choice: {kind: choice, options: {up: {text: It rises, when: m > M}, down: {text: It falls, when: m <= M}}}
   invariant: {kind: invariant, besides: [energy]}
+  hamilton: {kind: equations, form: hamilton}
+  instant: {kind: formula, answer: r', at: 0.1 s, up_to: factor}
+  series: {kind: formula, answer: r'', order: {theta: 2, theta': 2}, up_to: constant}
+  relation: {kind: formula, satisfies: "bracket(r, answer) = 1 and answer' <= 0"}
 )";
 
 void Try(const Judge& judge, const std::string& text) {

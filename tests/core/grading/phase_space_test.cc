@@ -174,6 +174,7 @@ TEST(HamiltonForm, ForEveryKindOfModel) {
     EXPECT_EQ(part.Says("x' = c p_x/sqrt(m^2 c^2 + p_x^2), p_x' = -F"), "correct");
     EXPECT_EQ(part.VerdictOn("x' = p_x/m, p_x' = -F"), "partial");
     EXPECT_EQ(part.VerdictOn("p_x' = -F"), "partial");
+    EXPECT_EQ(part.Says("p = m x'/sqrt(1 - x'^2/c^2); dp/dt = -F"), "correct");
   }
   for (const char* energy :
        {"hamiltonian: p_x^2/(2*m) + k*x^2/2", "lagrangian: m*x'^2/2 - k*x^2/2"}) {

@@ -162,6 +162,13 @@ TEST(SeriesPart, AFrequencyInItsCoupling) {
   EXPECT_EQ(part.VerdictOn("sqrt(k/m) (1 + c/(2 k))"), "incorrect");
 }
 
+TEST(SeriesPart, ACostlyAnswerIsRefused) {
+  const OnePart part(kBob, SeriesPart("cos(a + b + a' + b')", "a: 2, b: 2, a': 2, b': 2"));
+  EXPECT_THAT(part.Says("(1 + a + b + a' + b')^32"), HasSubstr("too involved"));
+  EXPECT_THAT(part.Says("((a^1000)^1000)^1000"), HasSubstr("goes beyond the power 32"));
+  EXPECT_NE(part.VerdictOn("((a^-1000)^1000)^-1000"), "correct");
+}
+
 TEST(SeriesPart, RefusesWhatHasNoSeries) {
   for (const char* key : {"1/b", "sqrt(b)", "abs(b)", "log(b)", "exp(1/b)"}) {
     EXPECT_THAT(OnePart(kBob, SeriesPart(key, "b: 2")).Fault(), HasSubstr("no Taylor series"))

@@ -11,7 +11,7 @@ namespace atwood::keys_internal {
 namespace {
 
 // In multiplications of balls: a term that is looked up and added to, and a function of a ball.
-constexpr int64_t kWorkForTerm = 8, kWorkForFunction = 80;
+constexpr int64_t kWorkForTerm = 16, kWorkForFunction = 80;
 // No power of a variable is larger, so that sums of powers cannot overflow.
 constexpr int kLargestPower = 1000;
 

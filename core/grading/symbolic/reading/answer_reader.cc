@@ -158,6 +158,9 @@ AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerN
     : names_(std::move(names)), equations_(equations), seeds_(TimeSeeds(model, graph)) {
   graph_.set_folding(Graph::Folding::kNone);
   const bool p_is_taken = std::ranges::count(names_, "p", &AnswerName::name) > 0;
+  // Hamilton's equations for one coordinate, whose model has that and its momentum.
+  const bool has_one_pair =
+      model.coordinates.size() == 2 && model.coordinates[0].position == model.coordinates[0].rate;
   std::vector<std::string> forces;
   for (const Expr force : ForceSymbols(model)) forces.push_back(graph.NameOf(force));
   for (const AnswerName& entry : names_) {
@@ -175,6 +178,7 @@ AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerN
     }
     if (role >= kRate && !p_is_taken && entry.name.starts_with("p_") && entry.name.back() != '\'') {
       runs_.AddSpelling("p" + entry.name.substr(2), entry.name);
+      if (has_one_pair) runs_.AddSpelling("p", entry.name);
     }
     for (const std::string& spelling : SpellingsOfStart(entry.name)) {
       runs_.AddSpelling(spelling, entry.name);
