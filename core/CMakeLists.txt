@@ -63,9 +63,10 @@ atwood_module(core/grading/symbolic
   USES core/grading/symbolic/keys core/grading/symbolic/reading)
 atwood_module(core/grading/condition
   USES core/grading/symbolic/samples core/grading/symbolic/reading)
+atwood_module(core/grading/vector USES core/grading/number core/grading/symbolic)
 atwood_module(core/grading/mode USES core/grading/symbolic/samples core/grading/symbolic/reading)
 atwood_module(core/grading USES core/grading/choice core/grading/condition core/grading/mode
-  core/grading/trajectory core/grading/symbolic core/grading/presentation)
+  core/grading/trajectory core/grading/vector core/grading/presentation)
 
 add_library(atwood_core INTERFACE)
 add_library(atwood::core ALIAS atwood_core)

@@ -12,6 +12,7 @@
 #include "core/grading/choice/option_names.h"
 #include "core/grading/disclosure.h"
 #include "core/grading/presentation/presentation.h"
+#include "core/grading/vector/vector_judge.h"
 #include "core/model/dimension_check.h"
 #include "core/model/reader/model_reader.h"
 
@@ -48,6 +49,8 @@ MadeJudge NewJudge(const Assignment& assignment, const Part& part, Setup setup) 
   if (part.kind == PartKind::kCondition)
     return NewConditionJudge(assignment, part, std::move(setup));
   if (part.kind == PartKind::kMode) return NewModeJudge(assignment, part, std::move(setup));
+  const bool may_be_vector = part.kind == PartKind::kFormula || part.kind == PartKind::kNumber;
+  if (may_be_vector && !part.answers.empty()) return NewVectorJudge(assignment, part, setup);
   // In the order of AnswerForm.
   constexpr std::array kMakers = {&NewSymbolicJudge, &NewNumberJudge, &NewTrajectoryJudge,
                                   &NewChoiceJudge};

@@ -59,6 +59,9 @@ atwood_test(numeric_grading
   SOURCES grading/number_test.cc grading/table_reader_test.cc grading/trajectory_test.cc
           grading/variant_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(answer_forms
+  SOURCES grading/own_names_test.cc grading/precision_test.cc grading/vector_test.cc
+  LIBRARIES atwood::core_harness)
 atwood_test(symbolic_grading
   SOURCES grading/check_test.cc grading/costly_answer_test.cc grading/credit_test.cc
           grading/equations_test.cc

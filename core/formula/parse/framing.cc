@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
+#include "core/formula/parse/definitions.h"
 #include "core/formula/parse/labels.h"
 #include "core/formula/parse/statement_list.h"
 
@@ -14,25 +16,27 @@ using Chain = std::vector<TokenRange>;
 
 class Unframer {
  public:
-  Unframer(const SourceText& source, const std::vector<Token>& tokens, const AnswerContext& answer)
+  Unframer(const SourceText& source, const std::vector<Token>& tokens, const AnswerContext& answer,
+           const Scope& scope, const Graph& graph)
       : source_(source),
         answer_(answer),
+        scope_(scope),
+        graph_(graph),
         list_(source, tokens, answer.equations, answer.readings),
         end_(tokens.size() - 1) {}
 
-  absl::StatusOr<std::vector<Token>> Unframe() && {
+  absl::StatusOr<Unframed> Unframe() && {
     // A system may have a brace on its left alone.
     const bool braced = answer_.equations && list_[0].Is("{") && list_.After(0) == 1;
     Gather({braced ? size_t{1} : 0, end_}, 0);
-    if (answer_.equations) {
-      const auto is_working = [&](const Chain& chain) { return LeadsUpToEquations(chain); };
-      if (!std::ranges::all_of(chains_, is_working)) std::erase_if(chains_, is_working);
-      for (const Chain& chain : chains_) WriteEquations(chain);
-    } else if (!chains_.empty()) {
-      ATWOOD_RETURN_IF_ERROR(WriteFormula());
+    DropValuesOfParameters();
+    if (!answer_.equations && !chains_.empty()) {
+      return ChooseFormula(source_, Lines(), answer_, scope_);
     }
-    out_.push_back(list_[end_]);
-    return std::move(out_);
+    const auto is_working = [&](const Chain& chain) { return LeadsUpToEquations(chain); };
+    if (!std::ranges::all_of(chains_, is_working)) std::erase_if(chains_, is_working);
+    for (const Chain& chain : chains_) WriteEquations(chain);
+    return std::move(equations_);
   }
 
  private:
@@ -40,7 +44,7 @@ class Unframer {
   void Gather(TokenRange range, int depth) {
     std::vector<TokenRange> statements = list_.Split(range, depth > 0);
     RemoveLabels(list_, answer_, depth > 0, statements);
-    for (const TokenRange statement : statements) {
+    for (const TokenRange statement : WithAsides(statements)) {
       Chain chain = Members(statement, depth > 0);
       // As in `eqs = [...]`.
       if (chain.size() > 1 && chain[0].size() == 1 &&
@@ -49,12 +53,62 @@ class Unframer {
       }
       const TokenRange whole = chain[0];
       if (chain.size() == 1 && list_.IsBracketed(whole) && whole.size() > 2 &&
-          depth < StatementList::kDeepestList) {
+          (answer_.components == 0 || Equates(whole)) && depth < StatementList::kDeepestList) {
         Gather({whole.begin + 1, whole.end - 1}, depth + 1);
       } else {
         chains_.push_back(std::move(chain));
       }
     }
+  }
+
+  bool Equates(TokenRange range) const {
+    return AnyIn(range, [](const Token& token) { return token.Is("="); });
+  }
+
+  // A definition in brackets at the end of a statement becomes one of its own.
+  std::vector<TokenRange> WithAsides(const std::vector<TokenRange>& statements) const {
+    std::vector<TokenRange> all;
+    for (const TokenRange range : statements) {
+      size_t last = range.begin;
+      while (list_.After(last) < range.end) last = list_.After(last);
+      const TokenRange aside{last, range.end};
+      if (last > range.begin && list_[last].Is("(") && list_.IsBracketed(aside) && Equates(aside) &&
+          !list_[last - 1].Is("=") &&
+          (!list_.GapBefore(last).empty() || IsConnective(list_[last + 1].text))) {
+        all.insert(all.end(), {{range.begin, last}, aside});
+      } else {
+        all.push_back(range);
+      }
+    }
+    return all;
+  }
+
+  // An answer holds for all values, so `where g = 9.81 m/s^2` only reminds the reader.
+  void DropValuesOfParameters() {
+    if (chains_.size() < 2 || chains_.size() > kMostStatements || answer_.components > 0) return;
+    const size_t last_label = chains_.back()[0].begin;
+    const auto is_unknown = [&](const Token& token) { return IsUnknown(token); };
+    const auto is_value = [&](const Chain& chain) {
+      if (chain.size() != 2 || chain[0].size() != 1 || !IsNumberAndUnit(chain[1])) return false;
+      const std::vector<std::string> names = answer_.runs.NamesIn(list_[chain[0].begin], false);
+      const Expr* meaning = names.size() == 1 ? scope_.Find(names[0]) : nullptr;
+      // The last line of a formula is the answer, whatever its label.
+      const bool may_be_answer =
+          !answer_.equations && chain[0].begin == last_label && chain[0].begin < FirstAside();
+      return meaning != nullptr && graph_.IsConstant(*meaning) && !may_be_answer &&
+             (!AnyIn(chain[1], IsName) || AnyIn(chain[1], is_unknown));
+    };
+    if (!std::ranges::all_of(chains_, is_value)) std::erase_if(chains_, is_value);
+  }
+
+  // The index of the first `where` that follows a statement.
+  size_t FirstAside() const {
+    size_t at = chains_.front()[0].begin;
+    while (at < end_ && !absl::EqualsIgnoreCase(list_[at].text, "where") &&
+           !absl::EqualsIgnoreCase(list_[at].text, "with")) {
+      ++at;
+    }
+    return at;
   }
 
   Chain Members(TokenRange range, bool in_list) const {
@@ -78,9 +132,10 @@ class Unframer {
     return false;
   }
 
+  static bool IsName(const Token& token) { return token.kind == Token::Kind::kName; }
+  bool IsUnknown(const Token& token) const { return IsName(token) && !answer_.runs.Knows(token); }
   bool IsUnknownName(TokenRange range) const {
-    return range.size() == 1 && list_[range.begin].kind == Token::Kind::kName &&
-           !answer_.runs.Knows(list_[range.begin]);
+    return range.size() == 1 && IsUnknown(list_[range.begin]);
   }
 
   // One name, with any dots, primes and arguments: `L`, `\ddot{x}`, `H(x, p_x)`.
@@ -113,49 +168,63 @@ class Unframer {
     const TokenRange before = chain[chain.size() - 2];
     if (IsUnknownName(last) || IsSumOfEnergies(last)) return !NamesQuantity(before);
     const auto is_unknown = [&](const Token& token) {
-      return token.kind == Token::Kind::kName && !answer_.runs.Knows(token);
+      return IsUnknown(token) && !OccursElsewhere(token);
     };
     return chain.size() > 2 && !AnyIn(before, is_unknown) && IsNumericalValue(last);
   }
 
-  // The value at the student's own numbers, as in a = g/3 = 3.27 m/s^2.
-  bool IsNumericalValue(TokenRange range) const {
+  // Whether another word that is not made of declared names may have `name` in it.
+  bool OccursElsewhere(const Token& name) const {
+    constexpr size_t kMostTokens = 2000;
+    if (chains_.size() < 2 || end_ > kMostTokens) return false;
+    const std::string stem = name.text.substr(0, name.text.find_first_of("_0123456789"));
+    return AnyIn({0, end_}, [&](const Token& token) {
+      return &token != &name && absl::StrContains(token.text, stem) && IsUnknown(token) &&
+             !IsConnective(token.text);
+    });
+  }
+
+  bool IsNumberAndUnit(TokenRange range) const {
     constexpr absl::string_view kUnits[] = {"m", "s", "kg", "N", "J", "rad", "Hz"};
-    const auto is_name = [](const Token& token) { return token.kind == Token::Kind::kName; };
     const auto is_no_unit = [&](const Token& token) {
-      return is_name(token) && std::ranges::count(kUnits, token.text) == 0;
+      return IsName(token) && std::ranges::count(kUnits, token.text) == 0;
     };
     const Token& number = list_[range.begin + (list_[range.begin].Is("-") ? 1 : 0)];
-    if (range.empty() || !number.IsNumber() || number.number == 0 || AnyIn(range, is_no_unit)) {
-      return false;
-    }
-    return !AnyIn(range, is_name) ||
-           answer_.readings.TakesSecond(
-               {"value", "the formula after the last =", "the formula before the last ="});
+    return !range.empty() && number.IsNumber() && number.number != 0 && !AnyIn(range, is_no_unit);
   }
 
-  // Whether `chain` leads up to the formula of the last line: T = ..., V = ... or L = T - V.
-  bool IsWorking(const Chain& chain) const {
-    const Chain& last = chains_.back();
-    if (chain.size() < 2 || last.size() < 2 || chain[0].size() != 1) return false;
-    const Token& name = list_[chain[0].begin];
-    const bool is_energy =
-        name.IsName("T") || name.IsName("V") || name.IsName("K") || name.IsName("U");
-    return name.text == list_[last[0].begin].text || (is_energy && IsUnknownName(chain[0]));
+  // The value at the student's own numbers, as in a = g/3 = 3.27 m/s^2.
+  bool IsNumericalValue(TokenRange range) const {
+    return IsNumberAndUnit(range) &&
+           (!AnyIn(range, IsName) ||
+            answer_.readings.TakesSecond(
+                {"value", "the formula after the last =", "the formula before the last ="}));
   }
 
-  absl::Status WriteFormula() {
-    for (size_t i = 0; i + 1 < chains_.size(); ++i) {
-      if (IsWorking(chains_[i])) continue;
-      return BadInput(source_.PlaceAt(list_[chains_[i + 1][0].begin].begin),
-                      "a second formula starts here", "this part takes just one");
+  std::vector<Line> Lines() {
+    std::vector<Line> lines;
+    const size_t first_aside = FirstAside();
+    for (Chain chain : chains_) {
+      Line& line = lines.emplace_back();
+      line.begin = list_[chain[0].begin].begin;
+      line.aside = chain[0].begin > first_aside;
+      line.equals = Sign("=", chain[0].end);
+      // `sqrt(k/m) = w` defines w.
+      if (chain.size() == 2 && IsUnknownName(chain[1]) && !NamesQuantity(chain[0]) &&
+          !IsSumOfEnergies(chain[0]) && OccursElsewhere(list_[chain[1].begin])) {
+        std::swap(chain[0], chain[1]);
+      }
+      while (EndsInRemark(chain)) chain.pop_back();
+      if (chain.size() > 1) {
+        Write(chain[0], line.left);
+        line.named = std::ranges::none_of(chain, &TokenRange::empty) &&
+                     (NamesQuantity(chain[0]) || IsSumOfEnergies(chain[0]) ||
+                      (answer_.components > 0 && list_.IsBracketed(chain[0])));
+      }
+      Write(chain.back(), line.right);
+      line.right.push_back(Sign(";", chain.back().end));
     }
-    Chain& chain = chains_.back();
-    while (EndsInRemark(chain)) chain.pop_back();
-    const bool is_named = NamesQuantity(chain[0]) || IsSumOfEnergies(chain[0]);
-    const bool has_gap = std::ranges::any_of(chain, &TokenRange::empty);
-    Write(is_named && !has_gap ? chain.back() : TokenRange{chain[0].begin, chain.back().end});
-    return absl::OkStatus();
+    return lines;
   }
 
   int PartialSigns(TokenRange range) const {
@@ -181,11 +250,13 @@ class Unframer {
   void WriteEquations(const Chain& typed) {
     // F = m x'' = -k x has one equation, and so has a chain that opens with Lagrange's general one.
     Chain chain = typed;
-    std::erase_if(chain, [&](TokenRange member) { return IsGeneral(member); });
+    std::erase_if(chain, [&](TokenRange member) {
+      return IsGeneral(member) && !(IsUnknownName(member) && OccursElsewhere(list_[member.begin]));
+    });
     if (chain.size() < 2) chain = typed;
     if (chain.size() == 1) {
-      Write(chain[0]);
-      return WriteSign(";", chain[0].end);
+      Write(chain[0], equations_.statements.emplace_back());
+      return equations_.statements.back().push_back(Sign(";", chain[0].end));
     }
     for (size_t i = 1; i < chain.size(); ++i) {
       std::vector<TokenRange> left = list_.Entries(chain[i - 1]), right = list_.Entries(chain[i]);
@@ -197,45 +268,48 @@ class Unframer {
         right = {chain[i]};
       }
       for (size_t k = 0; k < left.size(); ++k) {
-        Write(left[k]);
-        WriteSign("=", left[k].end);
-        Write(right[k]);
-        WriteSign(";", right[k].end);
+        Tokens& out = equations_.statements.emplace_back();
+        Write(left[k], out);
+        out.push_back(Sign("=", left[k].end));
+        Write(right[k], out);
+        out.push_back(Sign(";", right[k].end));
       }
     }
   }
 
   // Line breaks that only continue the statement are left out.
-  void Write(TokenRange range) {
+  void Write(TokenRange range, std::vector<Token>& out) const {
     size_t outside = range.begin;  // The next token that is in no bracket.
     for (size_t at = range.begin; at < range.end; ++at) {
       const bool is_outside = at == outside;
       if (is_outside) outside = list_.After(at);
       if (!list_[at].Is("\\\\") || !(is_outside || list_[at + 1].Is("+"))) {
-        out_.push_back(list_[at]);
+        out.push_back(list_[at]);
       }
     }
   }
 
   // The sign has the place of the token at `at`.
-  void WriteSign(const char* sign, size_t at) {
-    out_.push_back({Token::Kind::kSign, sign, 0, list_[at].begin, list_[at].end});
+  Token Sign(const char* sign, size_t at) const {
+    return {Token::Kind::kSign, sign, 0, list_[at].begin, list_[at].end};
   }
 
   const SourceText& source_;
   const AnswerContext& answer_;
+  const Scope& scope_;
+  const Graph& graph_;
   const StatementList list_;
   const size_t end_;
   std::vector<Chain> chains_;
-  std::vector<Token> out_;
+  Unframed equations_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<Token>> Unframe(const SourceText& source,
-                                           const std::vector<Token>& tokens,
-                                           const AnswerContext& answer) {
-  return Unframer(source, tokens, answer).Unframe();
+absl::StatusOr<Unframed> Unframe(const SourceText& source, const std::vector<Token>& tokens,
+                                 const AnswerContext& answer, const Scope& scope,
+                                 const Graph& graph) {
+  return Unframer(source, tokens, answer, scope, graph).Unframe();
 }
 
 }  // namespace atwood::parse_internal

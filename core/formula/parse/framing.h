@@ -7,16 +7,17 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/formula/parse/own_names.h"
 #include "core/formula/parse/parser.h"
 #include "core/formula/tokens/lexer.h"
 
 namespace atwood::parse_internal {
 
-// Gives the tokens of one formula or, if the answer is of equations, of `left = right; left =
-// right; ...`. What it does not recognise is passed on, for the grammar to refuse.
-absl::StatusOr<std::vector<Token>> Unframe(const SourceText& source,
-                                           const std::vector<Token>& tokens,
-                                           const AnswerContext& answer);
+// Each equation and definition is given as `left = right;`. What it does not recognise is passed
+// on, for the grammar to refuse.
+absl::StatusOr<Unframed> Unframe(const SourceText& source, const std::vector<Token>& tokens,
+                                 const AnswerContext& answer, const Scope& scope,
+                                 const Graph& graph);
 
 }  // namespace atwood::parse_internal
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/formula/parse/algebra_calls.h"
+#include "core/formula/parse/components.h"
 #include "core/formula/parse/doubtful_powers.h"
 #include "core/formula/parse/framing.h"
 #include "core/formula/parse/grammar.h"
@@ -15,6 +16,24 @@ namespace {
 absl::StatusOr<std::vector<Token>> TokensOfFile(const SourceText& source, const Scope& scope) {
   ATWOOD_ASSIGN_OR_RETURN(std::vector<Token> tokens, Tokenize(source));
   return parse_internal::ReduceDerivatives(std::move(tokens), scope);
+}
+
+// Adds to `statements` those that `pieces` make. `end` is the last token of the answer.
+absl::Status ParseStatements(const SourceText& source,
+                             absl::Span<const parse_internal::Tokens> pieces, const Token& end,
+                             const AnswerContext& answer, Scope& scope, Graph& graph,
+                             std::vector<Statement>& statements) {
+  std::vector<Token> tokens;
+  for (const auto& piece : pieces) tokens.insert(tokens.end(), piece.begin(), piece.end());
+  if (!answer.equations && !tokens.empty()) tokens.pop_back();
+  tokens.push_back(end);
+  tokens = parse_internal::SettlePowers(source, tokens, scope, answer.readings);
+  const Context context{"the answer"};
+  ATWOOD_ASSIGN_OR_RETURN(
+      const std::vector<Statement> parsed,
+      parse_internal::Grammar(source, tokens, context, &answer, scope, graph).WholeAnswer());
+  statements.insert(statements.end(), parsed.begin(), parsed.end());
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -37,11 +56,32 @@ absl::StatusOr<std::vector<Statement>> ParseAnswer(const SourceText& source,
   ATWOOD_ASSIGN_OR_RETURN(std::vector<Token> tokens, Tokenize(source, 0, Dialect::kAnswer));
   tokens =
       parse_internal::ReduceDerivatives(parse_internal::ReduceAlgebraCalls(tokens, scope), scope);
-  ATWOOD_ASSIGN_OR_RETURN(tokens, parse_internal::Unframe(source, tokens, answer));
-  ATWOOD_ASSIGN_OR_RETURN(tokens, answer.runs.Split(source, tokens, answer.readings));
-  tokens = parse_internal::SettlePowers(source, tokens, scope, answer.readings);
-  const Context context{"the answer"};
-  return parse_internal::Grammar(source, tokens, context, &answer, scope, graph).WholeAnswer();
+  ATWOOD_ASSIGN_OR_RETURN(parse_internal::Unframed unframed,
+                          parse_internal::Unframe(source, tokens, answer, scope, graph));
+  ATWOOD_ASSIGN_OR_RETURN(
+      std::vector<parse_internal::Tokens> pieces,
+      parse_internal::DeclareOwnNames(source, std::move(unframed), answer, scope, graph));
+  std::vector<Statement> statements;
+  const auto parse = [&](absl::Span<const parse_internal::Tokens> some, const AnswerContext& as) {
+    return ParseStatements(source, some, tokens.back(), as, scope, graph, statements);
+  };
+  if (answer.equations || pieces.empty()) {
+    ATWOOD_RETURN_IF_ERROR(parse(pieces, answer));
+    return statements;
+  }
+  std::vector<parse_internal::Tokens> formulas = {std::move(pieces.back())};
+  pieces.pop_back();
+  AnswerContext definitions = answer;
+  definitions.equations = true;
+  if (!pieces.empty()) ATWOOD_RETURN_IF_ERROR(parse(pieces, definitions));
+  if (answer.components > 0) {
+    ATWOOD_ASSIGN_OR_RETURN(
+        formulas, parse_internal::Components(source, formulas[0], answer.components, scope));
+  }
+  for (const parse_internal::Tokens& formula : formulas) {
+    ATWOOD_RETURN_IF_ERROR(parse({&formula, 1}, answer));
+  }
+  return statements;
 }
 
 }  // namespace atwood

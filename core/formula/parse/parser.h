@@ -57,6 +57,11 @@ struct AnswerContext {
   std::function<Expr(Expr)> differentiate;
   // Told of each symbol that an operand comes to, primes included, and of the byte where it starts.
   std::function<void(Expr, size_t)> on_symbol;
+  // Makes the symbol for a name of the student's own. Without this, an answer may have none.
+  std::function<Expr(const std::string&)> own_symbol;
+  // If it is not 0, the formula is a vector of this length, in text that PlainVector has been
+  // through. `runs` then has the unit vectors too.
+  int components = 0;
 };
 
 // A formula, or an equation.
@@ -67,7 +72,8 @@ struct Statement {
 
 // Reads what a student typed, in the way that `answer.readings` now chooses. A quotient such as
 // `a/b c`, and a run of letters that can be cut into different names, are errors that show both
-// ways.
+// ways. Where the answer is a formula, the statements are the definitions that it needs, which are
+// equations, and then the formula or each of its components.
 absl::StatusOr<std::vector<Statement>> ParseAnswer(const SourceText& source,
                                                    const AnswerContext& answer, Scope& scope,
                                                    Graph& graph);

@@ -41,7 +41,7 @@ std::vector<StatementList::Piece> StatementList::Pieces(TokenRange range) const 
   for (size_t at = range.begin; at < range.end; at = After(at)) {
     const Token& token = tokens_[at];
     std::optional<Break> mark;
-    if (token.Is(";") || token.Is(",")) mark = Break::kCertain;
+    if (token.Is(";") || token.Is(",") || IsConnective(token.text)) mark = Break::kCertain;
     if (token.Is(",") && at > 0 && tokens_[at - 1].IsNumber() && tokens_[at + 1].IsNumber() &&
         GapBefore(at + 1).empty()) {
       mark = Break::kCommaInNumber;

@@ -289,8 +289,8 @@ class Lexer {
     std::string name;
     int primes = 0;
     uint64_t joins = 0;
-    const bool command =
-        !(answer_ && TakeTypesetPart(rest_, name)) && absl::ConsumePrefix(&rest_, "\\");
+    const bool is_text = answer_ && TakeTypesetPart(rest_, name);
+    const bool command = !is_text && absl::ConsumePrefix(&rest_, "\\");
     if (command) absl::ConsumePrefix(&rest_, "var");
     if (name.size() < kMaxNameBytes && absl::StartsWith(name, "_"))
       joins = (uint64_t{1} << name.size()) - 2;
@@ -298,6 +298,8 @@ class Lexer {
          length = name.size()) {
       // In `ṙθ̇` each dot belongs to its own letter.
       if (answer_ && primes > 0 && !ContinuesDottedName(rest_)) break;
+      // LaTeX needs no space after \text{ where }.
+      if (is_text && (IsConnective(name) || name == "and")) break;
       // The digit of \sin2x starts the argument.
       if (answer_ && command && absl::ascii_isdigit(rest_[0]) && name != "atan" &&
           FindFunction(name) != nullptr) {
@@ -311,6 +313,12 @@ class Lexer {
     }
     if (answer_ && command && name == "ell") name = "l";
     if (answer_ && command && name == "differentialD") name = "d";
+    if (answer_ && command && name == "imaginaryI") name = "i";
+    if (answer_ && command && name == "imaginaryJ") name = "j";
+    if (answer_ && command && name == "capitalDifferentialD") name = "D";
+    if (answer_ && command && name == "placeholder") {
+      return BadInput(source_.PlaceAt(begin_), "a box is still empty", "fill it in, or delete it");
+    }
     if (name.empty()) return Unexpected();
     if (name.size() > kMaxNameBytes) {
       return BadInput(source_.PlaceAt(begin_),
@@ -367,6 +375,13 @@ bool SameButForSubscripts(absl::string_view a, absl::string_view b) {
 }
 
 }  // namespace
+
+bool IsConnective(absl::string_view word) {
+  constexpr absl::string_view kWords[] = {"where", "with",  "let",  "define",   "so",
+                                          "then",  "hence", "thus", "therefore"};
+  return std::ranges::any_of(
+      kWords, [&](absl::string_view each) { return absl::EqualsIgnoreCase(word, each); });
+}
 
 bool Pairs(const Token& opening, const Token& closing) {
   return (opening.Is("(") && closing.Is(")")) || (opening.Is("[") && closing.Is("]")) ||

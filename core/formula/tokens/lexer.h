@@ -41,6 +41,9 @@ struct Token {
   bool Relates() const { return Is("=") || Is("<") || Is("<=") || Is(">") || Is(">="); }
 };
 
+// Whether `word` leads from one statement of an answer to the next, as `where` and `hence` do.
+bool IsConnective(absl::string_view word);
+
 // Whether these are the two brackets of one kind.
 bool Pairs(const Token& opening, const Token& closing);
 

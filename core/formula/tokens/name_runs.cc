@@ -109,6 +109,18 @@ std::vector<NameRuns::Cut> NameRuns::Cuts(const Token& run, bool raised, bool wi
   return cuts;
 }
 
+std::vector<std::string> NameRuns::NamesIn(const Token& run, bool raised) const {
+  const auto whole = pieces_.find(run.text);
+  const bool is_whole = whole != pieces_.end() && whole->second.rank != kEuler;
+  const std::vector<Cut> cuts =
+      is_whole ? std::vector<Cut>(1, {&whole->second}) : Cuts(run, raised, true);
+  std::vector<std::string> names;
+  for (size_t i = 0; !cuts.empty() && i < cuts[0].size(); ++i) {
+    names.push_back(cuts[0][i]->name + std::string(cuts[0][i]->primes, '\''));
+  }
+  return names;
+}
+
 std::string NameRuns::Shown(const Cut& cut) {
   return absl::StrJoin(cut, " ", [](std::string* out, const Piece* piece) {
     absl::StrAppend(out, piece->name, std::string(piece->primes, '\''));
@@ -180,6 +192,17 @@ absl::StatusOr<std::vector<Token>> NameRuns::Split(const SourceText& source,
     }
   }
   return split;
+}
+
+bool IsOneSymbol(absl::string_view name) {
+  const absl::string_view stem = name.substr(0, name.find_first_of("_0123456789"));
+  absl::string_view subscript = name.substr(stem.size());
+  absl::ConsumePrefix(&subscript, "_");
+  const auto is_letter = [](absl::string_view text) {
+    return text.size() == 1 || std::ranges::count(kGreekLetters, text, &GreekLetter::name) > 0;
+  };
+  return is_letter(stem) &&
+         (is_letter(subscript) || std::ranges::all_of(subscript, absl::ascii_isdigit));
 }
 
 }  // namespace atwood

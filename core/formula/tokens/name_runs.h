@@ -32,6 +32,9 @@ class NameRuns {
                                            Readings& readings) const;
   // Whether there is any way to cut `run`.
   bool Knows(const Token& run) const { return !Cuts(run, false, true).empty(); }
+  // The names, with their primes, of the likeliest way to cut `run`; none if there is no way.
+  // `raised` says that a power follows it.
+  std::vector<std::string> NamesIn(const Token& run, bool raised) const;
 
  private:
   struct Piece {
@@ -55,6 +58,10 @@ class NameRuns {
   absl::flat_hash_map<std::string, Piece> pieces_;
   size_t longest_ = 0;
 };
+
+// Whether `name` is one Latin or Greek letter, perhaps with a short subscript: `T`, `T_1`, `F_f`,
+// `omega0`.
+bool IsOneSymbol(absl::string_view name);
 
 }  // namespace atwood
 

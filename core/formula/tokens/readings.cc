@@ -11,7 +11,7 @@ bool Readings::TakesSecond(const Doubt& doubt) {
       met_.try_emplace(absl::StrCat(doubt.kind, by_kind_ ? "" : doubt.first), met_.size());
   if (entry->second == choices_.size()) choices_.push_back(false);
   const bool second = choices_[entry->second];
-  if (added && notes_.size() < kMostDoubts && (second || !doubt.secret)) {
+  if (added && !doubt.silent && notes_.size() < kMostDoubts && (second || !doubt.secret)) {
     notes_.push_back(absl::StrCat(Quoted(second ? doubt.second : doubt.first),
                                   " was taken, and not the other reading, ",
                                   Quoted(second ? doubt.first : doubt.second)));

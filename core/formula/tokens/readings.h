@@ -27,6 +27,7 @@ class Readings {
     absl::string_view kind;     // Any word that is the same for doubts of one kind.
     std::string first, second;  // The two ways, as the student is to see them.
     bool secret = false;        // The second has a hidden name, so it is shown only if taken.
+    bool silent = false;        // Either way would tell that a name is hidden, so none is shown.
   };
 
   // The first reading takes the first way everywhere. Equal doubts always go the same way.

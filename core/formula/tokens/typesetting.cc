@@ -59,10 +59,10 @@ constexpr absl::string_view kLayoutWithArgument[] = {
     "\\begin{array}{", "\\begin{alignat}{", "\\begin{", "\\end{",
     "\\tag{",          "\\tag*{",           "\\label{", "\\hspace{"};
 
-constexpr absl::string_view kFonts[] = {"\\mathrm",       "\\mathit",  "\\mathbf",  "\\mathsf",
-                                        "\\mathnormal",   "\\mathcal", "\\mathscr", "\\boldsymbol",
-                                        "\\bm",           "\\textrm",  "\\textit",  "\\textbf",
-                                        "\\operatorname", "\\text",    "\\rm"};
+constexpr absl::string_view kFonts[] = {
+    "\\mathrm",  "\\mathit",       "\\mathbf", "\\mathsf", "\\mathnormal", "\\mathcal",
+    "\\mathscr", "\\boldsymbol",   "\\bm",     "\\mathtt", "\\textrm",     "\\textit",
+    "\\textbf",  "\\operatorname", "\\text",   "\\rm"};
 
 bool TakeFont(absl::string_view& rest) {
   return std::ranges::any_of(
@@ -85,6 +85,7 @@ bool TakeBraced(absl::string_view& rest, std::string& name) {
   for (int depth = 1; depth > 0;) {
     if (ahead.empty() || rest.size() - ahead.size() > 4 * kMaxNameBytes) return false;
     if (TakeFont(ahead) || absl::ConsumePrefix(&ahead, "\\var")) continue;
+    if (absl::StartsWith(ahead, "\\placeholder")) return false;
     const char32_t c = TakeCharacter(ahead);
     const size_t length = word.size();
     AppendLetter(c, word);
@@ -110,6 +111,10 @@ bool SkipLayout(absl::string_view& rest) {
   // Empty braces carry a superscript, as in Mathematica's x'(t){}^2.
   if (absl::StartsWith(rest, "{}^") || absl::StartsWith(rest, "{}&")) {
     return absl::ConsumePrefix(&rest, "{}");
+  }
+  // MathLive leaves an empty script where one was opened and not filled in.
+  for (const absl::string_view empty : {"^{}", "^{\\placeholder{}}"}) {
+    if (absl::ConsumePrefix(&rest, empty)) return true;
   }
   return std::ranges::any_of(
       kLayout, [&](absl::string_view markup) { return absl::ConsumePrefix(&rest, markup); });

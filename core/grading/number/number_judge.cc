@@ -18,6 +18,7 @@
 #include "core/grading/assignment/judge.h"
 #include "core/grading/number/number_key.h"
 #include "core/grading/number/number_measure.h"
+#include "core/grading/number/precision_judge.h"
 #include "core/grading/number/slips.h"
 #include "core/grading/number/typed_number.h"
 #include "core/model/value_reader.h"
@@ -89,12 +90,14 @@ bool IsRoundedKey(const Candidate& candidate, const NumberKey& key) {
 
 class NumberJudge : public Judge {
  public:
-  NumberJudge(const Part& part, NumberKeys keys, Measure measure, double absolute, bool literal)
+  NumberJudge(const Part& part, NumberKeys keys, Measure measure, double absolute, bool literal,
+              std::optional<NumberKeys> lengths)
       : part_(part),
         keys_(std::move(keys)),
         measure_(std::move(measure)),
         absolute_(absolute),
-        literal_(literal) {}
+        literal_(literal),
+        lengths_(std::move(lengths)) {}
 
   AnswerReading Preview(const Answer& answer) const override {
     const absl::StatusOr<ReadAnswer> read = Read(answer);
@@ -103,12 +106,12 @@ class NumberJudge : public Judge {
 
   absl::StatusOr<Grade> Assess(const Answer& answer,
                                absl::Span<const Setting> variant) const override {
-    ATWOOD_ASSIGN_OR_RETURN(const NumberKey key, keys_.For(variant));
+    ATWOOD_ASSIGN_OR_RETURN(const NumberKey key, KeyFor(variant));
     return Compare(answer, key);
   }
 
   absl::Status Check(absl::Span<const Setting> variant) const override {
-    ATWOOD_ASSIGN_OR_RETURN(const NumberKey key, keys_.For(variant));
+    ATWOOD_ASSIGN_OR_RETURN(const NumberKey key, KeyFor(variant));
     const std::string typed =
         absl::StrFormat("%.12g", static_cast<double>(key.value / measure_.factor()));
     const std::string unit = measure_.unit_text == "1" ? "" : measure_.unit_text;
@@ -135,9 +138,8 @@ class NumberJudge : public Judge {
   std::vector<Diagnostic> Warnings(absl::Span<const Setting> variant) const override {
     std::vector<Diagnostic> warnings;
     const Place place = part_.answer.value_or(part_.key).PlaceAt();
-    const absl::StatusOr<NumberKey> key = keys_.For(variant);
-    if (key.ok() && !part_.absolute &&
-        (IsZero(*key) || std::abs(key->value) < kNearZero * key->scale)) {
+    const absl::StatusOr<NumberKey> key = KeyFor(variant);
+    if (key.ok() && !part_.absolute && !lengths_ && IsNearZero(*key)) {
       warnings.push_back({place,
                           absl::StrCat("the key, ", key->value, ", is zero or near it, so a ",
                                        "relative tolerance leaves next to no margin"),
@@ -161,7 +163,7 @@ class NumberJudge : public Judge {
   }
 
   std::optional<double> Key(absl::Span<const Setting> variant) const override {
-    const absl::StatusOr<NumberKey> key = keys_.For(variant);
+    const absl::StatusOr<NumberKey> key = KeyFor(variant);
     return key.ok() ? std::optional(key->value) : std::nullopt;
   }
 
@@ -170,16 +172,29 @@ class NumberJudge : public Judge {
   }
 
   bool Differs(absl::Span<const Setting> a, absl::Span<const Setting> b) const override {
-    const absl::StatusOr<NumberKey> one = keys_.For(a), other = keys_.For(b);
+    const absl::StatusOr<NumberKey> one = KeyFor(a), other = KeyFor(b);
     return !one.ok() || !other.ok() ||
            std::abs(one->value - other->value) >
                kNegligibleShare * MarginOf(*one) + one->noise + other->noise;
   }
 
-  size_t bytes() const override { return keys_.bytes(); }
+  size_t bytes() const override { return keys_.bytes() + (lengths_ ? lengths_->bytes() : 0); }
 
  private:
   static bool IsZero(const NumberKey& key) { return std::abs(key.value) <= key.noise; }
+  static bool IsNearZero(const NumberKey& key) {
+    return IsZero(key) || std::abs(key.value) < kNearZero * key.scale;
+  }
+
+  // A component that is next to zero takes its margin from the length of its vector.
+  absl::StatusOr<NumberKey> KeyFor(absl::Span<const Setting> variant) const {
+    constexpr double kShareOfLength = 0.1;
+    ATWOOD_ASSIGN_OR_RETURN(NumberKey key, keys_.For(variant));
+    if (!lengths_ || !IsNearZero(key)) return key;
+    ATWOOD_ASSIGN_OR_RETURN(const NumberKey length, lengths_->For(variant));
+    key.noise += part_.tolerance * kShareOfLength * length.value;
+    return key;
+  }
 
   bool AbsoluteHidesMotion(const NumberKey& key) const {
     const double motion = key.highest - key.lowest;
@@ -288,7 +303,31 @@ class NumberJudge : public Judge {
   const Measure measure_;
   const double absolute_;
   const bool literal_;  // The key is written as a plain number.
+  const std::optional<NumberKeys>
+      lengths_;  // Of the vector that the key is a component of, if any.
 };
+
+// The vector that `formula` is a component of.
+struct WholeVector {
+  Expr measured;  // The component that tells the dimension: `formula`, unless that is just 0.
+  Expr length;    // Over the components of that dimension.
+};
+
+absl::StatusOr<WholeVector> ReadVector(const Part& part, Setup& setup, Expr formula) {
+  Graph& g = setup.model.graph;
+  WholeVector whole{.measured = formula};
+  std::vector<Expr> components;
+  for (const SourceText& source : part.answers) {
+    ATWOOD_ASSIGN_OR_RETURN(components.emplace_back(),
+                            ParseFormula(source, {"`answer`"}, setup.scope, g));
+    if (whole.measured.is_zero()) whole.measured = components.back();
+  }
+  std::erase_if(components, [&](Expr each) {
+    return DimensionIn(setup, each) != DimensionIn(setup, whole.measured);
+  });
+  whole.length = g.Make(Op::kSqrt, g.Dot(components, components));
+  return whole;
+}
 
 }  // namespace
 }  // namespace number_internal
@@ -296,14 +335,25 @@ class NumberJudge : public Judge {
 MadeJudge NewNumberJudge(const Assignment& /*assignment*/, const Part& part, Setup setup) {
   ATWOOD_ASSIGN_OR_RETURN(const Expr formula,
                           ParseFormula(*part.answer, {"`answer`"}, setup.scope, setup.model.graph));
+  using number_internal::NumberKeys;
+  Expr measured = formula;
+  std::optional<NumberKeys> lengths;
+  if (!part.answers.empty()) {
+    ATWOOD_ASSIGN_OR_RETURN(const auto whole, number_internal::ReadVector(part, setup, formula));
+    ATWOOD_ASSIGN_OR_RETURN(NumberKeys keys, NumberKeys::Make(part, setup, whole.length));
+    measured = whole.measured;
+    lengths.emplace(std::move(keys));
+  }
   ATWOOD_ASSIGN_OR_RETURN(number_internal::Measure measure,
-                          number_internal::ReadMeasure(part, setup, formula));
+                          number_internal::ReadMeasure(part, setup, measured));
   ATWOOD_ASSIGN_OR_RETURN(const double absolute, number_internal::ReadAbsolute(part, measure));
   const bool literal = setup.model.graph.NumberOf(formula).value_or(0) != 0;
-  ATWOOD_ASSIGN_OR_RETURN(number_internal::NumberKeys keys,
-                          number_internal::NumberKeys::Make(part, std::move(setup), formula));
-  return std::make_unique<number_internal::NumberJudge>(part, std::move(keys), std::move(measure),
-                                                        absolute, literal);
+  ATWOOD_ASSIGN_OR_RETURN(NumberKeys keys, NumberKeys::Make(part, setup, formula));
+  auto plain = std::make_unique<number_internal::NumberJudge>(
+      part, std::move(keys), measure, absolute, literal, std::move(lengths));
+  if (!part.figures && !part.uncertainty) return plain;
+  return number_internal::NewPrecisionJudge(part, std::move(setup), formula, std::move(measure),
+                                            std::move(plain));
 }
 
 }  // namespace atwood

@@ -1,10 +1,12 @@
 #include "core/grading/number/typed_number.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -66,6 +68,22 @@ bool TakeNumberOutOfFraction(const Tokens& tokens, size_t start, EditedText& edi
   return true;
 }
 
+// `tokens` are those before the unit.
+std::optional<Figures> FiguresOf(const Tokens& tokens) {
+  const size_t at = tokens[0].Is("-") || tokens[0].Is("+") ? 1 : 0;
+  if (at == tokens.size() || !IsNumber(tokens[at])) return std::nullopt;
+  const bool has_power = tokens.size() > at + 4 && tokens[at + 1].Is("*") &&
+                         tokens[at + 2].text == "10" && tokens[at + 3].Is("^") &&
+                         std::ranges::count_if(tokens, IsNumber) == 3;
+  if (tokens.size() > at + 1 && !has_power) return std::nullopt;
+  std::string digits = tokens[at].text.substr(0, tokens[at].text.find_first_of("eE"));
+  const bool has_point = std::erase(digits, '.') > 0;
+  digits.erase(0, digits.find_first_not_of('0'));
+  if (digits.empty() || !std::ranges::all_of(digits, absl::ascii_isdigit)) return std::nullopt;
+  const size_t least = has_point ? digits.size() : digits.find_last_not_of('0') + 1;
+  return Figures{static_cast<int>(least), static_cast<int>(digits.size())};
+}
+
 class NumberReader {
  public:
   explicit NumberReader(EditedText edited) : edited_(std::move(edited)) {}
@@ -98,6 +116,7 @@ class NumberReader {
       edited_.Replace(first.begin, edited_.text().size() - first.begin, "");
     }
     tokens->resize(start);
+    number.figures = FiguresOf(*tokens);
     for (const Token& token : *tokens) {
       if (token.IsName("E")) edited_.Replace(token.begin, 1, "e");
       // The parser would take it for the time derivative of a constant, and read 30' as 0.
@@ -193,6 +212,7 @@ absl::StatusOr<TypedNumber> ReadTypedNumber(absl::string_view typed,
   if (!usual.ok()) return literal.ok() ? std::move(literal) : std::move(usual);
   if (literal.ok() && literal->magnitude != usual->magnitude) {
     usual->other_magnitude = literal->magnitude;
+    usual->other_figures = literal->figures;
   }
   return usual;
 }

@@ -14,12 +14,19 @@
 
 namespace atwood {
 
+// How many significant figures a number has. The zeros that end 1200 may count or not.
+struct Figures {
+  int least = 0, most = 0;
+};
+
 struct TypedNumber {
   double magnitude = 0;  // Finite, and in `unit`.
   // The less likely reading of text that has two usual ones, as `3.2e^-19` has.
   std::optional<double> other_magnitude;
   std::optional<TypedUnit> unit;
   Place unit_place;
+  // Of each magnitude, if it is one decimal other than 0, with or without a power of ten.
+  std::optional<Figures> figures, other_figures;
 };
 
 // `expected` only settles what is meant by a unit that can be read two ways. A fault gives

@@ -13,7 +13,8 @@ namespace {
 // An answer's equations, tried at one set of samples.
 struct TestedEquations {
   TestedEquations(const Question& question, const SampleSet& samples, absl::Span<const Expr> answer,
-                  Workspace& workspace) {
+                  Workspace& workspace)
+      : captions(workspace.captions) {
     bool branches = false;
     for (const Expr residual : answer) {
       branches = equations.emplace_back(question, workspace.graph, residual).sides().branches() ||
@@ -69,6 +70,7 @@ struct TestedEquations {
 
   bool correct() const { return clear && complete && false_ones.empty(); }
 
+  std::vector<std::string> captions;
   std::vector<StatedEquation> equations;
   std::vector<int> true_ones, false_ones;
   std::vector<bool> useful;  // True, and says more than the constraints and those before it.
@@ -78,6 +80,7 @@ struct TestedEquations {
 };
 
 std::string NameOfEquation(const TestedEquations& tested, int k) {
+  if (tested.captions.size() == tested.equations.size()) return tested.captions[k];
   return tested.equations.size() == 1 ? "Your equation" : absl::StrCat("Equation ", k + 1);
 }
 

@@ -21,9 +21,21 @@ Dimensions DimensionsOfSymbols(const AnswerReader& reader, const TypedAnswer& an
   for (size_t i = 0; i < names.size(); ++i) {
     if (!names[i].hidden) symbols[i] = names[i].dimension;
   }
-  for (size_t k = 0; k < std::min(answer.differentiated.size(), kMostDerivatives); ++k) {
-    const auto inside = InferDimensions(answer.graph, {answer.differentiated[k]}, symbols)[0];
-    if (inside) symbols[names.size() + k] = inside->Times(kTimeDimension, -1);
+  // Definitions may come in any order, and each round settles one more layer of them.
+  constexpr int kLayers = 4;
+  const size_t first_rate = names.size() + answer.own.size();
+  for (int round = 0; round < (answer.own.empty() ? 1 : kLayers); ++round) {
+    for (size_t k = 0; k < std::min(answer.differentiated.size(), kMostDerivatives); ++k) {
+      const auto inside = InferDimensions(answer.graph, {answer.differentiated[k]}, symbols)[0];
+      if (inside) symbols[first_rate + k] = inside->Times(kTimeDimension, -1);
+    }
+    for (const Expr own : answer.own) {
+      const auto definition = std::ranges::find(answer.statements, own, &Statement::left);
+      if (definition == answer.statements.end()) continue;
+      const Expr value = definition->right.value_or(Expr{});
+      if (answer.graph[value].roles == 0) continue;
+      symbols[answer.graph[own].symbol] = InferDimensions(answer.graph, {value}, symbols)[0];
+    }
   }
   return symbols;
 }
@@ -117,7 +129,7 @@ std::optional<std::string> ClashOfDimensions(const AnswerReader& reader, const T
   for (const auto& [left, right] : answer.statements) {
     if (right && differ(left, *right)) return clash("side", left, *right);
   }
-  const std::optional<Dimension> whole = of(answer.statements[0].left);
+  const std::optional<Dimension> whole = of(answer.statements.back().left);
   if (!expected || !whole || *whole == *expected) return std::nullopt;
   return absl::StrCat("Your answer is ", DimensionPhrase(*whole), ", but what is asked for is ",
                       DimensionPhrase(*expected), ".");

@@ -20,6 +20,7 @@ struct Workspace {
 
   Graph graph;
   Allowance allowance{10'000'000};
+  std::vector<std::string> captions;  // As TypedAnswer::captions, for the answer being judged.
 };
 
 // Immutable and thread-safe.

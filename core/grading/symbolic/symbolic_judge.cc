@@ -1,3 +1,5 @@
+#include "core/grading/symbolic/symbolic_judge.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -27,10 +29,10 @@ std::vector<TypedAnswer> EveryReading(const AnswerReader& reader, absl::string_v
 
 class SymbolicJudge : public Judge {
  public:
-  explicit SymbolicJudge(std::unique_ptr<Question> question)
+  SymbolicJudge(std::unique_ptr<Question> question, VectorEntry entry)
       : question_(std::move(question)),
         reader_(question_->model(), question_->setup.model.graph, question_->names,
-                question_->part.kind == PartKind::kEquations),
+                question_->part.kind == PartKind::kEquations, entry),
         lagrangian_reader_(question_->model(), question_->setup.model.graph,
                            question_->lagrangian_names, false),
         rule_(question_->new_rule(*question_)),
@@ -84,6 +86,7 @@ class SymbolicJudge : public Judge {
           "earn this part's marks."};
       return grade;
     }
+    grade.feedback.insert(grade.feedback.end(), typed.remarks.begin(), typed.remarks.end());
     for (std::optional<std::string> hint :
          {AbsentParameters(*question_, needed_, typed, workspace.graph),
           has_dimensions_ ? ClashOfDimensions(reader_, typed, dimension_) : std::nullopt}) {
@@ -142,7 +145,7 @@ class SymbolicJudge : public Judge {
     }
     if (question_->formula) {
       Workspace workspace(*question_);
-      const bool zero_passes = rule_->Apply({Expr{}}, workspace).verdict == Verdict::kCorrect;
+      const bool zero_passes = part.answers.empty() && rule_->Apply({Expr{}}, workspace).verdict == Verdict::kCorrect;
       std::ranges::copy(FormulaWarnings(part, question_->setup, question_->samples, zero_passes),
                         std::back_inserter(warnings));
     }
@@ -211,6 +214,7 @@ class SymbolicJudge : public Judge {
     std::optional<std::pair<TypedAnswer, Judgement>> best;
     do {
       TypedAnswer typed = reader_.Read(text, readings, workspace.graph);
+      workspace.captions = typed.captions;
       Judgement judgement =
           typed.fault.ok() ? rule_->Apply(typed.formulas, workspace) : Judgement();
       if (!best || judgement.verdict < best->second.verdict) {
@@ -233,9 +237,14 @@ class SymbolicJudge : public Judge {
 }  // namespace symbolic_internal
 
 MadeJudge NewSymbolicJudge(const Assignment& assignment, const Part& part, Setup setup) {
+  return NewEntryJudge(assignment, part, std::move(setup), {});
+}
+
+MadeJudge NewEntryJudge(const Assignment& assignment, const Part& part, Setup setup,
+                        VectorEntry entry) {
   ATWOOD_ASSIGN_OR_RETURN(auto question,
                           symbolic_internal::PrepareQuestion(assignment, part, std::move(setup)));
-  return std::make_unique<symbolic_internal::SymbolicJudge>(std::move(question));
+  return std::make_unique<symbolic_internal::SymbolicJudge>(std::move(question), entry);
 }
 
 }  // namespace atwood

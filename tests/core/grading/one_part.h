@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/grading/assignment/judge.h"
+#include "core/grading/vector/vector_judge.h"
 #include "tests/core/harness.h"
 
 namespace atwood {
@@ -27,7 +28,9 @@ class OnePart {
                       : asked.kind == PartKind::kCondition  ? &NewConditionJudge
                       : asked.kind == PartKind::kMode       ? &NewModeJudge
                                                             : &NewSymbolicJudge;
-    judge_ = make(assignment_, asked, OrFail(MakeSetup(assignment_, asked)));
+    const atwood::Setup setup = OrFail(MakeSetup(assignment_, asked));
+    judge_ = asked.answers.empty() ? make(assignment_, asked, setup)
+                                   : NewVectorJudge(assignment_, asked, setup);
   }
   OnePart(const OnePart&) = delete;
   OnePart& operator=(const OnePart&) = delete;

@@ -25,7 +25,7 @@ class Namer {
     Find("t")->hidden = !assignment_.has_motion() && !(key && g_.Uses(*key, kTime));
     if (part_.allowed) {
       ATWOOD_RETURN_IF_ERROR(KeepOnly(*part_.allowed));
-    } else if (key) {
+    } else if (key && IsWholeQuestion(*key)) {
       RefuseKey(*key);
     }
     if (part_.at && !part_.allowed) RefuseState();
@@ -177,6 +177,12 @@ class Namer {
       names_[i].refusal = Quoted(names_[i].name) + " may not be used in this part";
     }
     return absl::OkStatus();
+  }
+
+  // The r' of the vector [r', r*theta'] can be written in no other way.
+  bool IsWholeQuestion(Expr key) const {
+    const auto is_bare = [&](const SourceText& each) { return each.text == "0" || AsName(each); };
+    return g_.Uses(key, kAcceleration | kAuxiliary) || std::ranges::all_of(part_.answers, is_bare);
   }
 
   // With a rate or an acceleration go the rates of shown names that would bring it back.

@@ -10,6 +10,8 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "core/formula/print/print.h"
+#include "core/formula/tokens/plain_vector.h"
+#include "core/grading/symbolic/reading/loose_names.h"
 
 namespace atwood {
 namespace {
@@ -43,6 +45,23 @@ std::vector<std::string> SpellingsOfStart(absl::string_view name) {
   return spellings;
 }
 
+size_t FreedomsOf(const Model& model) {
+  const auto held = std::ranges::count_if(model.constraints, [](const Constraint& each) {
+    return each.kind != ConstraintKind::kInequality;
+  });
+  return std::max<ptrdiff_t>(1, std::ssize(model.coordinates) - held);
+}
+
+std::string Caption(const std::set<int>& origins) {
+  std::vector<int> numbers;
+  numbers.reserve(origins.size());
+  for (const int k : origins) numbers.push_back(k + 1);
+  const int last = numbers.back();
+  numbers.pop_back();
+  if (numbers.empty()) return absl::StrCat("Equation ", last);
+  return absl::StrCat("The result of equations ", absl::StrJoin(numbers, ", "), " and ", last);
+}
+
 }  // namespace
 
 class AnswerReader::Reading {
@@ -57,6 +76,7 @@ class AnswerReader::Reading {
     source_.text = absl::StrReplaceAll(
         absl::StripPrefix(text, "\xEF\xBB\xBF"),
         {{"\r\n", "\n"}, {"\r", "\n"}, {"\v", "\n"}, {"\u2028", "\n"}, {"\u2029", "\n"}});
+    if (reader_.entry_.components > 0) source_.text = PlainVector(source_.text);
     source_.file = std::make_shared<SourceFile>(SourceFile{"", source_.text});
     Scope scope = reader_.scope_;
     const AnswerContext context{
@@ -65,22 +85,43 @@ class AnswerReader::Reading {
         .offered = reader_.offered_,
         .readings = readings,
         .differentiate = [this](Expr e) { return Differentiate(e); },
-        .on_symbol = [this](Expr symbol, size_t at) { places_.try_emplace(symbol, at); }};
+        .on_symbol = [this](Expr symbol, size_t at) { places_.try_emplace(symbol, at); },
+        .own_symbol =
+            [this](const std::string& name) {
+              return answer_.own.emplace_back(typed_.Symbol(name, kPosition));
+            },
+        .components = reader_.entry_.components};
     ATWOOD_ASSIGN_OR_RETURN(answer_.statements, ParseAnswer(source_, context, scope, typed_));
     if (typed_.exhausted()) return TooInvolved();
     answer_.notes = readings.notes();
-    constexpr size_t kMostBytes = size_t{4} * kMaxAnswerBytes;
-    answer_.latex =
-        absl::StrJoin(answer_.statements, " \\\\ ", [&](std::string* out, const Statement& each) {
-          absl::StrAppend(out, Latex(typed_, each.left, kMostBytes));
-          if (!reader_.equations_) return;
-          absl::StrAppend(out, " = ", Latex(typed_, each.right.value_or(Expr{}), kMostBytes));
-        });
+    Typeset();
     return absl::OkStatus();
   }
 
+  // Finds what is to be judged, in terms of the declared names alone.
+  absl::Status Resolve() {
+    OwnSystem system;
+    std::vector<Statement>& statements = answer_.statements;
+    if (!reader_.equations_) system.formulas = {TakeFormula()};
+    for (size_t k = 0; k + system.formulas.size() < statements.size(); ++k) {
+      const Expr residual = typed_.Sub(statements[k].left, statements[k].right.value_or(Expr{}));
+      system.equations.push_back({residual, {static_cast<int>(k)}});
+    }
+    if (!answer_.own.empty()) {
+      ATWOOD_ASSIGN_OR_RETURN(system, WithoutOwnNames(std::move(system)));
+    }
+    judged_ = system.formulas;
+    for (size_t k = 0; reader_.equations_ && k < system.equations.size(); ++k) {
+      judged_.push_back(system.equations[k].residual);
+      if (!answer_.own.empty()) answer_.captions.push_back(Caption(system.equations[k].origins));
+    }
+    return typed_.exhausted() ? TooInvolved() : absl::OkStatus();
+  }
+
+  // All that was typed is lowered, so a name that may not be used is refused even in a definition.
   absl::Status Lower(Graph& graph) {
     std::vector<Expr> roots = answer_.differentiated;
+    roots.insert(roots.end(), judged_.begin(), judged_.end());
     for (const auto& [left, right] : answer_.statements) {
       roots.insert(roots.end(), {left, right.value_or(Expr{})});
     }
@@ -96,13 +137,59 @@ class AnswerReader::Reading {
       }
       if (graph.exhausted()) return TooInvolved();
     }
-    for (const auto& [left, right] : answer_.statements) {
-      answer_.formulas.push_back(graph.Sub(lowered[left.id], lowered[right.value_or(Expr{}).id]));
-    }
+    for (const Expr e : judged_) answer_.formulas.push_back(lowered[e.id]);
     return absl::OkStatus();
   }
 
  private:
+  void Typeset() {
+    constexpr size_t kMostBytes = size_t{4} * kMaxAnswerBytes;
+    std::vector<std::string> lines, components;
+    for (const auto& [left, right] : answer_.statements) {
+      std::string latex = Latex(typed_, left, kMostBytes);
+      const bool equates = reader_.equations_ || right;
+      if (equates)
+        absl::StrAppend(&latex, " = ", Latex(typed_, right.value_or(Expr{}), kMostBytes));
+      (equates || reader_.entry_.components == 0 ? lines : components).push_back(std::move(latex));
+    }
+    if (!components.empty()) lines.push_back(VectorLatex(components));
+    answer_.latex = absl::StrJoin(lines, " \\\\ ");
+  }
+
+  // Of a vector, only the entry that is judged stays among the statements.
+  Expr TakeFormula() {
+    std::vector<Statement>& statements = answer_.statements;
+    const auto [components, index, over] = reader_.entry_;
+    if (components == 0) return statements.back().left;
+    const size_t first = statements.size() - components;
+    Expr entry = statements[first + index].left;
+    if (over) entry = typed_.Div(entry, statements[first + *over].left);
+    statements.resize(first);
+    statements.push_back({entry});
+    return entry;
+  }
+
+  absl::StatusOr<OwnSystem> WithoutOwnNames(OwnSystem system) {
+    for (const Expr symbol : answer_.own) system.unknowns.push_back({symbol});
+    for (const Expr inside : answer_.differentiated) {
+      system.unknowns.push_back({rates_[inside], inside});
+    }
+    const LooseNames loose(typed_, system, source_, places_, reader_.offered_);
+    const auto rate = [&](Expr formula) -> absl::StatusOr<Expr> {
+      if (!typed_.Uses(formula, kAcceleration | kAuxiliary)) return Differentiate(formula);
+      return BadInput({}, "this needs the rate of an acceleration or a force, which is not known");
+    };
+    // What was typed is not to be taken for a rate that has been found.
+    rates_.clear();
+    typed_.set_folding(Graph::Folding::kExact);
+    ATWOOD_ASSIGN_OR_RETURN(system, Eliminate(std::move(system), typed_, rate));
+    ATWOOD_RETURN_IF_ERROR(loose.Fault(system, reader_.freedoms_));
+    answer_.remarks = loose.Remarks();
+    return system;
+  }
+
+  bool IsOwn(Expr e) const { return std::ranges::count(answer_.own, e) > 0; }
+
   Expr Differentiate(Expr formula) {
     constexpr size_t kMostBytes = 2000;
     const std::vector<AnswerName>& names = reader_.names_;
@@ -111,13 +198,19 @@ class AnswerReader::Reading {
         names[node.symbol + 1].name == names[node.symbol].name + "'") {
       return reader_.symbols_[node.symbol + 1];
     }
+    if (const auto known = rates_.find(formula); known != rates_.end()) return known->second;
     answer_.differentiated.push_back(formula);
     const Role role = RoleFor(node.roles);
-    return typed_.Symbol(
-        absl::StrCat("\\frac{d}{dt}\\left(", Latex(typed_, formula, kMostBytes), "\\right)"),
+    const bool takes_prime = IsOwn(formula) || primed_.contains(formula);
+    const Expr rate = typed_.Symbol(
+        takes_prime
+            ? typed_.NameOf(formula) + "'"
+            : absl::StrCat("\\frac{d}{dt}\\left(", Latex(typed_, formula, kMostBytes), "\\right)"),
         role == kRate       ? kAcceleration
         : role == kPosition ? kRate
                             : kTime);
+    if (takes_prime) primed_.insert(rate);
+    return rates_[formula] = rate;
   }
 
   absl::StatusOr<Expr> LowerSymbol(Expr symbol, const std::vector<Expr>& lowered, Graph& graph) {
@@ -127,7 +220,10 @@ class AnswerReader::Reading {
       if (!names[rank].refusal.empty()) return Refusal(symbol, names[rank]);
       return names[rank].meaning;
     }
-    const Expr inside = lowered[answer_.differentiated[rank - names.size()].id];
+    const size_t first_rate = names.size() + answer_.own.size();
+    // It has been eliminated from what is judged, so any value will do.
+    if (rank < first_rate) return graph.Number(1);
+    const Expr inside = lowered[answer_.differentiated[rank - first_rate].id];
     const Expr derivative = DerivativeAlong(graph, inside, reader_.seeds_);
     // It may not bring in a rate that could not have been typed.
     for (const Expr e : graph.Visit({derivative})) {
@@ -151,11 +247,18 @@ class AnswerReader::Reading {
   Graph& typed_;
   SourceText source_;
   absl::flat_hash_map<Expr, size_t> places_;
+  absl::flat_hash_map<Expr, Expr> rates_;  // The symbol for d/dt of each formula.
+  absl::flat_hash_set<Expr> primed_;       // Those that are an own name with primes.
+  std::vector<Expr> judged_;
 };
 
 AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerName> names,
-                           bool equations)
-    : names_(std::move(names)), equations_(equations), seeds_(TimeSeeds(model, graph)) {
+                           bool equations, VectorEntry judged)
+    : names_(std::move(names)),
+      equations_(equations),
+      entry_(judged),
+      freedoms_(FreedomsOf(model)),
+      seeds_(TimeSeeds(model, graph)) {
   graph_.set_folding(Graph::Folding::kNone);
   const bool p_is_taken = std::ranges::count(names_, "p", &AnswerName::name) > 0;
   // Hamilton's equations for one coordinate, whose model has that and its momentum.
@@ -191,6 +294,12 @@ AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerN
     // SymPy spells it so, because Python has taken the word.
     if (entry.name == "lambda" && !entry.hidden) runs_.AddSpelling("lamda", entry.name);
   }
+  if (entry_.components == 0) return;
+  for (const auto& spellings : {kUnitVectors, kPlainUnitVectors}) {
+    for (const absl::string_view name : spellings) {
+      runs_.AddSpelling(std::string(name), std::string(name));
+    }
+  }
 }
 
 TypedAnswer AnswerReader::Read(absl::string_view text, Readings& readings, Graph& graph) const {
@@ -199,15 +308,12 @@ TypedAnswer AnswerReader::Read(absl::string_view text, Readings& readings, Graph
     TypedAnswer answer{.graph = graph_};
     Reading reading(*this, answer);
     answer.fault = reading.Parse(text, readings);
+    if (answer.fault.ok()) answer.fault = reading.Resolve();
     if (answer.fault.ok()) answer.fault = reading.Lower(graph);
     if (answer.fault.ok()) return answer;
     if (!first) first = std::move(answer);
   } while (!graph.exhausted() && readings.Next());
   return *std::move(first);
-}
-
-absl::Status TooInvolved() {
-  return BadInput({}, "the answer is too involved to be judged", "write it in a shorter form");
 }
 
 }  // namespace atwood
