@@ -1,4 +1,4 @@
-// Any text gets a verdict from each kind of symbolic part, with a reason for a loss of marks.
+// Any text gets a verdict from each kind of typed part, with a reason for a loss of marks.
 
 #include <cstddef>
 #include <cstdint>
@@ -33,6 +33,9 @@ parts:
   instant: {kind: formula, answer: r', at: 0.1 s, up_to: factor}
   series: {kind: formula, answer: r'', order: {theta: 2, theta': 2}, up_to: constant}
   relation: {kind: formula, satisfies: "bracket(r, answer) = 1 and answer' <= 0"}
+  force: {kind: formula, answer: [m*g*cos(theta), -m*g*sin(theta), 0]}
+  weights: {kind: number, answer: [m*g, M*g], figures: 2}
+  weight: {kind: number, answer: m*g, uncertainty: m*g/50}
 )";
 
 void Try(const Judge& judge, const std::string& text) {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "nlohmann/json.hpp"
 #include "tests/harness/files.h"
@@ -17,9 +18,9 @@ namespace {
 double Frequency(double stiffness) { return std::sqrt(stiffness / 2); }
 
 std::set<std::string> AllowedVerdicts(const std::string& label) {
-  if (label == "NOT_CORRECT") return AllowedVerdicts("PARTIAL_OR_INCORRECT");
+  const std::string names = absl::StrReplaceAll(label, {{"NOT_CORRECT", "PARTIAL_OR_INCORRECT"}});
   std::set<std::string> verdicts;
-  for (const absl::string_view name : absl::StrSplit(label, "_OR_")) {
+  for (const absl::string_view name : absl::StrSplit(names, "_OR_")) {
     verdicts.insert(absl::StrCat("VERDICT_", name));
   }
   return verdicts;
@@ -42,7 +43,8 @@ std::string SpringTable(double stiffness, int rows) {
 
 std::vector<KnownAnswer> KnownAnswers() {
   std::vector<KnownAnswer> answers;
-  for (const std::string folder : {ATWOOD_TEST_DATA "/grading/", ATWOOD_TEST_DATA "/as-typed/"}) {
+  for (const std::string folder : {ATWOOD_TEST_DATA "/grading/", ATWOOD_TEST_DATA "/as-typed/",
+                                   ATWOOD_TEST_DATA "/own-names/"}) {
     for (const std::string& line : Lines(ReadFile(folder + "answers.jsonl"))) {
       const auto json = nlohmann::json::parse(line);
       answers.push_back({.assignment_path = folder + json.value("assignment", "") + ".yaml",

@@ -51,7 +51,7 @@ parts:
   root: {kind: number, answer: sqrt(c)}
 )yaml";
 
-// A line of answers.jsonl, in tests/data/grading or tests/data/as-typed.
+// A line of answers.jsonl, in tests/data/grading, as-typed or own-names.
 struct KnownAnswer {
   std::string assignment_path, part;
   std::string text;
