@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "core/formula/graph/vocabulary.h"
 #include "core/formula/parse/definitions.h"
 #include "core/formula/parse/labels.h"
 #include "core/formula/parse/statement_list.h"
@@ -146,6 +147,8 @@ class Unframer {
     size_t at = range.begin;
     while (at < range.end && is_mark(list_[at])) ++at;
     if (at == range.end || list_[at].kind != Token::Kind::kName) return false;
+    // `tan(phi) = a/g` may define phi.
+    if (chains_.size() > 1 && FindFunction(list_[at].text) != nullptr) return false;
     for (++at; at < range.end; at = list_.After(at)) {
       if (!list_[at].Is("'") && !list_[at].Closes() && !list_[at].Opens()) return false;
     }

@@ -138,7 +138,9 @@ class Splitter {
       return parts(at) && !(text[at] == ',' && at > 0 && absl::ascii_isdigit(text[at - 1]) &&
                             absl::ascii_isdigit(text[at + 1]));
     });
-    return apart.size() > 1 || FindUnitVector(text) ? apart : Pieces(text, parts);
+    const bool is_spaced = absl::StrContains(text, ", ") || absl::StrContains(text, ';');
+    const bool has_decimals = apart.size() > 1 && (is_spaced || apart.size() == size_);
+    return has_decimals || FindUnitVector(text) ? apart : Pieces(text, parts);
   }
 
   absl::StatusOr<Texts> List(Texts entries) const {

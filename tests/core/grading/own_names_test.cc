@@ -26,7 +26,7 @@ constexpr char kSpring[] =
     " initial: {x: 0.5 m}}";
 constexpr char kPendulum[] =
     "{parameters: {m: 2 kg, l: 0.7 m, g: 9.81 m/s^2, a: 0.3 m}, coordinates: [theta],"
-    " lagrangian: m*l^2*theta'^2/2 + m*g*l*cos(theta), initial: {theta: 0.3}}";
+    " lagrangian: m*l^2*theta'^2/2 + m*g*l*cos(theta), initial: {theta: 0.3 rad}}";
 constexpr char kPulley[] =
     "{parameters: {m1: 3 kg, m2: 2 kg, I: 0.01 kg m^2, R: 0.1 m, g: 9.81 m/s^2}, coordinates: [x],"
     " lagrangian: (m1 + m2 + I/R^2)*x'^2/2 + (m1 - m2)*g*x, initial: {x: 0 m}}";
@@ -168,7 +168,7 @@ TEST(OwnUnknowns, OnSlopes) {
       {"N = m g cos(α); f = μ N; m x'' = m g sin(α) - f", "mx'' = mgsinα - μN; N - mgcosα = 0",
        "F_f = μF_N; F_N = m g cos α; F_g = m g sin α; F_g - F_f = m x''",
        "Fg = m g; F = Fg sin α - μ Fg cos α; F = m x''",
-       "m x'' = m g sin α - μ|N|; N = m g cos α"});
+       "m x'' = m g sin α - μ N; N/cos α = m g"});
   ExpectWrong(slope, {"N = m g; f = μ N; m x'' = m g sin α - f",
                       "N = m g cos α; f = μ N; m x'' = m g sin α + f"});
   const OnePart rolling(kRolling, kEquations);
