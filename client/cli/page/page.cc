@@ -95,14 +95,17 @@ std::string PartLetter(int index) {
                           : absl::StrCat(index + 1);
 }
 
-std::string PartHtml(const v1::ProblemPart& part, int index) {
+// The labels of options differ between students, so a sheet for nobody in particular has none.
+std::string PartHtml(const v1::ProblemPart& part, int index, bool has_student) {
   const std::string points = WithUnit(part.points(), part.points() == 1 ? "point" : "points");
   std::string html =
       Element("h3", absl::StrCat("(", PartLetter(index), ") ", Escaped(part.title()), " ",
                                  Element("small", Escaped(part.name()) + ", " + points)));
   html += part.ask_html();
   for (const v1::ProblemOption& option : part.options()) {
-    html += Element("div", Element("b", Escaped(option.label())) + Element("div", option.html()),
+    html += Element("div",
+                    Element("b", has_student ? Escaped(option.label()) + ")" : "○") +
+                        Element("div", option.html()),
                     "option");
   }
   absl::StrAppend(&html, Note("Given", ValuesHtml(part.given())),
@@ -122,7 +125,7 @@ std::string FigureHtml(const v1::Problem& problem) {
                       absl::Base64Escape(figure.content()), "\">");
 }
 
-std::string ProblemHtml(const v1::Problem& problem, const std::string& heading) {
+std::string ProblemHtml(const v1::Problem& problem, const std::string& heading, bool has_student) {
   std::string statement = absl::StrCat(heading, FigureHtml(problem), problem.description_html(),
                                        Element("p", Escaped(problem.model_description())),
                                        Note("Values", ValuesHtml(problem.parameters())),
@@ -140,7 +143,7 @@ std::string ProblemHtml(const v1::Problem& problem, const std::string& heading) 
                                       ", counted along the slip ", Maths(friction.slip().latex())));
   }
   std::string html = Element("div", statement, "statement");
-  for (int i = 0; i < problem.parts_size(); ++i) html += PartHtml(problem.parts(i), i);
+  for (int i = 0; i < problem.parts_size(); ++i) html += PartHtml(problem.parts(i), i, has_student);
   if (!problem.solution_html().empty()) {
     html += Element("div", Element("h3", "Solution") + problem.solution_html(), "solution");
   }
@@ -153,12 +156,15 @@ std::string TitleOf(const v1::Problem& problem) {
 
 std::string SheetHtml(const StudentSheet& sheet) {
   const v1::Problem& whole = sheet.problem;
+  const bool has_student = !sheet.student.empty();
   std::string html = Element("h1", TitleOf(whole)) + Note("For", Escaped(sheet.student));
-  if (whole.problems().empty()) return Element("article", html + ProblemHtml(whole, ""));
+  if (whole.problems().empty())
+    return Element("article", html + ProblemHtml(whole, "", has_student));
   html += whole.description_html();
   for (int i = 0; i < whole.problems_size(); ++i) {
     const v1::Problem& problem = whole.problems(i);
-    html += ProblemHtml(problem, Element("h2", absl::StrCat(i + 1, ". ", TitleOf(problem))));
+    html += ProblemHtml(problem, Element("h2", absl::StrCat(i + 1, ". ", TitleOf(problem))),
+                        has_student);
   }
   return Element("article", html);
 }

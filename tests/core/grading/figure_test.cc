@@ -48,6 +48,29 @@ initial: {theta: 0.5 rad})")
               UnorderedElementsAre("theta", "l", "m"));
 }
 
+TEST(Figure, ACoordinateIsMarkedWhereItChangesAndARoofIsNotMeasured) {
+  const DrawnFigure figure = FigureOf(R"(
+parameters: {R: 1 m, d: 3 m}
+coordinates: [r]
+particles: {bob: {mass: 1, position: [0.6*r, -0.8*r]}}
+initial: {r: R}
+drawing:
+  roof: {kind: surface, through: [[d/2, 2*R], [-d/2, 2*R]]}
+  hoop: {kind: curve, at: [R*cos(s), R*sin(s)], along: s, from: 0, to: 2*pi})");
+  EXPECT_THAT(figure.alt, HasSubstr("It marks the distance r and the radius R."));
+}
+
+TEST(Figure, LabelsTheMembersOfAFamily) {
+  EXPECT_THAT(FigureOf(R"(
+parameters: {N: 2, m: 1 kg, a: 1 m}
+indices: {j: 1..N}
+coordinates: [x_j]
+particles: {bead_j: {mass: m, position: [j*a + x_j, 0]}}
+initial: {x_j: 0 m})")
+                  .labelled,
+              IsSupersetOf({"x_1", "x_2", "m"}));
+}
+
 TEST(Figure, FollowsAShownValueAndIgnoresAWithheldOne) {
   for (const std::string name : {"l2", "theta1", "m2"}) {
     const auto at = [&](const std::string& value, bool hide) {

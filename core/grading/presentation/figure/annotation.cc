@@ -131,7 +131,7 @@ class Annotator {
     const double angle = mark.from.AngleTo(mark.to),
                  arm = std::abs(layout_.Along({mark.to.Length()}));
     // A narrow angle needs a wide arc to hold its label.
-    const double least = std::min(layout_.RadiusAt(at), 40.0) + 24;
+    const double least = std::min(layout_.RadiusAt(at), 65.0) + 24;
     const double radius = std::clamp(std::min(28 / angle, 0.62 * arm), least + 6, 95.0);
     Vector across = mark.to.Across(mark.from).Unit();
     if (across.Length() == 0) across = mark.from.Cross({0, 0, 1});

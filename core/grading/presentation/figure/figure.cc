@@ -73,6 +73,7 @@ class Staging {
     std::vector<Quantity> all = values.parameters;
     std::ranges::copy(values.GivenStart(), std::back_inserter(all));
     for (size_t k = 0; k < all.size(); ++k) {
+      if (model_.sizes.contains(all[k].name)) continue;
       // A posed parameter is set free even of a formula, so that it keeps a place of its own.
       if (ties_.contains(all[k].name) && all[k].value != 0 && !IsPosed(all[k].name)) continue;
       const double share = 1e-3 * std::sqrt(1 + Scatter(k));

@@ -42,12 +42,16 @@ absl::string_view TakeWhile(absl::string_view& text, const Test& test) {
 }  // namespace
 
 Lettering Letter(absl::string_view label) {
-  const auto is_letter = [](char c) { return absl::ascii_isalpha(c) || !absl::ascii_isascii(c); };
   std::string text = absl::StrReplaceAll(label, {{"$", ""}, {"\\", ""}, {"{", ""}, {"}", ""}});
   std::erase_if(text, [](char c) { return absl::ascii_iscntrl(c); });
   Lettering lettering;
   for (absl::string_view rest = text; !rest.empty();) {
-    const absl::string_view stem = TakeWhile(rest, is_letter);
+    absl::string_view stem = TakeWhile(rest, absl::ascii_isalpha);
+    // A letter beyond ASCII is a symbol by itself, as in "Ωt".
+    if (stem.empty() && !absl::ascii_isascii(rest[0])) {
+      stem = rest.substr(0, std::max<size_t>(1, utf8::FirstCodePointSize(rest)));
+      rest.remove_prefix(stem.size());
+    }
     if (stem.empty()) {
       AppendWord(rest.substr(0, 1), 1, lettering);
       rest.remove_prefix(1);

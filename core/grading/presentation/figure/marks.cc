@@ -1,6 +1,7 @@
 #include "core/grading/presentation/figure/marks.h"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 #include <utility>
 
@@ -53,8 +54,10 @@ class MarkFinder {
       std::vector<Mark> axes;
       for (const NamedValue& name : names) {
         for (const Vector& axis : scene_.axes) {
-          if (name.coordinate < 0 || !Agree(twin_.pieces[i].points[0].Dot(axis), name.twin))
+          if (name.coordinate < 0 || !Agree(twin_.pieces[i].points[0].Dot(axis), name.twin) ||
+              !(Shift(i, name.coordinate).Dot(axis) > 0.99)) {
             continue;
+          }
           axes.push_back({.kind = Kind::kAxis, .name = name.quantity.name, .along = axis});
         }
       }
@@ -81,13 +84,34 @@ class MarkFinder {
     return spin;
   }
 
+  // Whether a measure changes just as a coordinate does. The twin cannot tell, where the initial
+  // value is a parameter.
+  bool Follows(size_t measure, int coordinate) {
+    const auto [entry, added] = nudged_measures_.try_emplace(coordinate);
+    if (added) {
+      Scene moved = {scene_.nudged[coordinate], scene_.in_space, scene_.up, scene_.axes};
+      for (size_t i = 0; i < moved.pieces.size(); ++i) {
+        if (scene_.pieces[i].points.empty()) moved.pieces[i].points.clear();
+      }
+      entry->second = MeasuresOf(moved);
+    }
+    if (entry->second.size() != measures_.size()) return false;
+    const double change = entry->second[measure].value - measures_[measure].value;
+    return std::abs(std::abs(change) / kNudge - 1) < 0.01;
+  }
+
+  // A parameter is not marked where an earlier name of the same value already is.
+  bool Suits(size_t measure, const NamedValue& name) {
+    if (name.coordinate >= 0) return Follows(measure, name.coordinate);
+    return std::ranges::none_of(marked_, [&](const NamedValue* other) {
+      return Agree(other->twin, name.twin) &&
+             (other->coordinate < 0 || Follows(measure, other->coordinate));
+    });
+  }
+
   bool MarkMeasure(const NamedValue& name) {
     // Anything smaller is lost among the strokes: in radians, and as a share of the scene.
     constexpr double kLeastAngle = 0.05, kLeastLength = 0.025;
-    // An initial value that is a parameter would only label the same thing again.
-    if (std::ranges::any_of(marked_, [&](double other) { return Agree(other, name.twin); })) {
-      return name.coordinate < 0;
-    }
     const Measure* best = nullptr;
     for (size_t k = 0; k < measures_.size(); ++k) {
       const Measure& measure = measures_[k];
@@ -96,19 +120,18 @@ class MarkFinder {
       if (measure.value > (is_angle ? kLeastAngle : kLeastLength * size_) &&
           Agree(measure.value, seen(name.quantity.value)) &&
           Agree(twin_measures_[k].value, seen(name.twin)) &&
-          (best == nullptr || measure.cost < best->cost)) {
+          (best == nullptr || measure.cost < best->cost) && Suits(k, name)) {
         best = &measure;
       }
     }
     if (best == nullptr) return false;
     marks_.emplace_back(best->mark).name = name.quantity.name;
-    marked_.push_back(name.twin);
+    marked_.push_back(&name);
     return true;
   }
 
   // A coordinate that cannot be measured off the drawing is shown by the way that it moves a body.
   void MarkMotion(const NamedValue& name) {
-    if (name.coordinate >= std::ssize(scene_.nudged)) return;
     std::optional<Mark> best;
     int best_rank = 0;
     for (size_t i = 0; i < scene_.pieces.size(); ++i) {
@@ -160,7 +183,8 @@ class MarkFinder {
   const double size_;
   std::vector<Measure> measures_, twin_measures_;
   std::vector<Mark> marks_;
-  std::vector<double> marked_;  // The twin values of the measures that have been marked.
+  std::map<int, std::vector<Measure>> nudged_measures_;
+  std::vector<const NamedValue*> marked_;  // Those that a measure has been found for.
 };
 
 }  // namespace

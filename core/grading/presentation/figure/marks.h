@@ -39,7 +39,7 @@ struct Mark {
 struct NamedValue {
   Quantity quantity;
   double twin = 0;
-  int coordinate = -1;  // Its index, if it is one.
+  int coordinate = -1;  // Its index in Scene::nudged, if it is one.
 };
 
 // Earlier names come first to a place that two could have. A name that is seen nowhere has no mark.

@@ -13,7 +13,7 @@ constexpr size_t kMostAnchors = 24, kMostArms = 24;
 // A straight line that an angle may be measured to.
 struct Arm {
   Vector from, to;
-  bool is_drawn = true, is_surface = false;
+  bool is_drawn = true, is_surface = false, is_arrow = false;
   double cost = 0;
 };
 
@@ -22,6 +22,7 @@ struct Anchor {
   Vector at;
   bool is_body = false, is_centre = false;
   double cost = 0;
+  bool is_free_end = false;  // Of a surface. How far that reaches sideways is only for the look.
 };
 
 class MeasureList {
@@ -55,6 +56,8 @@ class MeasureList {
 
   bool Meet(const Vector& a, const Vector& b) const { return (a - b).Length() < 1e-9 * size_; }
 
+  bool IsLevel(const Vector& line) const { return std::abs(line.Unit().Dot(scene_.up)) < 1e-6; }
+
   bool HasBody(const Vector& at) const {
     return std::ranges::any_of(
         anchors_, [&](const Anchor& each) { return each.is_body && Meet(each.at, at); });
@@ -75,7 +78,10 @@ class MeasureList {
     } else if (piece.kind == ShapeKind::kCurve) {
       AddCircle(piece.points);
     } else if (piece.kind == ShapeKind::kForce) {
-      arms_.push_back({.from = at, .to = at + piece.vector.Unit() * (size_ / 4), .cost = 0.2});
+      arms_.push_back({.from = at,
+                       .to = at + piece.vector.Unit() * (size_ / 4),
+                       .is_arrow = true,
+                       .cost = 0.2});
     } else {
       AddLine(piece);
     }
@@ -84,10 +90,13 @@ class MeasureList {
   void AddLine(const Piece& piece) {
     const bool is_surface = piece.kind == ShapeKind::kSurface;
     for (size_t k = 0; k < piece.points.size(); ++k) {
-      if (is_surface) anchors_.push_back({.at = piece.points[k], .cost = 0.2});
+      const bool is_last = k + 1 == piece.points.size();
+      if (is_surface)
+        anchors_.push_back({.at = piece.points[k], .cost = 0.2, .is_free_end = k == 0 || is_last});
       if (k == 0) continue;
       const Vector &from = piece.points[k - 1], &to = piece.points[k];
       AddLength(is_surface ? Kind::kDimension : Kind::kSide, from, to, is_surface ? 0.5 : 0);
+      if (is_surface && (k == 1 || is_last) && IsLevel(to - from)) measures_.back().value = 0;
       arms_.push_back({from, to, true, is_surface});
     }
   }
@@ -133,20 +142,21 @@ class MeasureList {
                                                      });
     Mark mark{.kind = Kind::kRadius, .at = centre};
     for (size_t k = 5; k < points.size(); k += 6) mark.rim.push_back(points[k]);
-    measures_.push_back({std::move(mark), is_circle ? radius : 0, -0.1});
+    measures_.push_back({std::move(mark), is_circle ? radius : 0, 0.05});
     anchors_.push_back({.at = is_circle ? centre : Vector(), .is_centre = true, .cost = 0.25});
   }
 
   void AddDistances(const Anchor& a, const Anchor& b) {
     const Vector gap = b.at - a.at;
     const double cost = 1 + a.cost + b.cost;
+    const size_t first = measures_.size();
     const auto lies_along = [&](const Vector& line) {
       return line.Length() > 0 && gap.Unit().Cross(line.Unit()).Length() < 1e-6;
     };
     const bool is_ray =
         a.is_centre && b.is_body && !lies_along(scene_.up) && !lies_along(scene_.axes[0]) &&
         std::ranges::none_of(arms_, [&](const Arm& arm) { return lies_along(arm.to - arm.from); });
-    AddLength(is_ray ? Kind::kRay : Kind::kDimension, a.at, b.at, cost);
+    AddLength(is_ray ? Kind::kRay : Kind::kDimension, a.at, b.at, is_ray ? cost - 0.35 : cost);
     for (size_t k = 0; k < (scene_.in_space ? 3 : 2); ++k) {
       const Vector& axis = scene_.axes[k];
       measures_.push_back({{.kind = Kind::kDimension, .from = a.at, .to = b.at, .along = axis},
@@ -155,13 +165,20 @@ class MeasureList {
     }
     // The distance from a vertical axis.
     if (scene_.in_space) AddLength(Kind::kRay, b.at - gap.Across(scene_.up), b.at, cost + 0.5);
+    for (size_t k = first; k < measures_.size() && (a.is_free_end || b.is_free_end); ++k) {
+      if (IsLevel(measures_[k].mark.along)) measures_[k].value = 0;
+    }
   }
 
   void AddRays() {
     for (const Anchor& centre : anchors_) {
       for (const Anchor& body : anchors_) {
         if (!centre.is_centre || !body.is_body || arms_.size() >= 2 * kMostArms) continue;
-        arms_.push_back({centre.at, body.at, false, false, 2 + centre.cost});
+        // From a pivot it is as natural as a drawn line.
+        arms_.push_back({.from = centre.at,
+                         .to = body.at,
+                         .is_drawn = false,
+                         .cost = centre.cost == 0 ? 0.08 : 2 + centre.cost});
       }
     }
   }
@@ -184,8 +201,11 @@ class MeasureList {
     for (const bool reversed : {false, true}) {
       const Vector at = reversed ? arm.to : arm.from, line = (reversed ? arm.from : arm.to) - at;
       // A slope is marked at its foot, and a link at the end that is no body.
-      const bool is_natural = arm.is_surface ? line.Dot(up) > 0 : !HasBody(at);
-      const double cost = arm.cost + (is_natural ? 0 : 0.5) + (reversed ? 0.05 : 0);
+      const bool is_natural = arm.is_surface ? line.Dot(up) > 0
+                              : arm.is_arrow ? !reversed
+                                             : !HasBody(at);
+      const double cost =
+          arm.cost + (is_natural ? 0 : 0.5) + (reversed ? 0.05 : 0) - (Meet(at, {}) ? 0.06 : 0);
       for (const double sign : {-1, 1}) {
         AddAngle(at, up * sign, line, arm.is_drawn, cost);
         AddAngle(at, scene_.in_space ? line.Across(up) * sign : right * sign, line, arm.is_drawn,
