@@ -41,7 +41,7 @@ std::optional<Ending> Trajectory::Attempt() {
     if (!is_open_ || !pole.IsMet(step_.start.y, step_.end.y)) continue;
     is_open_ = false;
     return Ending{Outcome::kSingularity, step_.start.time,
-                  absl::StrCat("within the next step ", pole.Cause(model_), "; ", Pole::Fix())};
+                  absl::StrCat("within the next step ", pole.Cause(model_), "; ", pole.Fix())};
   }
   if (!is_open_ && result != StepResult::kRejected) return Failure(result);
   ++(is_open_ ? steps_ : rejected_steps_);
@@ -124,6 +124,10 @@ Ending Trajectory::Failure(StepResult result) const {
   if (tracker_ && tracker_->switches() != nullptr && result == StepResult::kVanished) {
     std::string blame = tracker_->switches()->BlameFriction();
     if (!blame.empty()) return {Outcome::kSingularity, time, std::move(blame)};
+  }
+  for (const Pole& pole : dynamics_.program().poles) {
+    if (!pole.IsNear(step_.start.y)) continue;
+    return {Outcome::kSingularity, time, absl::StrCat(pole.Cause(model_), "; ", pole.Fix())};
   }
   if (result == StepResult::kNotConverged) {
     return {Outcome::kNotConverged, time,

@@ -19,7 +19,8 @@ absl::Status NotFinite(const Coordinate& q, absl::string_view what) {
                   "look for a division by zero, or a root or logarithm of zero or less");
 }
 
-absl::Status SingularMassMatrix(const System& system, const std::vector<double>& null_vector) {
+absl::Status SingularMassMatrix(const System& system, const std::vector<double>& positions,
+                                const std::vector<double>& null_vector) {
   const Model& model = system.model();
   std::vector<std::string> names;
   int first = 0;
@@ -29,10 +30,9 @@ absl::Status SingularMassMatrix(const System& system, const std::vector<double>&
     names.push_back(model.coordinates[i].name);
   }
   for (const Pole& pole : system.program().poles) {
-    if (std::ranges::count(pole.aligned, first) == 0 || names.size() != pole.aligned.size())
-      continue;
+    if (std::ranges::count(pole.aligned, first) == 0 || !pole.IsNear(positions)) continue;
     return BadInput(model.coordinates[pole.coordinate].key.PlaceAt(),
-                    "the mass matrix is singular at the start: " + pole.Cause(model), Pole::Fix());
+                    "the mass matrix is singular at the start: " + pole.Cause(model), pole.Fix());
   }
   for (const Body& body : model.bodies) {
     if (!body.is_free() || first < body.euler_parameters ||
@@ -132,7 +132,7 @@ absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
     for (const Estimate& force : forces)
       start.energy.round_off += kEpsilon * extent * std::abs(force.value);
   } else if (!inertia.null_vector.empty()) {
-    return SingularMassMatrix(system, inertia.null_vector);
+    return SingularMassMatrix(system, start.positions, inertia.null_vector);
   }
   if (!program.switches.empty())
     ATWOOD_RETURN_IF_ERROR(mechanics_internal::ChooseFirstModes(system, start));

@@ -76,7 +76,8 @@ std::vector<Column> ColumnsOf(const Model& model, const Values& values) {
     add(values.initial[i].name, i < n ? ColumnKind::kCoordinate : ColumnKind::kRate,
         i < n ? q.position : q.rate, values.initial[i].unit);
   }
-  add("energy", ColumnKind::kEnergy, model.lagrangian);
+  // A moment of inertia that is typed as a bare number is in SI units, and is no pure number.
+  add("energy", ColumnKind::kEnergy, model.lagrangian, model.bodies.empty() ? "" : "J");
   add("energy_drift", ColumnKind::kEnergyDrift, {});
   for (const Expr force : ForceSymbols(model)) {
     add(model.graph.NameOf(force), ColumnKind::kConstraintForce, force);

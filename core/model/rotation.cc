@@ -70,11 +70,19 @@ Quaternion EulerParametersOf(Graph& g, const Vector3& angles) {
           product(Op::kSin, Op::kSin, difference), product(Op::kCos, Op::kSin, sum)};
 }
 
-Vector3 EulerAnglesOf(Graph& g, const Rotation& rotation) {
-  const auto& [first, second, third] = rotation.axes;
-  const Expr lean = g.Make(Op::kSqrt, g.Add(g.Pow(third[0], 2), g.Pow(third[1], 2)));
-  return {g.Make(Op::kAtan2, third[0], g.Neg(third[1])), g.Make(Op::kAtan2, lean, third[2]),
-          g.Make(Op::kAtan2, first[2], second[2])};
+Vector3 EulerAnglesOf(Graph& g, const Quaternion& e) {
+  // e₀ + i e₃ has the phase (φ + ψ)/2, and e₁ + i e₂ has (φ - ψ)/2. A trace of each in the other,
+  // far below any round-off, gives a phase to one that is zero.
+  const Expr trace = g.Number(1e-60);
+  const auto with_trace = [&](int k, int other) { return g.Add(e[k], g.Mul(trace, e[other])); };
+  const Expr a = with_trace(0, 1), b = with_trace(3, 2), c = with_trace(1, 0), d = with_trace(2, 3);
+  const auto size = [&](int j, int k) {
+    return g.Make(Op::kSqrt, g.Add(g.Pow(e[j], 2), g.Pow(e[k], 2)));
+  };
+  const Expr ac = g.Mul(a, c), ad = g.Mul(a, d), bc = g.Mul(b, c), bd = g.Mul(b, d);
+  return {g.Make(Op::kAtan2, g.Add(bc, ad), g.Sub(ac, bd)),
+          g.Mul(g.Number(2), g.Make(Op::kAtan2, size(1, 2), size(0, 3))),
+          g.Make(Op::kAtan2, g.Sub(bc, ad), g.Add(ac, bd))};
 }
 
 Quaternion RatesOf(Graph& g, const Quaternion& e, const Vector3& spin) {

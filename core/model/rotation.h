@@ -33,8 +33,9 @@ struct Rotation {
 
 // The Euler parameters of the turns z, x, z by the three `angles`.
 Quaternion EulerParametersOf(Graph& g, const Vector3& angles);
-// Those angles: the second from 0 to π, and the others from -π to π.
-Vector3 EulerAnglesOf(Graph& g, const Rotation& rotation);
+// Those angles: the second from 0 to π, and the others from -π to π. Where the second is 0 or π,
+// only the sum or the difference of the others is defined, and the third is then 0.
+Vector3 EulerAnglesOf(Graph& g, const Quaternion& e);
 // The rates of `e` that give the angular velocity `spin`, and keep |e|.
 Quaternion RatesOf(Graph& g, const Quaternion& e, const Vector3& spin);
 

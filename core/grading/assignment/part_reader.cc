@@ -250,6 +250,11 @@ class PartReader {
     if (form) {
       ATWOOD_ASSIGN_OR_RETURN(part_.hamilton_form,
                               Choice(*form, "`form`", {"lagrange", "hamilton"}));
+    } else if (part_.kind == PartKind::kEquations && node_.Find("about") == nullptr &&
+               part_.follow_through.empty() && ForceSymbols(model_).empty()) {
+      // Of the stand-ins, only the momenta of a Hamiltonian have no dimension of their own.
+      const auto is_momentum = [](const StandIn& each) { return !each.dimension; };
+      part_.hamilton_form = model_.canonical || std::ranges::any_of(model_.stand_ins, is_momentum);
     }
     ATWOOD_ASSIGN_OR_RETURN(const auto up_to, TextAt(node_, "up_to"));
     if (up_to) {

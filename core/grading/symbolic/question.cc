@@ -47,6 +47,11 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
       question.new_rule = &NewHamiltonianRule;
       question.key = model.energy;
       if (model.canonical) break;
+      if (std::ranges::any_of(model.bodies, &Body::is_free)) {
+        return BadInput(part.key.PlaceAt(),
+                        "a Hamiltonian needs angles for its momenta, and a free body has none",
+                        "give it `turns` in place of `orientation: free`");
+      }
       plan.derivations = Gradient(g, model.lagrangian, EachCoordinate(model, &Coordinate::rate));
       for (const Coordinate& q : model.coordinates) {
         plan.derived.push_back(g.Symbol("p_" + q.name, kAuxiliary));

@@ -17,7 +17,8 @@ std::unique_ptr<Ensemble> Ensemble::For(const System& system, const RunOptions& 
   const auto is_stop = [](const Watch& watch) { return watch.kind == Watch::Kind::kStop; };
   const int roles = program.watched.roles | program.conserved.roles | program.features.roles;
   const bool plain = options.method == Method::kAuto && program.has_one_pass &&
-                     !program.constrained() && program.switches.empty() && program.poles.empty() &&
+                     !program.constrained() && program.switches.empty() &&
+                     std::ranges::all_of(program.poles, &Pole::is_spherical) &&
                      std::ranges::all_of(program.watches, is_stop) && (roles & kAcceleration) == 0;
   if (!plain || program.relaxation.pass.cost + int64_t{8} * program.state.size > kMostCost)
     return nullptr;

@@ -54,7 +54,9 @@ class LinearSearch {
       shifts[i] = false;
       const std::string& name = model_.coordinates[i].name;
       found_.push_back({.name = "p_" + name,
-                        .motion = name + " is cyclic",
+                        .motion = forwards.slopes[i].is_zero()
+                                      ? name + " is cyclic"
+                                      : "the forces on " + name + " cancel",
                         .momentum = Momenta()[i],
                         .cyclic = i});
     }

@@ -74,11 +74,28 @@ void MarkListed(const Model& model, const Graph& graph, std::vector<Symmetry>& f
   }
 }
 
-void MakeNamesUnique(std::vector<Symmetry>& found) {
+// Whether a column has the name of `symmetry`, and holds something else.
+bool NamesAnotherColumn(const Model& model, const Graph& graph, const Symmetry& symmetry) {
+  if (std::ranges::count(model.coordinates, symmetry.name, &Coordinate::name) > 0 ||
+      std::ranges::count(model.constraints, symmetry.name, &Constraint::name) > 0) {
+    return true;
+  }
+  for (const auto* columns : {&model.outputs, &model.invariants}) {
+    const auto column = std::ranges::find(*columns, symmetry.name, &NamedFormula::name);
+    if (column == columns->end()) continue;
+    RandomPoint point(graph, std::vector{column->formula, symmetry.momentum});
+    point.MoveTo({.state = 0});
+    return point[column->formula] != point[symmetry.momentum];
+  }
+  return false;
+}
+
+void MakeNamesUnique(const Model& model, const Graph& graph, std::vector<Symmetry>& found) {
   absl::flat_hash_set<std::string> names;
   for (Symmetry& each : found) {
     const std::string stem = each.name;
-    for (int count = 2; !names.insert(each.name).second; ++count)
+    for (int count = 2; NamesAnotherColumn(model, graph, each) || !names.insert(each.name).second;
+         ++count)
       each.name = absl::StrCat(stem, count);
   }
 }
@@ -93,7 +110,7 @@ std::vector<Symmetry> Search(const Model& model, Graph& graph) {
   if (graph.exhausted()) return {};
   if (!std::ranges::all_of(found, is_cyclic)) found = Independent(model, graph, std::move(found));
   if (!found.empty() && !model.invariants.empty()) MarkListed(model, graph, found);
-  MakeNamesUnique(found);
+  MakeNamesUnique(model, graph, found);
   return found;
 }
 

@@ -51,7 +51,9 @@ class BodyEntry {
                                    of_rotation([](Graph&, const Rotation& r) { return r.spin; })));
       Offer(absl::StrCat("w", kAxisNames[k]),
             of_rotation([](Graph& g, const Rotation& r) { return r.InSpace(g, r.spin); }));
-      if (body().is_free()) Offer(kEulerAngleNames[k], of_rotation(EulerAnglesOf));
+      if (!body().is_free()) continue;
+      const Expr angle = EulerAnglesOf(g_, EulerParameters(&Coordinate::position))[k];
+      Offer(kEulerAngleNames[k], [angle] { return angle; });
     }
     return absl::OkStatus();
   }

@@ -23,18 +23,29 @@ absl::Status CheckAlone(const YamlNode& root) {
   return absl::OkStatus();
 }
 
+// Textbooks write p for that of a single coordinate, p1 for that of q1, and px for that of x.
+void ForbidOtherSpellings(const std::string& coordinate, Scope& scope) {
+  const std::string reason = absl::StrCat("the momentum of ", Quoted(coordinate), " is called ",
+                                          Quoted("p_" + coordinate));
+  scope.Forbid("p" + coordinate, reason);
+  if (coordinate.front() == 'q') scope.Forbid("p" + coordinate.substr(1), reason);
+  if (scope.WhyForbidden("p") == nullptr) scope.Forbid("p", reason);
+}
+
 absl::StatusOr<std::vector<Expr>> DeclareMomenta(Reading& reading) {
+  const std::vector<Coordinate>& coordinates = reading.model.coordinates;
   std::vector<Expr> momenta;
-  for (const Coordinate& q : reading.model.coordinates) {
+  for (const Coordinate& q : coordinates) {
     SourceText key = q.key;
     key.text = "p_" + q.name;
+    if (std::ranges::count(coordinates, key.text, &Coordinate::name) > 0) {
+      return BadInput(key.PlaceAt(), Quoted(key.text) + " is a momentum, and not a coordinate",
+                      "leave it out of `coordinates`, since each coordinate comes with its own");
+    }
     ATWOOD_RETURN_IF_ERROR(
         reading.names.Declare(key, "the momentum of " + Quoted(q.name)).status());
     reading.scope.Define(key.text, momenta.emplace_back(reading.g.Symbol(key.text, kRate)));
-  }
-  if (!momenta.empty()) {
-    reading.scope.Forbid("p", "a momentum has the name of its coordinate, as in " +
-                                  Quoted(reading.g.NameOf(momenta.front())));
+    ForbidOtherSpellings(q.name, reading.scope);
   }
   return momenta;
 }

@@ -58,6 +58,24 @@ TEST(GradingBodies, AFreeTop) {
             "correct");
 }
 
+TEST(GradingBodies, AHeavyTopInEulersAngles) {
+  constexpr char kTop[] =
+      "{parameters: {A: 2, C: 3, m: 0.5, l: 0.3, g: 9.8}, gravity: [0, 0, -g], bodies: {b: {mass: "
+      "m, "
+      "inertia: [A, A, C], position: [0, 0, 0], centre: [0, 0, l], orientation: free}}, "
+      "initial: {b_theta: 1, b_w3: 9}, duration: 3}";
+  const std::string kinetic = "(A + m l^2) (b_theta'^2 + b_phi'^2 sin(b_theta)^2)/2 + C b_w3^2/2";
+  ExpectMarks(kTop, "{kind: lagrangian}", (kinetic + " - m g l cos(b_theta)").c_str(),
+              (kinetic + " + m g l cos(b_theta)").c_str());
+  EXPECT_THAT(OnePart(kTop, "{kind: hamiltonian}").Fault(), testing::HasSubstr("`turns`"));
+}
+
+TEST(GradingHamiltonians, HalfOfTheEquationsIsPartial) {
+  EXPECT_EQ(OnePart(kOscillator, "{kind: equations}").VerdictOn("p_x' = -k x"), "partial");
+  EXPECT_EQ(OnePart(kOscillator, "{kind: equations}").VerdictOn("x' = p_x/m"), "partial");
+  EXPECT_EQ(OnePart(kFastParticle, "{kind: equations}").VerdictOn("p_x' = F"), "partial");
+}
+
 TEST(GradingHamiltonians, OneThatIsQuadratic) {
   ExpectMarks(kOscillator, "{kind: lagrangian}", "m x'^2/2 - k x^2/2", "m x'^2/2 + k x^2/2");
   ExpectMarks(kOscillator, "{kind: hamiltonian}", "p_x^2/(2 m) + k x^2/2", "p_x^2/m + k x^2/2");

@@ -200,6 +200,43 @@ TEST(Body, EulersAnglesAreRightNearTheirPoleOrSayWhatToWrite) {
   EXPECT_THAT(Refusal(kTypedTop, {}, {{"theta", "0"}}), HasSubstr("`orientation: free`"));
 }
 
+TEST(Body, SphericalAnglesAndHamiltoniansAreRightNearAPoleOrSayWhatToWrite) {
+  const std::string rod = R"(
+parameters: {miss: 1}
+coordinates: [theta, phi]
+bodies:
+  rod: {mass: 1, inertia: [0.1, 0.1, 0], position: [0, 0, 0], centre: [0, 0, 1], turns: [z: phi, x: theta]}
+gravity: [0, 0, -9.8]
+initial: {theta: 2, phi: 0, phi': miss})";
+  const std::string top = R"(
+parameters: {miss: 1}
+coordinates: [phi, theta, psi]
+hamiltonian: p_theta^2/2 + (p_phi - p_psi*cos(theta))^2/(2*sin(theta)^2) + p_psi^2 + 3*cos(theta)
+initial: {phi: 0, theta: 2, psi: 0, p_phi: -1 - miss, p_psi: 1})";
+  for (const std::string& model : {rod, top}) {
+    for (const char* miss : {"0.1", "1e-2", "1e-4", "1e-6", "1e-8", "1e-10", "1e-12", "1e-13"}) {
+      const Summary summary = Simulate(model, {.end_time = 3}, {{"miss", miss}}).summary;
+      EXPECT_LT(summary.drifts[0].maximum, 1e-8) << miss;
+      if (std::stod(miss) > 1e-3) {
+        EXPECT_EQ(summary.outcome, Outcome::kCompleted);
+      } else if (summary.outcome != Outcome::kCompleted) {
+        EXPECT_THAT(summary.reason, HasSubstr("`orientation: free`")) << miss;
+      }
+    }
+  }
+}
+
+TEST(FreeBody, UprightItsTurnIsAllInTheFirstAngle) {
+  const Trajectory run = Simulate(R"(
+bodies: {b: {mass: 1, inertia: [1, 1, 1.5], position: [0, 0, 0], orientation: free}}
+outputs: {b_phi: b_phi, b_theta: b_theta, b_psi: b_psi}
+initial: {b_phi: 0.5, b_w3: 1}
+duration: 2)");
+  EXPECT_NEAR(run.Last("b_phi"), 2.5, 1e-14);
+  EXPECT_EQ(run.Last("b_theta"), 0);
+  EXPECT_NEAR(run.Last("b_psi"), 0, 1e-15);
+}
+
 TEST(Body, ASwingInAPlanePassesThePole) {
   const Trajectory run = Simulate(kTurnedTop, {}, {{"w", "0"}});
   EXPECT_EQ(run.summary.outcome, Outcome::kCompleted);

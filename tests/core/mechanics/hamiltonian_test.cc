@@ -108,6 +108,9 @@ TEST(Hamiltonian, AFaultIsToldItsCause) {
   };
   EXPECT_THAT(refusal("hamiltonian: x'^2/2\ninitial: {x: 0}"),
               AllOf(HasSubstr(":3:"), HasSubstr("`p_x`")));
+  EXPECT_THAT(refusal("hamiltonian: px^2/2\ninitial: {x: 0}"), HasSubstr("`p_x`"));
+  EXPECT_THAT(Refusal("{coordinates: [q1], hamiltonian: p1^2}"), HasSubstr("`p_q1`"));
+  EXPECT_THAT(Refusal("{coordinates: [x, p_x], hamiltonian: p_x^2}"), HasSubstr("leave it out"));
   EXPECT_THAT(refusal("hamiltonian: p^2/2\ninitial: {x: 0}"), HasSubstr("`p_x`"));
   EXPECT_THAT(refusal("hamiltonian: p_x^2\ninitial: {x: 0, x': 1}"),
               AllOf(HasSubstr(":4:"), HasSubstr("`p_x`")));

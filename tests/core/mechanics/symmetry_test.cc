@@ -190,6 +190,17 @@ TEST(Symmetries, AreBrokenByAnyTermHoweverSmallOrFar) {
   EXPECT_EQ(Names("x", "particles: {p: {mass: m - t, position: [x], exhaust_velocity: [-k]}}"), "");
 }
 
+TEST(Symmetries, LeaveItsNameToAColumnThatHoldsSomethingElse) {
+  const auto name_beside = [](const std::string& output) {
+    const auto system = OrFail(CompileModel(
+        "{coordinates: [x], lagrangian: 3*x'^2/2, initial: {x: 1}, outputs: {p_x: " + output +
+        "}}"));
+    return FindSymmetries(system->model()).found.at(0).name;
+  };
+  EXPECT_EQ(name_beside("3*x"), "p_x2");
+  EXPECT_EQ(name_beside("3*x'"), "p_x");
+}
+
 TEST(Symmetries, KnowWhatTheModelLists) {
   const auto listed = [](const std::string& invariant) {
     return FindSymmetries(

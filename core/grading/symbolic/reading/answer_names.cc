@@ -107,8 +107,8 @@ class Namer {
     return AsksAtAnyTime(part_) && !g_.Uses(entry.meaning, ~(kParameter | kTime));
   }
 
-  // The momenta of a model that is given by a Hamiltonian, or the angular velocities of free
-  // bodies.
+  // The momenta of a model that is given by a Hamiltonian, or the angles and angular velocities of
+  // free bodies.
   std::vector<std::string> OtherNamesOfMotion() const {
     const Model& model = setup_.model;
     std::vector<std::string> names;
@@ -116,7 +116,13 @@ class Namer {
       if (model.canonical) names.push_back(g_.NameOf(q.rate));
     }
     for (const StandIn& each : model.stand_ins) {
-      if (each.dimension != Dimension{}) names.push_back(each.name);
+      // An output may have the name of one of Euler's angles, and another meaning.
+      const auto angle = std::ranges::find(model.definitions, each.name, &NamedFormula::name);
+      if (each.dimension != Dimension{} ||
+          (angle != model.definitions.end() && angle->key.text != each.name &&
+           angle->formula == *setup_.scope.Find(each.name))) {
+        names.push_back(each.name);
+      }
     }
     return names;
   }
