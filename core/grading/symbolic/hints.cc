@@ -52,9 +52,8 @@ std::string Shown(const Graph& graph, Expr formula, const std::string& otherwise
 std::vector<int> NeededParameters(const Question& question, const Rule& rule) {
   const Model& model = question.model();
   std::vector<int> needed;
-  if (question.part.over_motion || question.part.at || !question.setup.frequencies.empty()) {
-    return needed;
-  }
+  if (question.part.at) return question.needed_at_instant;
+  if (question.part.over_motion || !question.setup.frequencies.empty()) return needed;
   Workspace workspace(question);
   // One that shapes a constraint can be had from the state instead.
   std::vector<Expr> functions;

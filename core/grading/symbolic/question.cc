@@ -161,6 +161,16 @@ absl::Status PrepareFormula(Question& question, const SamplePlan& plan) {
                                                {question.key}, FormulasInUse(question)));
   ATWOOD_ASSIGN_OR_RETURN(question.samples, sampler.Draw());
   ATWOOD_ASSIGN_OR_RETURN(question.formula, NewCriterionAtInstant(key, question.samples, sampler));
+  // A parameter could also come in through the state, and a series may stop short of it.
+  const Graph& graph = question.model().graph;
+  const auto is_of_state = [&](const AnswerName& entry) {
+    return entry.refusal.empty() &&
+           graph.Uses(entry.meaning, ~(kParameter | (AsksAtAnyTime(question.part) ? kTime : 0)));
+  };
+  if (question.part.order.empty() && question.setup.frequencies.empty() &&
+      std::ranges::none_of(question.names, is_of_state)) {
+    question.needed_at_instant = sampler.ParametersThatMatter(question.samples.all.front());
+  }
   return absl::OkStatus();
 }
 

@@ -41,7 +41,8 @@ struct Question {
   Circuit ties;  // Evaluates setup.ties.
   std::optional<LawSolver> dynamics;
   SampleSet samples;
-  std::optional<StatedRelation> relation;    // For a `formula` with `satisfies`.
+  std::vector<int> needed_at_instant;      // With `at`: the parameters that every right answer has.
+  std::optional<StatedRelation> relation;  // For a `formula` with `satisfies`.
   std::unique_ptr<const Criterion> formula;  // For any `formula`.
 };
 

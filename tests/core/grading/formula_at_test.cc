@@ -45,7 +45,7 @@ TEST(FormulaAt, AStopIsAFunctionOfTheParameters) {
   EXPECT_EQ(part.Says("sqrt(2 g h (m1 - m2)/(m1 + m2))"), "correct");
   EXPECT_EQ(part.Says("sqrt(g h (m1 - m2)/(m1 + m2))"),
             "incorrect: Your answer is off by a numerical factor.");
-  EXPECT_EQ(part.VerdictOn("sqrt(2 g h 3/7)"), "incorrect");
+  EXPECT_THAT(part.Says("sqrt(2 g h 3/7)"), HasSubstr("`m1` and `m2` matter here"));
   EXPECT_THAT(part.Says("2 g h (m1 - m2)/(m1 + m2)"), HasSubstr("asked for is in m/s"));
   EXPECT_THAT(part.Says("2 h/t"), HasSubstr("invalid: "));
   EXPECT_EQ(
@@ -121,6 +121,19 @@ TEST(FormulaAt, AStickOfABowlingBall) {
   const OnePart far(kBall, "{kind: formula, answer: x, at: grip.stick}");
   EXPECT_EQ(far.Says("12 v0^2/(49 mu g)"), "correct");
   EXPECT_EQ(far.VerdictOn("12 v0^2/(4.9 g)"), "incorrect");
+}
+
+TEST(FormulaAt, SmallOscillationsHaveInstantsToo) {
+  EXPECT_EQ(OnePart(kSwing, "{kind: formula, answer: t, at: bottom, about: {theta: 0}}")
+                .Says("pi sqrt(l/g)/2"),
+            "correct");
+  EXPECT_EQ(
+      OnePart(kSwing, "{kind: formula, answer: theta', at: pi/(2*omega_1), about: {theta: 0}}")
+          .Says("-θ0 sqrt(g/l)"),
+      "correct");
+  EXPECT_EQ(OnePart(kSwing, "{kind: equations, form: hamilton, about: {theta: 0}}")
+                .Says("θ' = p/(m l^2); p' = -m g l θ"),
+            "correct");
 }
 
 TEST(FormulaAt, RefusesWhatCannotBeAsked) {

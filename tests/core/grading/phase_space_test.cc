@@ -167,6 +167,16 @@ TEST(HamiltonForm, SaysWhatIsAmiss) {
               HasSubstr("`r''` is a second derivative"));
 }
 
+TEST(HamiltonForm, WithSlidingFriction) {
+  const OnePart part(
+      "{parameters: {m: 2, f: 3}, coordinates: [x], lagrangian: m*x'^2/2,"
+      " friction: {rub: {slip: x', kinetic: f}}, initial: {x: 0, x': 9}, duration: 1}",
+      kHamiltonPart);
+  EXPECT_EQ(part.Says("x' = p/m; p' = -f"), "correct");
+  EXPECT_EQ(part.Says("x' = p/m; p' = -f sign(p)"), "correct");
+  EXPECT_EQ(part.VerdictOn("x' = p/m; p' = f"), "partial");
+}
+
 TEST(HamiltonForm, ForEveryKindOfModel) {
   for (const char* model : {kFastByL, kFastByH}) {
     const OnePart part(model, kHamiltonPart);

@@ -6,6 +6,7 @@
 #include <random>
 #include <string>
 
+#include "core/grading/grader.h"
 #include "tests/core/grading/one_part.h"
 
 namespace atwood {
@@ -160,6 +161,19 @@ TEST(SeriesPart, AFrequencyInItsCoupling) {
       SeriesPart("omega_2", "c: 1", ", about: {x: 0, y: 0}"));
   EXPECT_EQ(part.Says("sqrt(k/m) (1 + c/k)"), "correct");
   EXPECT_EQ(part.VerdictOn("sqrt(k/m) (1 + c/(2 k))"), "incorrect");
+}
+
+TEST(SeriesPart, InAProblemWithNoMotion) {
+  const auto grader = OrFail(
+      Grader::Make("problems:\n  fast:\n    parameters: {v: 10 m/s, c: 3e8 m/s}\n"
+                   "    parts: {p: {kind: formula, answer: sqrt(1 - v^2/c^2), order: {v: 4}}}\n",
+                   "a.yaml"));
+  const auto verdict = [&](const char* answer) {
+    return OrFail(grader->Assess(0, "", {answer})).verdict;
+  };
+  EXPECT_EQ(verdict("1 - v^2/(2 c^2) - (v/c)^4/8"), Verdict::kCorrect);
+  EXPECT_EQ(verdict("1 - v^2/(2 c^2) + (v/c)^4/8"), Verdict::kIncorrect);
+  EXPECT_EQ(verdict("sqrt(1 - v^2/c^2)"), Verdict::kIncorrect);
 }
 
 TEST(SeriesPart, ACostlyAnswerIsRefused) {

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/formula/print/print.h"
 #include "core/grading/assignment/variant.h"
+#include "core/grading/symbolic/samples/comparison.h"
 #include "core/grading/symbolic/samples/draws.h"
 
 namespace atwood {
@@ -239,6 +240,27 @@ std::optional<Point> InstantSampler::Follow(Point start, bool measured) {
   const std::optional<MotionToInstant> other = RunOnce(Perturbed(*values), start);
   if (!other) return std::nullopt;
   return WithState(PointOf(*values), *reached, other->frame);
+}
+
+std::vector<int> InstantSampler::ParametersThatMatter(const Sample& sample) {
+  constexpr double kNudge = 0x1p-7, kLeastChange = 1e-6;
+  Allowance allowance(kWorkForInstants);
+  const Row usual = keys_.At(sample.point, allowance);
+  std::vector<int> indices;
+  for (const Input& input : inputs_) {
+    if (!input.drawn) continue;
+    Point start = sample.point;
+    Ball& value = start[setup_->model.graph[input.symbol].symbol];
+    value = value * Ball(1 + kNudge);
+    const std::optional<Point> point = Follow(std::move(start), true);
+    if (!point) continue;
+    Row changes = Difference(keys_.At(*point, allowance), usual);
+    for (size_t k = 0; k < changes.size(); ++k) {
+      changes[k] = changes[k].Widened(kLeastChange * usual[k].size());
+    }
+    if (AnyNonzero(changes)) indices.push_back(static_cast<int>(input.index));
+  }
+  return indices;
 }
 
 std::optional<MotionToInstant> InstantSampler::RunOnce(Values values, const Point& start) {

@@ -40,6 +40,8 @@ class InstantSampler {
   // `at: t` for its time. Nothing if the instant does not come in the same regime. The radii allow
   // for the error of a short run; if `measured`, a second run shows how much this one magnifies it.
   std::optional<Point> Follow(Point start, bool measured);
+  // The indices of the free parameters that change one of the keys at `sample`.
+  std::vector<int> ParametersThatMatter(const Sample& sample);
   bool spent() const { return work_ <= 0; }
 
  private:
