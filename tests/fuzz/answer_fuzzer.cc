@@ -28,6 +28,8 @@ parts:
   hamiltonian: {kind: hamiltonian}
   formula: {kind: formula, answer: r''}
   choice: {kind: choice, options: {up: {text: It rises, when: m > M}, down: {text: It falls, when: m <= M}}}
+  condition: {kind: condition, answer: M > m and r' > 0}
+  mode: {kind: mode, given: {M: m, unspoken: 0 N}, about: {r: l_0, theta: 0}, mode: 2}
   invariant: {kind: invariant, besides: [energy]}
   hamilton: {kind: equations, form: hamilton}
   instant: {kind: formula, answer: r', at: 0.1 s, up_to: factor}

@@ -37,9 +37,9 @@ class Walker {
 
   // The station nearest to the edge of the domain, between one inside and a place outside.
   std::optional<Station> Edge(double inside, double outside) const {
-    constexpr int kHalvings = 20;
+    const int halvings = domain_.costly() ? 3 : 20;
     std::optional<Station> nearest;
-    for (int i = 0; i < kHalvings; ++i) {
+    for (int i = 0; i < halvings; ++i) {
       const double middle = Between(inside, outside);
       std::optional<Station> station = StationAt(middle);
       (station ? inside : outside) = middle;
@@ -181,8 +181,8 @@ class Tracker {
   std::vector<int> crossings_, dips_;
 };
 
-// Some of the values that `variable` has in the samples, and others far beyond them.
-std::vector<double> PlacesAlong(const SampleSpace::Variable& variable, bool is_coordinate,
+// Some of the values that `variable` has in the samples, and if `far` others far beyond them.
+std::vector<double> PlacesAlong(const SampleSpace::Variable& variable, bool is_coordinate, bool far,
                                 size_t turn) {
   using std::numbers::pi;
   constexpr double kFar = 1e3, kNearEnd = 1e-6;
@@ -191,6 +191,10 @@ std::vector<double> PlacesAlong(const SampleSpace::Variable& variable, bool is_c
   std::vector<double> places;
   for (size_t i = turn % stride; i < values.size(); i += stride) places.push_back(values[i]);
   for (const double end : {values.front(), values.back()}) {
+    if (!far) {
+      places.push_back(end);
+      continue;
+    }
     if (variable.angle) {
       places.push_back(std::copysign((is_coordinate ? pi : 2 * pi) - kNearEnd, end));
       if (!variable.either_sign) places.push_back(std::copysign(kNearEnd, end));
@@ -209,7 +213,7 @@ Line LayLine(const Domain& domain, size_t variable, const Point& through,
   Line line{.variable = variable, .closed = closed};
   const SampleSpace::Variable& along = domain.variables()[variable];
   const bool is_coordinate = !domain.setup().model.graph.IsConstant(along.symbol);
-  std::vector<double> places = PlacesAlong(along, is_coordinate, turn);
+  std::vector<double> places = PlacesAlong(along, is_coordinate, !domain.costly(), turn);
   const double own = through[along.rank].value();
   if (!std::ranges::binary_search(places, own)) {
     places.insert(std::ranges::lower_bound(places, own), own);
@@ -282,11 +286,10 @@ std::vector<Side> Gauge::Sides(const Solution& solution, Allowance& allowance) c
 
 std::vector<Line> LayLines(const Domain& domain, const Gauge& key, std::vector<Solution>& solutions,
                            Allowance& allowance) {
-  constexpr size_t kFewestLines = 64;
-  constexpr int kMostCrossings = 40;
   const size_t variables = domain.variables().size();
+  const size_t turns = domain.costly() ? 5 * variables : std::max<size_t>(64, 7 * variables);
   const std::vector<Truth> not_real(key.condition().margins.size(), Truth::kUnknown);
-  Tracker tracker(domain, key, kMostCrossings, allowance);
+  Tracker tracker(domain, key, domain.costly() ? 12 : 40, allowance);
   std::mt19937_64 random;  // The same on every platform.
   std::vector<Line> lines;
   std::vector<size_t> crossed;  // The variables that have been seen to matter.
@@ -295,7 +298,7 @@ std::vector<Line> LayLines(const Domain& domain, const Gauge& key, std::vector<S
   std::array<std::vector<Sample>, 2> sides;
   std::vector<size_t> laid(variables);
   size_t next = 0;
-  for (size_t turn = 0; variables > 0 && turn < std::max(kFewestLines, 7 * variables); ++turn) {
+  for (size_t turn = 0; variables > 0 && turn < turns; ++turn) {
     const size_t variable =
         turn % 2 == 1 && !crossed.empty() ? crossed[turn / 2 % crossed.size()] : next++ % variables;
     const size_t side = (laid[variable]++ + 2) % 3;
@@ -333,8 +336,7 @@ std::vector<Line> LayLines(const Domain& domain, const Gauge& key, std::vector<S
 
 Findings SearchLines(const Domain& domain, const Gauge& answer, absl::Span<const Line> lines,
                      absl::Span<const std::vector<Row>> features, Allowance& allowance) {
-  constexpr int kMostCrossings = 24;
-  Tracker tracker(domain, answer, kMostCrossings, allowance);
+  Tracker tracker(domain, answer, domain.costly() ? 8 : 24, allowance);
   Findings findings{.solutions = CommonSolutions(domain, answer, lines, allowance)};
   std::vector<Station> stations;
   for (size_t i = 0; i < lines.size(); ++i) {

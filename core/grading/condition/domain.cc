@@ -1,6 +1,7 @@
 #include "core/grading/condition/domain.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <string>
 #include <utility>
@@ -23,22 +24,22 @@ Domain::Domain(const Assignment& assignment, const Part& part, Setup setup)
 absl::StatusOr<std::unique_ptr<const Domain>> Domain::Make(const Assignment& assignment,
                                                            const Part& part, Setup setup) {
   std::unique_ptr<Domain> domain(new Domain(assignment, part, std::move(setup)));
-  domain->plan_.slips = FollowRealSliding(assignment, part, domain->setup_);
+  if (!part.at) domain->plan_.slips = FollowRealSliding(assignment, part, domain->setup_);
   domain->setup_.model.graph.set_folding(Graph::Folding::kExact);
   ATWOOD_RETURN_IF_ERROR(domain->ReadKey());
   ATWOOD_ASSIGN_OR_RETURN(domain->names_,
                           NamesFor(assignment, part, domain->setup_, {}, std::nullopt));
   ATWOOD_RETURN_IF_ERROR(domain->Draw());
-  ATWOOD_RETURN_IF_ERROR(domain->LiftStatedConstraints());
+  if (!part.at) ATWOOD_RETURN_IF_ERROR(domain->LiftStatedConstraints());
   domain->ChooseVariables();
+  if (part.at) ATWOOD_RETURN_IF_ERROR(domain->PrepareRuns());
   return domain;
 }
 
 absl::Status Domain::ReadKey() {
-  if (part_.at) {
-    return BadInput(part_.at->PlaceAt(), "a condition cannot be asked `at` an event",
-                    "write the key in the parameters, as in `answer: h >= 5*R/2`, or ask for the "
-                    "quantity at that event as a `formula`");
+  if (part_.at && AsksAtAnyTime(part_)) {
+    return BadInput(part_.at->PlaceAt(), "a condition is asked at one instant, and not at any `t`",
+                    "name an event or a time, or leave `at` out");
   }
   if (!part_.answer) {
     return BadInput(part_.key.PlaceAt(), "the `answer` of a condition is one text, and no list",
@@ -163,6 +164,59 @@ void Domain::ChooseVariables() {
   }
 }
 
+// The variables are then the parameters and initial values, within a factor of four of the model's
+// own. An angle stays in its quadrant.
+absl::Status Domain::PrepareRuns() {
+  constexpr int kValues = 12;
+  constexpr double kQuadrant = std::numbers::pi / 2;
+  ATWOOD_ASSIGN_OR_RETURN(runs_,
+                          InstantSampler::Make(assignment_, part_, setup_, {}, key_.margins));
+  // Drawing uses up the allowance of a sampler, so each task has a copy.
+  ATWOOD_ASSIGN_OR_RETURN(SampleSet drawn, InstantSampler(*runs_).Draw());
+  starts_ = std::move(drawn.all);
+  principal_angles_.clear();
+  const Graph& g = setup_.model.graph;
+  std::erase_if(variables_, [&](const auto& variable) { return !g.IsConstant(variable.symbol); });
+  for (SampleSpace::Variable& variable : variables_) {
+    const auto& symbols = setup_.model.parameter_symbols;
+    const auto index = std::ranges::find(symbols, variable.symbol) - symbols.begin();
+    variable.values = {setup_.values.parameters[index].value};
+  }
+  const std::vector<Quantity> given = setup_.values.GivenStart();
+  for (size_t i = 0; i < setup_.starts.size(); ++i) {
+    if (!setup_.starts[i].free) continue;
+    const Expr symbol = setup_.starts[i].meaning;
+    variables_.push_back(
+        {symbol, g[symbol].symbol, given[i].unit == "rad", false, {given[i].value}});
+  }
+  for (SampleSpace::Variable& variable : variables_) {
+    const double own = std::exchange(variable.values, {}).front();
+    const double quadrant = std::ceil(std::abs(own) / kQuadrant - 1e-9);
+    for (int i = 0; i < kValues; ++i) {
+      const double share = (i + 0.5) / kValues;
+      variable.values.push_back(own == 0 ? 2 * share - 1
+                                : variable.angle
+                                    ? std::copysign(kQuadrant * (quadrant - share), own)
+                                    : own * std::exp2(4 * share - 2));
+    }
+    std::ranges::sort(variable.values);
+    variable.either_sign = own == 0;
+  }
+  return absl::OkStatus();
+}
+
+bool Domain::RunTo(Point& point, Allowance& allowance) const {
+  constexpr int64_t kOperationsPerMillisecond = 30'000;
+  if (allowance.spent() || !runs_->IsAssumed(point, false)) return false;
+  InstantSampler run = *runs_;
+  std::optional<Point> reached = run.Follow(point, true);
+  allowance.Spend((runs_->work_left() - run.work_left()) * kOperationsPerMillisecond /
+                  kWorkPerMillisecond);
+  if (!reached) return false;
+  point = *std::move(reached);
+  return runs_->IsAssumed(point, true);
+}
+
 Condition Domain::WithSignedSquares(Condition condition, Graph& graph) const {
   absl::flat_hash_map<Expr, Expr> squares;
   for (const Expr omega : setup_.frequencies) {
@@ -187,7 +241,10 @@ Domain::Needs Domain::NeedsOf(const Graph& graph, absl::Span<const Expr> formula
 bool Domain::Settle(Point& point, const std::vector<bool>& closed, Needs needs,
                     Allowance& allowance) const {
   if (!space_->SettleParameters(point, allowance)) return false;
-  if (needs.state && !space_->SettleState(point, closed, allowance)) return false;
+  if (needs.state &&
+      !(runs_ ? RunTo(point, allowance) : space_->SettleState(point, closed, allowance))) {
+    return false;
+  }
   if (!needs.frequencies) return true;
   Stability stability =
       StabilityOf(setup_.frequency_finder.MotionAt(point, allowance), free_roots_, allowance);
@@ -199,7 +256,7 @@ bool Domain::Settle(Point& point, const std::vector<bool>& closed, Needs needs,
 
 bool Domain::Settle(Point& point, const std::vector<bool>& closed, Allowance& allowance) const {
   const auto is_principal = [&](int rank) { return point[rank].size() < std::numbers::pi; };
-  return Settle(point, closed, needs_, allowance) && space_->Admits(point, allowance) &&
+  return Settle(point, closed, needs_, allowance) && (runs_ || space_->Admits(point, allowance)) &&
          std::ranges::all_of(principal_angles_, is_principal);
 }
 

@@ -4,11 +4,13 @@
 #define ATWOOD_CORE_GRADING_CONDITION_DOMAIN_H_
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/grading/condition/region.h"
 #include "core/grading/symbolic/reading/answer_names.h"
+#include "core/grading/symbolic/samples/instant_sampler.h"
 #include "core/grading/symbolic/samples/sample_space.h"
 
 namespace atwood::condition_internal {
@@ -27,13 +29,15 @@ class Domain {
   const Setup& setup() const { return setup_; }
   const Condition& key() const { return key_; }
   const std::vector<AnswerName>& names() const { return names_; }
-  const std::vector<Sample>& samples() const { return space_->samples(); }
+  const std::vector<Sample>& samples() const { return runs_ ? starts_ : space_->samples(); }
   // Those of the space that the key or an answer can depend on.
   const std::vector<SampleSpace::Variable>& variables() const { return variables_; }
   // Whether the key states a hidden constraint, which has therefore been lifted.
   bool asks_for_constraint() const { return asks_for_constraint_; }
   // Whether values are known only as well as doubles give them.
-  bool coarse() const { return needs_.frequencies; }
+  bool coarse() const { return needs_.frequencies || costly(); }
+  // Whether each point takes a run of the model, as it does with `at`.
+  bool costly() const { return runs_.has_value(); }
 
   // `condition` with each ω² made negative where ω is imaginary. `graph` is a copy of the model's.
   Condition WithSignedSquares(Condition condition, Graph& graph) const;
@@ -53,6 +57,8 @@ class Domain {
   absl::Status LiftStatedConstraints();
   bool KeyFailsSomewhere() const;
   void ChooseVariables();
+  absl::Status PrepareRuns();
+  bool RunTo(Point& point, Allowance& allowance) const;
 
   const Assignment& assignment_;
   const Part& part_;
@@ -66,6 +72,8 @@ class Domain {
   Needs needs_;
   std::unique_ptr<const SampleSpace> space_;
   std::vector<SampleSpace::Variable> variables_;
+  std::optional<InstantSampler> runs_;
+  std::vector<Sample> starts_;         // Its samples.
   std::vector<int> principal_angles_;  // The ranks of the key's coordinates that stay within ±π.
 };
 

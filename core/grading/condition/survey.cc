@@ -47,7 +47,7 @@ Survey::Survey(const Domain& domain)
     : domain_(domain),
       key_(domain, domain.setup().model.graph, domain.key()),
       not_real_(domain.key().margins.size(), Truth::kUnknown) {
-  constexpr size_t kEnoughLines = 16;
+  const size_t enough_lines = domain.costly() ? 6 : 16;
   Allowance laying(24'000'000), reading(8'000'000);
   lines_ = LayLines(domain, key_, solutions_, laying);
   for (const Solution& solution : solutions_) on_solutions_.push_back(KeyAt(solution, reading));
@@ -63,7 +63,7 @@ Survey::Survey(const Domain& domain)
   }
   complete_ =
       !reading.spent() &&
-      (!laying.spent() || lines_.size() >= std::max(kEnoughLines, 2 * domain.variables().size()));
+      (!laying.spent() || lines_.size() >= std::max(enough_lines, 2 * domain.variables().size()));
 }
 
 Truth Survey::KeyAt(const Point& point, Allowance& allowance) const {

@@ -176,6 +176,23 @@ parts:
   EXPECT_EQ(verdict(2, "v < 0.9999 c"), "incorrect");
 }
 
+TEST(Condition, IsAskedAtAnEvent) {
+  ExpectVerdicts(
+      OnePart(
+          "{parameters: {m: 2 kg, R: 0.5 m, h: 2 m, g: 9.81 m/s^2}, coordinates: [r, theta], "
+          "lagrangian: m*(r'^2 + r^2*theta'^2)/2 + m*g*r*cos(theta), constraints: {track: R = r}, "
+          "initial: {r: R, theta: 0 rad, theta': sqrt(2*g*h)/R}, stop: {top: theta > pi}, "
+          "duration: 1 s}",
+          "{kind: condition, at: top, answer: track >= 0}"),
+      {"h >= 5 R/2", "m g (2 h/R - 5) > 0"}, {"h > 2 R", "h > 2.501 R", "h < 5 R/2"}, {"r > R"});
+}
+
+TEST(Condition, TakesTheStudentsOwnNames) {
+  ExpectVerdicts(OnePart(kSpring, "{kind: condition, answer: b^2 < 4*m*k, using: []}"),
+                 {"W = sqrt(k/m); G = b/(2 m); G < W", "G < W, where G = b/(2 m), W = sqrt(k/m)"},
+                 {"W = sqrt(k/m); G = b/m; G < W"}, {"W = sqrt(k/m); G < W"});
+}
+
 TEST(Condition, RefusesUnsoundParts) {
   const auto fault = [](const std::string& rest) {
     return OnePart(kSpring, absl::StrCat("{kind: condition, ", rest, "}")).Fault();

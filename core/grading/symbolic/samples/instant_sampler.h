@@ -42,6 +42,9 @@ class InstantSampler {
   std::optional<Point> Follow(Point start, bool measured);
   // The indices of the free parameters that change one of the keys at `sample`.
   std::vector<int> ParametersThatMatter(const Sample& sample);
+  // Whether `assume` holds at `point`, or only that part of it which needs no state.
+  bool IsAssumed(const Point& point, bool with_state) const;
+  int64_t work_left() const { return work_; }
   bool spent() const { return work_ <= 0; }
 
  private:
@@ -61,7 +64,6 @@ class InstantSampler {
   std::optional<Point> DrawStart(int failures, std::optional<Expr> moved);
   double DrawNear(double own, bool angle, int failures);
   std::optional<Point> Complete(Point start);
-  bool IsAssumed(const Point& point, bool with_state) const;
   std::optional<MotionToInstant> RunOnce(Values values, const Point& start);
   Point PointOf(const Values& values) const;
   Point WithState(Point point, const MotionToInstant& reached,
