@@ -163,7 +163,7 @@ class ConditionJudge : public Judge {
     readings.reserve(ways.size());
     for (const CompoundReading& way : ways) {
       readings.push_back({domain_->WithSignedSquares(cut.With(way.formulas, graph), graph),
-                          {cut.Latex(way.latex), way.notes}});
+                          {way.definitions + cut.Latex(way.latex), way.notes}});
     }
     if (graph.exhausted()) return TooInvolved();
     return readings;

@@ -197,8 +197,8 @@ class ModeJudge : public Judge {
   AnswerReading Shown(const CompoundReading& reading) const {
     const auto entries = absl::MakeConstSpan(reading.latex).subspan(0, listed_.size());
     const bool has_factor = reading.latex.size() > listed_.size();
-    return {absl::StrCat(has_factor ? reading.latex.back() + " \\cdot " : "", "\\left(",
-                         absl::StrJoin(entries, ",\\; "), "\\right)"),
+    return {absl::StrCat(reading.definitions, has_factor ? reading.latex.back() + " \\cdot " : "",
+                         "\\left(", absl::StrJoin(entries, ",\\; "), "\\right)"),
             reading.notes};
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -79,7 +80,14 @@ absl::StatusOr<std::vector<CompoundReading>> ReadCompound(const AnswerReader& re
         if (own.empty()) return PlacedInWhole(typed.fault, formula, !lead.empty());
         break;
       }
-      own.push_back({{typed.formulas[0]}, {std::move(typed.latex)}, std::move(typed.notes)});
+      // The definitions are on the lines before the formula.
+      constexpr std::string_view kBreak = " \\\\ ";
+      const size_t last = typed.latex.rfind(kBreak);
+      const size_t start = last == std::string::npos ? 0 : last + kBreak.size();
+      own.push_back({{typed.formulas[0]},
+                     {typed.latex.substr(start)},
+                     std::move(typed.notes),
+                     typed.latex.substr(0, start)});
     } while (!graph.exhausted() && readings.Next());
     combinations = std::min<size_t>(combinations * own.size(), Readings::kMostReadings + 1);
     most = std::max(most, own.size());
@@ -96,6 +104,7 @@ absl::StatusOr<std::vector<CompoundReading>> ReadCompound(const AnswerReader& re
       if (!alike) digits /= own.size();
       all[k].formulas.push_back(chosen.formulas[0]);
       all[k].latex.push_back(chosen.latex[0]);
+      all[k].definitions = chosen.definitions;
       for (const std::string& note : chosen.notes) {
         if (std::ranges::count(all[k].notes, note) == 0) all[k].notes.push_back(note);
       }

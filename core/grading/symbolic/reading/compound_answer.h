@@ -49,6 +49,7 @@ struct CompoundReading {
   std::vector<Expr> formulas;
   std::vector<std::string> latex;  // Of each.
   std::vector<std::string> notes;
+  std::string definitions;  // The LaTeX of the student's own, with a line break after each.
 };
 
 // Reads each of `formulas` into `graph`, with the student's own `definitions`. It gives at least
