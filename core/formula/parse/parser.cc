@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "core/formula/parse/algebra_calls.h"
-#include "core/formula/parse/components.h"
 #include "core/formula/parse/doubtful_powers.h"
-#include "core/formula/parse/framing.h"
 #include "core/formula/parse/grammar.h"
 #include "core/formula/parse/leibniz.h"
+#include "core/formula/statements/components.h"
+#include "core/formula/statements/framing.h"
 #include "core/formula/tokens/lexer.h"
 
 namespace atwood {
@@ -18,11 +18,10 @@ absl::StatusOr<std::vector<Token>> TokensOfFile(const SourceText& source, const 
   return parse_internal::ReduceDerivatives(std::move(tokens), scope);
 }
 
-// Adds to `statements` those that `pieces` make. `end` is the last token of the answer.
-absl::Status ParseStatements(const SourceText& source,
-                             absl::Span<const parse_internal::Tokens> pieces, const Token& end,
-                             const AnswerContext& answer, Scope& scope, Graph& graph,
-                             std::vector<Statement>& statements) {
+// Adds to `all` the statements that `pieces` make. `end` is the last token of the answer.
+absl::Status ParseStatements(const SourceText& source, absl::Span<const statements::Tokens> pieces,
+                             const Token& end, const AnswerContext& answer, Scope& scope,
+                             Graph& graph, std::vector<Statement>& all) {
   std::vector<Token> tokens;
   for (const auto& piece : pieces) tokens.insert(tokens.end(), piece.begin(), piece.end());
   if (!answer.equations && !tokens.empty()) tokens.pop_back();
@@ -32,7 +31,7 @@ absl::Status ParseStatements(const SourceText& source,
   ATWOOD_ASSIGN_OR_RETURN(
       const std::vector<Statement> parsed,
       parse_internal::Grammar(source, tokens, context, &answer, scope, graph).WholeAnswer());
-  statements.insert(statements.end(), parsed.begin(), parsed.end());
+  all.insert(all.end(), parsed.begin(), parsed.end());
   return absl::OkStatus();
 }
 
@@ -56,32 +55,32 @@ absl::StatusOr<std::vector<Statement>> ParseAnswer(const SourceText& source,
   ATWOOD_ASSIGN_OR_RETURN(std::vector<Token> tokens, Tokenize(source, 0, Dialect::kAnswer));
   tokens =
       parse_internal::ReduceDerivatives(parse_internal::ReduceAlgebraCalls(tokens, scope), scope);
-  ATWOOD_ASSIGN_OR_RETURN(parse_internal::Unframed unframed,
-                          parse_internal::Unframe(source, tokens, answer, scope, graph));
+  ATWOOD_ASSIGN_OR_RETURN(statements::Unframed unframed,
+                          statements::Unframe(source, tokens, answer, scope, graph));
   ATWOOD_ASSIGN_OR_RETURN(
-      std::vector<parse_internal::Tokens> pieces,
-      parse_internal::DeclareOwnNames(source, std::move(unframed), answer, scope, graph));
-  std::vector<Statement> statements;
-  const auto parse = [&](absl::Span<const parse_internal::Tokens> some, const AnswerContext& as) {
-    return ParseStatements(source, some, tokens.back(), as, scope, graph, statements);
+      std::vector<statements::Tokens> pieces,
+      statements::DeclareOwnNames(source, std::move(unframed), answer, scope, graph));
+  std::vector<Statement> all;
+  const auto parse = [&](absl::Span<const statements::Tokens> some, const AnswerContext& as) {
+    return ParseStatements(source, some, tokens.back(), as, scope, graph, all);
   };
   if (answer.equations || pieces.empty()) {
     ATWOOD_RETURN_IF_ERROR(parse(pieces, answer));
-    return statements;
+    return all;
   }
-  std::vector<parse_internal::Tokens> formulas = {std::move(pieces.back())};
+  std::vector<statements::Tokens> formulas = {std::move(pieces.back())};
   pieces.pop_back();
   AnswerContext definitions = answer;
   definitions.equations = true;
   if (!pieces.empty()) ATWOOD_RETURN_IF_ERROR(parse(pieces, definitions));
   if (answer.components > 0) {
-    ATWOOD_ASSIGN_OR_RETURN(
-        formulas, parse_internal::Components(source, formulas[0], answer.components, scope));
+    ATWOOD_ASSIGN_OR_RETURN(formulas,
+                            statements::Components(source, formulas[0], answer.components, scope));
   }
-  for (const parse_internal::Tokens& formula : formulas) {
+  for (const statements::Tokens& formula : formulas) {
     ATWOOD_RETURN_IF_ERROR(parse({&formula, 1}, answer));
   }
-  return statements;
+  return all;
 }
 
 }  // namespace atwood

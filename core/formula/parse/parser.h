@@ -4,7 +4,6 @@
 #ifndef ATWOOD_CORE_FORMULA_PARSE_PARSER_H_
 #define ATWOOD_CORE_FORMULA_PARSE_PARSER_H_
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,8 +12,7 @@
 #include "absl/strings/string_view.h"
 #include "base/source_text.h"
 #include "core/formula/graph/graph.h"
-#include "core/formula/tokens/name_runs.h"
-#include "core/formula/tokens/readings.h"
+#include "core/formula/statements/answer_context.h"
 #include "core/formula/tokens/scope.h"
 
 namespace atwood {
@@ -46,23 +44,6 @@ struct Relation {
 
 absl::StatusOr<Relation> ParseRelation(const SourceText& source, const Context& context,
                                        Scope& scope, Graph& graph);
-
-struct AnswerContext {
-  // Otherwise the answer is one formula, which may open with any name and "=".
-  bool equations = false;
-  const NameRuns& runs;                     // Has the names of the scope.
-  const std::vector<std::string>& offered;  // The only names that an error may bring up.
-  Readings& readings;                       // Chooses wherever the text has two usual readings.
-  // Stands in for the scope's own TimeDerivative.
-  std::function<Expr(Expr)> differentiate;
-  // Told of each symbol that an operand comes to, primes included, and of the byte where it starts.
-  std::function<void(Expr, size_t)> on_symbol;
-  // Makes the symbol for a name of the student's own. Without this, an answer may have none.
-  std::function<Expr(const std::string&)> own_symbol;
-  // If it is not 0, the formula is a vector of this length, in text that PlainVector has been
-  // through. `runs` then has the unit vectors too.
-  int components = 0;
-};
 
 // A formula, or an equation.
 struct Statement {

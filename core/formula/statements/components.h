@@ -1,15 +1,15 @@
 // Takes a vector apart: `m g (sin θ, -cos θ)` and `m g sin θ i - m g cos θ j` give the same two
 // formulas.
 
-#ifndef ATWOOD_CORE_FORMULA_PARSE_COMPONENTS_H_
-#define ATWOOD_CORE_FORMULA_PARSE_COMPONENTS_H_
+#ifndef ATWOOD_CORE_FORMULA_STATEMENTS_COMPONENTS_H_
+#define ATWOOD_CORE_FORMULA_STATEMENTS_COMPONENTS_H_
 
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/formula/parse/own_names.h"
+#include "core/formula/statements/own_names.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 
 // Gives `count` formulas. In `vector`, runs of letters have been cut into names, and unit vectors
 // are spelt as by PlainVector. A plain i, j or k that `scope` declares is a unit vector only at the
@@ -17,6 +17,6 @@ namespace atwood::parse_internal {
 absl::StatusOr<std::vector<Tokens>> Components(const SourceText& source, const Tokens& vector,
                                                int count, const Scope& scope);
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements
 
-#endif  // ATWOOD_CORE_FORMULA_PARSE_COMPONENTS_H_
+#endif  // ATWOOD_CORE_FORMULA_STATEMENTS_COMPONENTS_H_

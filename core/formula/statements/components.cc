@@ -1,14 +1,14 @@
-#include "core/formula/parse/components.h"
+#include "core/formula/statements/components.h"
 
 #include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "core/formula/graph/vocabulary.h"
-#include "core/formula/parse/statement_list.h"
+#include "core/formula/statements/statement_list.h"
 #include "core/formula/tokens/plain_vector.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 namespace {
 
 // The tokens of each component, with none for one that is zero.
@@ -209,4 +209,4 @@ absl::StatusOr<std::vector<Tokens>> Components(const SourceText& source, const T
   return parts;
 }
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements

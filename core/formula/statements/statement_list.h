@@ -1,14 +1,14 @@
 // Cuts an answer into its statements: at line ends, commas and semicolons, and inside any list.
 
-#ifndef ATWOOD_CORE_FORMULA_PARSE_STATEMENT_LIST_H_
-#define ATWOOD_CORE_FORMULA_PARSE_STATEMENT_LIST_H_
+#ifndef ATWOOD_CORE_FORMULA_STATEMENTS_STATEMENT_LIST_H_
+#define ATWOOD_CORE_FORMULA_STATEMENTS_STATEMENT_LIST_H_
 
 #include <vector>
 
 #include "core/formula/tokens/lexer.h"
 #include "core/formula/tokens/readings.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 
 // The tokens from `begin` up to, but not including, `end`.
 struct TokenRange {
@@ -62,6 +62,6 @@ class StatementList {
   Readings& readings_;
 };
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements
 
-#endif  // ATWOOD_CORE_FORMULA_PARSE_STATEMENT_LIST_H_
+#endif  // ATWOOD_CORE_FORMULA_STATEMENTS_STATEMENT_LIST_H_

@@ -1,14 +1,14 @@
 // Recognises the numbers, labels and headings that people give their equations.
 
-#ifndef ATWOOD_CORE_FORMULA_PARSE_LABELS_H_
-#define ATWOOD_CORE_FORMULA_PARSE_LABELS_H_
+#ifndef ATWOOD_CORE_FORMULA_STATEMENTS_LABELS_H_
+#define ATWOOD_CORE_FORMULA_STATEMENTS_LABELS_H_
 
 #include <vector>
 
-#include "core/formula/parse/parser.h"
-#include "core/formula/parse/statement_list.h"
+#include "core/formula/statements/answer_context.h"
+#include "core/formula/statements/statement_list.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 
 // Whether `token` is a word such as `Equations` or `eq1`, and no name that the answer may use.
 bool IsHeadingWord(const Token& token, const NameRuns& runs);
@@ -18,6 +18,6 @@ bool IsHeadingWord(const Token& token, const NameRuns& runs);
 void RemoveLabels(const StatementList& list, const AnswerContext& answer, bool in_list,
                   std::vector<TokenRange>& statements);
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements
 
-#endif  // ATWOOD_CORE_FORMULA_PARSE_LABELS_H_
+#endif  // ATWOOD_CORE_FORMULA_STATEMENTS_LABELS_H_

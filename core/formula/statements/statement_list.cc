@@ -1,4 +1,4 @@
-#include "core/formula/parse/statement_list.h"
+#include "core/formula/statements/statement_list.h"
 
 #include <algorithm>
 #include <optional>
@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/formula/graph/vocabulary.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 namespace {
 
 // A backslash at the end of a line continues it, in Mathematica as in Python.
@@ -121,4 +121,4 @@ std::vector<TokenRange> StatementList::Entries(TokenRange range, int depth) cons
   return entries;
 }
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements

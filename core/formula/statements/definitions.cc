@@ -1,4 +1,4 @@
-#include "core/formula/parse/definitions.h"
+#include "core/formula/statements/definitions.h"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 namespace {
 
 Tokens Whole(const Line& line) {
@@ -290,4 +290,4 @@ absl::StatusOr<Unframed> ChooseFormula(const SourceText& source, std::vector<Lin
   return Chooser(source, std::move(lines), answer, scope).Choose();
 }
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements

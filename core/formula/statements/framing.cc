@@ -1,15 +1,15 @@
-#include "core/formula/parse/framing.h"
+#include "core/formula/statements/framing.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "core/formula/graph/vocabulary.h"
-#include "core/formula/parse/definitions.h"
-#include "core/formula/parse/labels.h"
-#include "core/formula/parse/statement_list.h"
+#include "core/formula/statements/definitions.h"
+#include "core/formula/statements/labels.h"
+#include "core/formula/statements/statement_list.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 namespace {
 
 // The members of a = b = c. There is always at least one.
@@ -315,4 +315,4 @@ absl::StatusOr<Unframed> Unframe(const SourceText& source, const std::vector<Tok
   return Unframer(source, tokens, answer, scope, graph).Unframe();
 }
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements

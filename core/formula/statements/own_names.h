@@ -1,18 +1,18 @@
 // Finds the names that a student brings into an answer: those that it defines, and the unknowns of
 // its equations, such as a tension.
 
-#ifndef ATWOOD_CORE_FORMULA_PARSE_OWN_NAMES_H_
-#define ATWOOD_CORE_FORMULA_PARSE_OWN_NAMES_H_
+#ifndef ATWOOD_CORE_FORMULA_STATEMENTS_OWN_NAMES_H_
+#define ATWOOD_CORE_FORMULA_STATEMENTS_OWN_NAMES_H_
 
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
-#include "core/formula/parse/parser.h"
+#include "core/formula/statements/answer_context.h"
 #include "core/formula/tokens/lexer.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 
 // These bound the work on an answer that has names of its own.
 inline constexpr size_t kMostOwnNames = 40;
@@ -42,6 +42,6 @@ absl::StatusOr<std::vector<Tokens>> DeclareOwnNames(const SourceText& source, Un
                                                     const AnswerContext& answer, Scope& scope,
                                                     const Graph& graph);
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements
 
-#endif  // ATWOOD_CORE_FORMULA_PARSE_OWN_NAMES_H_
+#endif  // ATWOOD_CORE_FORMULA_STATEMENTS_OWN_NAMES_H_

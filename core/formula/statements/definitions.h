@@ -1,15 +1,15 @@
 // Tells which line of an answer is the formula that was asked for, and which define its names, as
 // in `L = T - V, where T = ... and V = ...`.
 
-#ifndef ATWOOD_CORE_FORMULA_PARSE_DEFINITIONS_H_
-#define ATWOOD_CORE_FORMULA_PARSE_DEFINITIONS_H_
+#ifndef ATWOOD_CORE_FORMULA_STATEMENTS_DEFINITIONS_H_
+#define ATWOOD_CORE_FORMULA_STATEMENTS_DEFINITIONS_H_
 
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/formula/parse/own_names.h"
+#include "core/formula/statements/own_names.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 
 // One statement of an answer that is not of equations.
 struct Line {
@@ -27,6 +27,6 @@ struct Line {
 absl::StatusOr<Unframed> ChooseFormula(const SourceText& source, std::vector<Line> lines,
                                        const AnswerContext& answer, const Scope& scope);
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements
 
-#endif  // ATWOOD_CORE_FORMULA_PARSE_DEFINITIONS_H_
+#endif  // ATWOOD_CORE_FORMULA_STATEMENTS_DEFINITIONS_H_

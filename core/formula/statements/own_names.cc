@@ -1,4 +1,4 @@
-#include "core/formula/parse/own_names.h"
+#include "core/formula/statements/own_names.h"
 
 #include <algorithm>
 #include <map>
@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/formula/graph/vocabulary.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 namespace {
 
 // A run of letters that no known names make up.
@@ -296,4 +296,4 @@ absl::StatusOr<std::vector<Tokens>> DeclareOwnNames(const SourceText& source, Un
   return Declarer(std::move(unframed), answer, scope, graph).Declare(source);
 }
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements

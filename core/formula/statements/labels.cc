@@ -1,4 +1,4 @@
-#include "core/formula/parse/labels.h"
+#include "core/formula/statements/labels.h"
 
 #include <algorithm>
 #include <optional>
@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "core/formula/graph/vocabulary.h"
 
-namespace atwood::parse_internal {
+namespace atwood::statements {
 namespace {
 
 bool IsListLetter(const Token& token) {
@@ -237,4 +237,4 @@ void RemoveLabels(const StatementList& list, const AnswerContext& answer, bool i
   LabelRemover(list, answer, in_list).Remove(statements);
 }
 
-}  // namespace atwood::parse_internal
+}  // namespace atwood::statements
