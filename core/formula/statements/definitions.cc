@@ -270,6 +270,8 @@ class Chooser {
       }
     }
     if (among_definitions || line.aside || IsUsed(line.defines, k)) return true;
+    // Beside a formula with no label, a line with one can only be a definition.
+    if (lines_[main].left.empty() && !line.label.empty() && !IsDeclared(line.label)) return true;
     return line.uses.contains(lines_[main].label) ||
            (IsEnergy(line.label) && !IsDeclared(line.label)) ||
            (!line.label.empty() && UsesAnother(k));

@@ -145,7 +145,8 @@ class SymbolicJudge : public Judge {
     }
     if (question_->formula) {
       Workspace workspace(*question_);
-      const bool zero_passes = part.answers.empty() && rule_->Apply({Expr{}}, workspace).verdict == Verdict::kCorrect;
+      const bool zero_passes =
+          part.answers.empty() && rule_->Apply({Expr{}}, workspace).verdict == Verdict::kCorrect;
       std::ranges::copy(FormulaWarnings(part, question_->setup, question_->samples, zero_passes),
                         std::back_inserter(warnings));
     }

@@ -126,6 +126,15 @@ TEST(Definitions, OpenNoWayRoundTheNamesThatAreAllowed) {
             {"v = x'; m v^2/2 + k x^2/2", "u = x; m u'^2/2 + k x^2/2"});
 }
 
+TEST(Definitions, ServeInConditionsAndHamiltonsEquations) {
+  const OnePart condition(kSpring, "{kind: condition, answer: x'^2 > k*x^2/m}");
+  ExpectAll(condition, "correct", {"w = sqrt(k/m); x'^2 > w^2 x^2"});
+  ExpectWrong(condition, {"w = k/m; x'^2 > w^2 x^2"});
+  const OnePart hamilton(kSpring, "{kind: equations, form: hamilton}");
+  ExpectAll(hamilton, "correct", {"F = -k x; p = p_x; x' = p/m; p' = F"});
+  ExpectWrong(hamilton, {"F = k x; x' = p_x/m; p_x' = F"});
+}
+
 TEST(OwnUnknowns, InAnOscillator) {
   const OnePart part(kSpring, kEquations);
   ExpectAll(
@@ -167,8 +176,7 @@ TEST(OwnUnknowns, OnSlopes) {
       slope, "correct",
       {"N = m g cos(α); f = μ N; m x'' = m g sin(α) - f", "mx'' = mgsinα - μN; N - mgcosα = 0",
        "F_f = μF_N; F_N = m g cos α; F_g = m g sin α; F_g - F_f = m x''",
-       "Fg = m g; F = Fg sin α - μ Fg cos α; F = m x''",
-       "m x'' = m g sin α - μ N; N/cos α = m g"});
+       "Fg = m g; F = Fg sin α - μ Fg cos α; F = m x''", "m x'' = m g sin α - μ N; N/cos α = m g"});
   ExpectWrong(slope, {"N = m g; f = μ N; m x'' = m g sin α - f",
                       "N = m g cos α; f = μ N; m x'' = m g sin α + f"});
   const OnePart rolling(kRolling, kEquations);

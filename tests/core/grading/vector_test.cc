@@ -80,6 +80,18 @@ TEST(VectorOfFormulas, CannotRestateTheQuestion) {
   EXPECT_EQ(OnePart(kThrow, "{kind: formula, answer: [y, -x]}").Says("y i - x j"), "correct");
 }
 
+TEST(VectorOfFormulas, TakesTheKeysOfAFormula) {
+  const OnePart direction(kThrow, "{kind: formula, answer: [0, u, 2*u], up_to: factor}");
+  EXPECT_EQ(direction.Says("-3u (j + 2 ẑ)"), "correct");
+  EXPECT_THAT(direction.Says("(0, u, 3u)"), HasSubstr("proportion"));
+  const OnePart series(kThrow, "{kind: formula, answer: [sin(b), cos(b)], order: {b: 2}}");
+  EXPECT_EQ(series.Says("(b, 1 - b^2/2)"), "correct");
+  EXPECT_THAT(series.Says("(b, 1 - b^2)"), HasSubstr("he second component"));
+  const OnePart later(kThrow, "{kind: formula, answer: [x', y'], at: 2*w/g}");
+  EXPECT_EQ(later.Says("u i - w j"), "correct");
+  EXPECT_EQ(later.VerdictOn("u i + w j"), "incorrect");
+}
+
 TEST(VectorOfNumbers, EveryNotationMeansTheSame) {
   const OnePart part(kThrow, "{kind: number, answer: [x', -y', 0], at: 1 s}");
   EXPECT_TRUE(part.judge().Check({}).ok());

@@ -179,8 +179,6 @@ class AnswerReader::Reading {
       if (!typed_.Uses(formula, kAcceleration | kAuxiliary)) return Differentiate(formula);
       return BadInput({}, "this needs the rate of an acceleration or a force, which is not known");
     };
-    // What was typed is not to be taken for a rate that has been found.
-    rates_.clear();
     typed_.set_folding(Graph::Folding::kExact);
     ATWOOD_ASSIGN_OR_RETURN(system, Eliminate(std::move(system), typed_, rate));
     ATWOOD_RETURN_IF_ERROR(loose.Fault(system, reader_.freedoms_));
