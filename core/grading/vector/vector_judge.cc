@@ -31,6 +31,8 @@ class VectorJudge : public Judge {
     for (size_t k = 0; k < size_; ++k) {
       Part& component = parts_.emplace_back(part_);
       component.answer = part_.answers[k];
+      // Every multiple of a component that is zero is zero, and it has no factor to find.
+      if (part_.up_to == UpTo::kFactor) component.up_to = UpTo::kNothing;
       ATWOOD_ASSIGN_OR_RETURN(components_.emplace_back(),
                               is_number() ? NewNumberJudge(assignment, component, setup)
                                           : NewEntryJudge(assignment, component, setup, Entry(k)));
@@ -143,6 +145,9 @@ class VectorJudge : public Judge {
     for (size_t k = 0; k < size_; ++k) {
       ATWOOD_ASSIGN_OR_RETURN(const Grade zero, components_[k]->Assess({Zero()}, {}));
       if (zero.verdict == Verdict::kCorrect) continue;
+      parts_[k].up_to = UpTo::kFactor;
+      ATWOOD_ASSIGN_OR_RETURN(components_[k],
+                              NewEntryJudge(assignment, parts_[k], setup, Entry(k)));
       if (!first) {
         first = k;
         continue;
