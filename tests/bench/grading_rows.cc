@@ -18,6 +18,7 @@
 #include "tests/core/harness.h"
 #include "tests/harness/assignments.h"
 #include "tests/harness/files.h"
+#include "tests/harness/five_problems.h"
 #include "tests/harness/test_server.h"
 
 namespace atwood {
@@ -82,6 +83,25 @@ void AddStudent(const client::Client& client, const std::string& student,
   for (const auto& [part, answer] : answers) harness::Submit(request, student, part, answer);
 }
 
+// Grades `request` on a server that has never seen its assignment.
+void TimeClass(Bench& bench, const v1::GradeClassRequest& request, int most_seconds) {
+  MeteredServer server;
+  harness::ClassResults all;
+  double seconds = 0;
+  const Timing wall = Timed([&] {
+    seconds = server.SecondsFor([&] { all = harness::GradeAll(server.client(), request); });
+    return 0;
+  });
+  const auto correct = std::ranges::count_if(all.results, [](const v1::SubmissionResult& result) {
+    return result.grade().verdict() == v1::VERDICT_CORRECT;
+  });
+  absl::PrintF(
+      "  %d answers in %.2f s, and %.2f s by the clock; %s\n  %s\n", all.results.size(), seconds,
+      wall.seconds,
+      bench.scoreboard.Require(absl::StrCat("under ", most_seconds, " s"), seconds < most_seconds),
+      bench.scoreboard.Require("every answer CORRECT", correct == request.submissions_size()));
+}
+
 }  // namespace
 
 void AnswersRow(Bench& bench) {
@@ -123,20 +143,17 @@ void ClassRow(Bench& bench) {
   const MeteredServer students;
   for (int i = 0; i < kStudents; ++i) AddStudent(students.client(), absl::StrCat("s", i), request);
 
-  MeteredServer server;  // It has never seen the assignment.
-  harness::ClassResults all;
-  double seconds = 0;
-  const Timing wall = Timed([&] {
-    seconds = server.SecondsFor([&] { all = harness::GradeAll(server.client(), request); });
-    return 0;
-  });
-  const auto correct = std::ranges::count_if(all.results, [](const v1::SubmissionResult& result) {
-    return result.grade().verdict() == v1::VERDICT_CORRECT;
-  });
-  absl::PrintF(
-      "  %d answers in %.2f s, and %.2f s by the clock; %s\n  %s\n", all.results.size(), seconds,
-      wall.seconds, bench.scoreboard.Require("under 30 s", seconds < 30),
-      bench.scoreboard.Require("every answer CORRECT", correct == request.submissions_size()));
+  TimeClass(bench, request, 30);
+}
+
+void SheetsRow(Bench& bench) {
+  constexpr int kStudents = 1000;
+  auto request = RequestOn<v1::GradeClassRequest>(harness::kFiveProblems);
+  const MeteredServer students;
+  for (int i = 0; i < kStudents; ++i) {
+    harness::SolveFiveProblems(students.client(), absl::StrCat("s", i), request);
+  }
+  TimeClass(bench, request, 15);
 }
 
 void CostliestRow(Bench& bench) {

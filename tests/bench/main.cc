@@ -69,6 +69,8 @@ constexpr Row kRows[] = {
     {"answers", "symbolic answers, by the server's processor time", ATWOOD_IF_SERVICE(AnswersRow)},
     {"class", "1,000 students' six-part assignments, by the server's processor time",
      ATWOOD_IF_SERVICE(ClassRow)},
+    {"sheets", "1,000 students' sheets of five problems, by the server's processor time",
+     ATWOOD_IF_SERVICE(SheetsRow)},
     {"costliest", "long, deep and explosive answers, by the server's processor time",
      ATWOOD_IF_SERVICE(CostliestRow)}};
 

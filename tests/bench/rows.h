@@ -53,6 +53,7 @@ void FairnessRow(Bench& bench);
 void SaturationRow(Bench& bench);
 void AnswersRow(Bench& bench);
 void ClassRow(Bench& bench);
+void SheetsRow(Bench& bench);
 void CostliestRow(Bench& bench);
 
 }  // namespace atwood

@@ -11,3 +11,7 @@ atwood_test(client
 atwood_test(grade
   SOURCES autograder_test.cc class_test.cc grade_test.cc
   LIBRARIES atwood::harness atwood::base nlohmann_json::nlohmann_json)
+
+atwood_test(sheet_commands
+  SOURCES sheet_commands_test.cc
+  LIBRARIES atwood::harness atwood::client_cli_terminal nlohmann_json::nlohmann_json)

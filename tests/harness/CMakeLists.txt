@@ -3,7 +3,8 @@
 find_package(nlohmann_json REQUIRED)
 
 atwood_library(harness
-  SOURCES assignments.cc credentials.cc files.cc footprint.cc process.cc raw_call.cc test_server.cc
+  SOURCES assignments.cc credentials.cc files.cc five_problems.cc footprint.cc process.cc
+          raw_call.cc test_server.cc
   PUBLIC atwood::client
   PRIVATE absl::str_format gRPC::grpc++ nlohmann_json::nlohmann_json)
 target_compile_definitions(atwood_harness

@@ -18,9 +18,9 @@ namespace {
 double Frequency(double stiffness) { return std::sqrt(stiffness / 2); }
 
 std::set<std::string> AllowedVerdicts(const std::string& label) {
-  const std::string names = absl::StrReplaceAll(label, {{"NOT_CORRECT", "PARTIAL_OR_INCORRECT"}});
+  const std::string plain = absl::StrReplaceAll(label, {{"NOT_CORRECT", "PARTIAL_OR_INCORRECT"}});
   std::set<std::string> verdicts;
-  for (const absl::string_view name : absl::StrSplit(names, "_OR_")) {
+  for (const absl::string_view name : absl::StrSplit(plain, "_OR_")) {
     verdicts.insert(absl::StrCat("VERDICT_", name));
   }
   return verdicts;
@@ -43,8 +43,8 @@ std::string SpringTable(double stiffness, int rows) {
 
 std::vector<KnownAnswer> KnownAnswers() {
   std::vector<KnownAnswer> answers;
-  for (const std::string folder : {ATWOOD_TEST_DATA "/grading/", ATWOOD_TEST_DATA "/as-typed/",
-                                   ATWOOD_TEST_DATA "/own-names/"}) {
+  for (const char* name : {"grading", "as-typed", "sheets", "own-names"}) {
+    const std::string folder = absl::StrCat(ATWOOD_TEST_DATA "/", name, "/");
     for (const std::string& line : Lines(ReadFile(folder + "answers.jsonl"))) {
       const auto json = nlohmann::json::parse(line);
       answers.push_back({.assignment_path = folder + json.value("assignment", "") + ".yaml",

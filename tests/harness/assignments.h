@@ -51,7 +51,7 @@ parts:
   root: {kind: number, answer: sqrt(c)}
 )yaml";
 
-// A line of answers.jsonl, in tests/data/grading, as-typed or own-names.
+// A line of answers.jsonl, in one of the folders of tests/data.
 struct KnownAnswer {
   std::string assignment_path, part;
   std::string text;
