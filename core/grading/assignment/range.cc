@@ -50,7 +50,7 @@ bool IsDecimalMultiple(const Unit& unit) {
 
 struct Bound {
   double value = 0;  // In SI units.
-  assignment_internal::StatedValue stated;
+  StatedValue stated;
 };
 
 class RangeReader {
@@ -122,9 +122,7 @@ class RangeReader {
   // `dimension` is learnt from the first unit if the model leaves it open.
   absl::StatusOr<Bound> ReadBound(const Variation& variation, const SourceText& source,
                                   std::optional<Dimension>& dimension) {
-    ATWOOD_ASSIGN_OR_RETURN(
-        assignment_internal::StatedValue stated,
-        assignment_internal::ReadStatedValue(source, "a range", scope_, graph_));
+    ATWOOD_ASSIGN_OR_RETURN(StatedValue stated, ReadStatedValue(source, "a range", scope_, graph_));
     if (graph_.Uses(stated.formula, kParameter)) {
       return BadInput(source.PlaceAt(),
                       "a range cannot use a parameter, since editing that would change the draws",

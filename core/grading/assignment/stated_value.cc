@@ -6,7 +6,7 @@
 #include "core/formula/parse/parser.h"
 #include "core/formula/tokens/lexer.h"
 
-namespace atwood::assignment_internal {
+namespace atwood {
 
 absl::StatusOr<StatedValue> ReadStatedValue(const SourceText& source, const std::string& subject,
                                             Scope& scope, Graph& graph) {
@@ -30,4 +30,4 @@ absl::StatusOr<StatedValue> ReadStatedValue(const SourceText& source, const std:
                      std::string(absl::StripAsciiWhitespace(source.text.substr(number.end)))};
 }
 
-}  // namespace atwood::assignment_internal
+}  // namespace atwood

@@ -11,7 +11,7 @@
 #include "core/formula/tokens/scope.h"
 #include "core/formula/units/units.h"
 
-namespace atwood::assignment_internal {
+namespace atwood {
 
 struct StatedValue {
   Expr formula;  // In SI units. It uses nothing but parameters.
@@ -23,6 +23,6 @@ struct StatedValue {
 absl::StatusOr<StatedValue> ReadStatedValue(const SourceText& source, const std::string& subject,
                                             Scope& scope, Graph& graph);
 
-}  // namespace atwood::assignment_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_GRADING_ASSIGNMENT_STATED_VALUE_H_

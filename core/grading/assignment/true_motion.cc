@@ -161,9 +161,8 @@ absl::Status TrueMotion::CheckTrust(const Values& values, double time, double sh
 }
 
 absl::StatusOr<Expr> ReadTime(const SourceText& source, const std::string& subject, Setup& setup) {
-  ATWOOD_ASSIGN_OR_RETURN(
-      const assignment_internal::StatedValue time,
-      assignment_internal::ReadStatedValue(source, subject, setup.scope, setup.model.graph));
+  ATWOOD_ASSIGN_OR_RETURN(const StatedValue time,
+                          ReadStatedValue(source, subject, setup.scope, setup.model.graph));
   if (time.unit && time.unit->dimension != kTimeDimension) {
     return BadInput(source.PlaceAt(),
                     absl::StrCat(subject, " must be a time, but ", Quoted(source.text), " is ",
@@ -179,6 +178,16 @@ std::optional<Dimension> DimensionIn(const Setup& setup, Expr formula) {
   std::vector<std::optional<Dimension>> symbols = SymbolDimensions(setup.model, setup.values);
   for (const Expr omega : setup.frequencies) symbols[graph[omega].symbol] = kFrequencyDimension;
   return InferDimensions(graph, {formula}, symbols)[0];
+}
+
+bool IsStillWithUnits(const Setup& setup, Expr formula) {
+  if (!setup.model.coordinates.empty()) return false;
+  const std::vector<Expr> used = setup.model.graph.Beneath({formula});
+  for (size_t i = 0; i < setup.values.parameters.size(); ++i) {
+    const bool is_used = std::ranges::count(used, setup.model.parameter_symbols[i]) > 0;
+    if (is_used && setup.values.parameters[i].unit.empty()) return false;
+  }
+  return true;
 }
 
 Values Perturbed(Values values) {

@@ -67,6 +67,9 @@ absl::StatusOr<Expr> ReadTime(const SourceText& source, const std::string& subje
 
 // The dimension of `formula`, if the model's units settle it.
 std::optional<Dimension> DimensionIn(const Setup& setup, Expr formula);
+// Whether nothing moves, and each parameter in `formula` has a unit. With no Lagrangian, nothing
+// else tells whether a bare value is a pure number or has lost its unit.
+bool IsStillWithUnits(const Setup& setup, Expr formula);
 
 // `values`, each changed by some units in the last place. A quantity that changes by its own size
 // between the two motions, while their states AreClose, is zero but for round-off.

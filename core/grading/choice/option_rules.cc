@@ -64,7 +64,7 @@ class OptionRules::Reader {
     side.file_offset += begin;
     const absl::StatusOr<Expr> formula = ParseFormula(side, {"`when`"}, setup_.scope, g_);
     if (formula.ok()) return Side{*formula};
-    const auto value = assignment_internal::ReadStatedValue(side, "`when`", setup_.scope, g_);
+    const auto value = ReadStatedValue(side, "`when`", setup_.scope, g_);
     if (!value.ok() || !value->unit) return formula.status();
     return Side{value->formula, value->unit->dimension};
   }

@@ -75,6 +75,7 @@ absl::StatusOr<Measure> ReadMeasure(const Part& part, const Setup& setup, Expr f
   }
   // Where some parameters lack their units, the dimension of a product of them means nothing.
   const bool certain = setup.model.graph[formula].op == Op::kSymbol ||
+                       IsStillWithUnits(setup, formula) ||
                        DimensionIn(setup, setup.model.lagrangian).has_value();
   absl::StatusOr<TypedUnit> unit = ReadTypedUnit(part.unit->text, measure.dimension);
   if (!certain && unit.ok() && unit->unit.dimension != measure.dimension) {

@@ -43,7 +43,8 @@ class SymbolicJudge : public Judge {
     // A bare number in the model, or one that `given` or `about` brings in, may stand for any unit.
     const auto is_bare = [&](Expr tie) { return setup.model.graph[tie].roles == 0; };
     has_dimensions_ =
-        DimensionIn(setup, part.hamilton_form ? setup.model.energy : setup.model.lagrangian) &&
+        (DimensionIn(setup, part.hamilton_form ? setup.model.energy : setup.model.lagrangian) ||
+         (dimension_ && IsStillWithUnits(setup, question_->key))) &&
         !part.over_motion && !(part.at && MayNeedNumbers(question_->assignment, part, setup)) &&
         part.about.empty() && std::ranges::none_of(setup.ties, is_bare);
   }

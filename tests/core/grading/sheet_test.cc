@@ -112,6 +112,8 @@ TEST(Sheet, GradesProblemsWithNoMotion) {
   EXPECT_EQ(Says(*grader, "pure.half", "1/2"), "correct");
   EXPECT_EQ(Says(*grader, "pure.half", "0.51"), "incorrect");
   EXPECT_EQ(Says(*grader, "pure.turn", "6.28"), "correct");
+  const Grade length = OrFail(grader->Assess(OrFail(grader->FindPart("loop.ratio")), "", {"drop"}));
+  EXPECT_THAT(length.feedback, testing::Contains(HasSubstr("Your answer is in m")));
   const Problem loop = OrFail(grader->Pose("")).problems[1];
   EXPECT_THAT(loop.parts[0].names, ElementsAre("m", "h", "R", "r", "W", "drop"));
   EXPECT_EQ(loop.parameters.size(), 4) << "neither g nor the weight, which would tell it";
@@ -167,6 +169,8 @@ TEST(Sheet, SaysWhatToWrite) {
            {"parts: {p: {kind: lagrangian}}", "there is no `model`"},
            {"parts: {p: {kind: number, answer: 1, at: 2 s}}", "there is no `model`"},
            {"parts: {p: {kind: number, answer: 2*t}}", "`t` has no value"},
+           {"parameters: {m: 2 kg, R: 3 cm}\nparts: {p: {kind: number, answer: m*R, unit: kg m^2}}",
+            "correct one of them"},
            {"model: pendulum\nparameters: {a: 1}\n" + parts, "beside `model`"},
            {"problems: {a: {" + parts + "}}\n" + parts, "belongs to a problem"},
            {"problems: {a.b: {" + parts + "}}", "cannot hold `.`"},
