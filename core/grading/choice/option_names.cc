@@ -43,6 +43,16 @@ class Spellings {
     }
   }
 
+  void AddLabel(absl::string_view label, int option) {
+    Add(label, option);
+    labels_[Folded(label)] = option;
+  }
+
+  std::optional<int> FindLabel(absl::string_view typed) const {
+    const auto found = labels_.find(Folded(typed));
+    return found == labels_.end() ? std::nullopt : std::optional(found->second);
+  }
+
   std::optional<int> Find(absl::string_view typed) const {
     const std::vector<std::string> forms = FormsOf(typed);
     for (size_t level = 0; level < forms.size(); ++level) {
@@ -59,6 +69,7 @@ class Spellings {
   }
 
   std::map<std::pair<size_t, std::string>, std::set<int>> options_;
+  std::map<std::string, int> labels_;
 };
 
 Spellings SpellingsFor(const Part& part, const Answer& answer) {
@@ -71,7 +82,7 @@ Spellings SpellingsFor(const Part& part, const Answer& answer) {
   Spellings spellings;
   for (int place = 0; place < std::ssize(labels); ++place) {
     const int i = answer.option_order.empty() ? place : answer.option_order[place];
-    spellings.Add(labels[place], i);
+    spellings.AddLabel(labels[place], i);
     spellings.Add(texts[i], i);
     for (const char* mark : {". ", ") ", ": ", " "}) {
       spellings.Add(absl::StrCat(labels[place], mark, texts[i]), i);
@@ -86,6 +97,19 @@ Spellings SpellingsFor(const Part& part, const Answer& answer) {
   return spellings;
 }
 
+// Only labels may be parted by mere spaces: "A ball" is not the label A and the key `ball`.
+std::optional<std::string> PickLabels(const std::string& text, const Spellings& spellings,
+                                      std::set<int>& picked) {
+  for (const absl::string_view word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
+    if (const std::optional<int> option = spellings.FindLabel(word)) {
+      picked.insert(*option);
+    } else if (word != "and" && word != "&") {
+      return text;
+    }
+  }
+  return std::nullopt;
+}
+
 // Takes `text` whole if that names an option, or else cuts it at the first of `separators`, and so
 // on with each piece. Returns the first piece that names nothing.
 std::optional<std::string> Pick(absl::string_view text,
@@ -95,13 +119,9 @@ std::optional<std::string> Pick(absl::string_view text,
     picked.insert(*option);
     return std::nullopt;
   }
-  const std::string word = Folded(text);
-  if (word.empty() || word == "and" || word == "&") return std::nullopt;
-  if (separators.empty()) return Tidied(text);
+  if (separators.empty()) return PickLabels(Tidied(text), spellings, picked);
   for (const absl::string_view piece : absl::StrSplit(text, separators.front())) {
-    if (auto unknown = Pick(piece, separators.subspan(1), spellings, picked)) {
-      return separators.front() == " " ? Tidied(text) : unknown;
-    }
+    if (auto unknown = Pick(piece, separators.subspan(1), spellings, picked)) return unknown;
   }
   return std::nullopt;
 }
@@ -154,7 +174,7 @@ absl::StatusOr<std::vector<int>> PickedOptions(const Part& part, const Answer& a
   const std::string text = utf8::Repaired(answer.content);
   std::set<int> picked;
   const std::optional<std::string> unknown =
-      Pick(text, {"\n", ";", ",", " and ", " "}, SpellingsFor(part, answer), picked);
+      Pick(text, {"\n", ";", ",", " and "}, SpellingsFor(part, answer), picked);
   if (unknown && Folded(text) == "none") return std::vector<int>();
   if (unknown) return BadInput({}, Quoted(*unknown) + " is not one of the options", fix);
   if (picked.empty()) return BadInput({}, "the answer is empty", fix);

@@ -13,9 +13,6 @@
 
 namespace atwood::choice_internal {
 
-using number_internal::NumberKey;
-using number_internal::NumberKeys;
-
 class OptionRules::Reader {
  public:
   Reader(const Part& part, Setup& setup) : part_(part), setup_(setup), g_(setup.model.graph) {}

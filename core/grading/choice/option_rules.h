@@ -52,7 +52,7 @@ class OptionRules {
   std::vector<int> Holding(absl::Span<const int> signs, bool with_boundaries) const;
 
   const Part* part_;
-  std::vector<number_internal::NumberKeys> differences_;
+  std::vector<NumberKeys> differences_;
   std::vector<std::vector<Condition>> conditions_;  // For each option, each item of its `when`.
 };
 

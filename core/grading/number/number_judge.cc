@@ -335,7 +335,6 @@ absl::StatusOr<WholeVector> ReadVector(const Part& part, Setup& setup, Expr form
 MadeJudge NewNumberJudge(const Assignment& /*assignment*/, const Part& part, Setup setup) {
   ATWOOD_ASSIGN_OR_RETURN(const Expr formula,
                           ParseFormula(*part.answer, {"`answer`"}, setup.scope, setup.model.graph));
-  using number_internal::NumberKeys;
   Expr measured = formula;
   std::optional<NumberKeys> lengths;
   if (!part.answers.empty()) {

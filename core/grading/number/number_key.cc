@@ -8,8 +8,10 @@
 #include "core/formula/graph/evaluate.h"
 #include "core/grading/number/thin_layers.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 namespace {
+
+using number_internal::SkipThinLayers;
 
 // A short run at round-off is good to this share of the size of each column, with room to spare.
 constexpr double kNoiseShare = 1e-12;
@@ -151,4 +153,4 @@ double NumberKeys::ChangeUnderPerturbation(const Values& values, const MotionToI
   return std::isfinite(change) ? std::abs(change) : 0;
 }
 
-}  // namespace atwood::number_internal
+}  // namespace atwood

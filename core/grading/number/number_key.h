@@ -10,7 +10,7 @@
 #include "core/grading/assignment/true_motion.h"
 #include "core/grading/number/instant.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 
 // All in SI units.
 struct NumberKey {
@@ -60,6 +60,6 @@ class NumberKeys {
   std::vector<Source> sources_;  // Of those that the formula uses.
 };
 
-}  // namespace atwood::number_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_GRADING_NUMBER_NUMBER_KEY_H_

@@ -63,7 +63,7 @@ TEST(Choice, TakesAKeyATextOrALabel) {
   for (const char* wrong : {"hoop", "A", "A hoop", "ball, disc", "A B C"}) {
     EXPECT_EQ(race.Says(wrong), "incorrect") << wrong;
   }
-  for (const char* unreadable : {"", "D", "bal", "none", "A sphere", "\xff"}) {
+  for (const char* unreadable : {"", "D", "bal", "none", "A sphere", "A ball", "\xff"}) {
     EXPECT_EQ(race.Says(unreadable), "invalid") << unreadable;
   }
   EXPECT_THAT(race.Assess("bal").feedback[0], Not(HasSubstr("ball")));
@@ -73,7 +73,8 @@ TEST(Choice, TakesAKeyATextOrALabel) {
 TEST(Choice, NeedsTheWholeSet) {
   const Choice race(absl::StrCat(kRace, ", answer: [hoop, disc]"));
   EXPECT_TRUE(race.Pose("ada").parts[0].several);
-  for (const char* right : {"hoop, disc", "[disc, hoop]", "B and A", "a b", "A hoop\nA disc"}) {
+  for (const char* right : {"hoop, disc", "[disc, hoop]", "B and A", "a b", "A, and B",
+                            "hoop and disc", "A hoop\nA disc"}) {
     EXPECT_EQ(race.Says(right), "correct") << right;
   }
   for (const char* wrong : {"hoop", "A, B, C", "none"}) EXPECT_EQ(race.Says(wrong), "incorrect");
