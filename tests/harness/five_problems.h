@@ -34,6 +34,7 @@ problems:
       duration: 5 s
     vary: {h: {from: 0.5 m, to: 2 m, step: 0.001 m}}
     assume: [alpha > 0, alpha < pi/2]
+    hide: [roll]
     parts:
       link: {kind: condition, answer: x' = a*phi'}
       speed: {kind: formula, answer: x', at: foot, using: []}
