@@ -118,3 +118,29 @@ test("it plays, pauses, slows and scrubs, and shows forces, trails, energy and a
   await lab.paints("θ′ (rad/s)");
   assert.equal(await lab.time(), paused);
 });
+
+test("the slider of a family's size takes whole numbers, and the sliders of the start follow it", async (t) => {
+  const lab = await Lab.open(t, (await Server.start(t)).url, { model: "fermi-pasta-ulam-tsingou", set: "N=6" });
+  const [size, members] = [lab.field("N"), lab.page.getByRole("slider", { name: /^x_?\d+$/ })];
+  const has = (count) => eventually(async () => (await members.count()) === count);
+  await has(6);
+  const longest = await size.getAttribute("max");
+  await size.press("ArrowRight");
+  await has(7);
+  await members.last().press("ArrowRight");
+  const settings = () => new URLSearchParams(lab.page.url().split("#")[1]).getAll("set").join(" ");
+  await eventually(() => /^N=7 x_?7=/.test(settings()));
+  await size.evaluate((slider) => ((slider.value = "4.3"), slider.dispatchEvent(new Event("input"))));
+  await has(4);
+  await eventually(() => settings() === "N=4");
+  assert.equal(await size.getAttribute("max"), longest);
+  await lab.sees("Runs for 20 s");
+
+  await lab.enter("N, with its unit", "4.5");
+  await lab.page.getByRole("alert").getByText(/whole number/).waitFor();
+  await lab.click("Reset the values");
+  await has(16);
+  await lab.click("Sweep");
+  await lab.page.locator("option[value=alpha]").first().waitFor({ state: "attached" });
+  assert.equal(await lab.page.locator("option[value=N]").count(), 0);
+});

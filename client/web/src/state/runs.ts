@@ -7,15 +7,19 @@ import { simulation } from "../server/clients";
 import type { Trouble } from "../server/trouble";
 import { Recording } from "./recording";
 import { frameInterval, plansFor, type RunPlan, startOf } from "./requests";
-import { select } from "./setup";
+import { change, select, setup } from "./setup";
 import { follow } from "./task";
 
 const usualDuration = 10;
 // Most runs are whole by then, so the picture is framed once and does not jump.
 const settlingTime = 200;
 
-// The model with its preset alone, which fixes the units and the ranges of the sliders.
-export const usualModel = signal<DescribeModelResponse | undefined>(undefined);
+// The model with its preset alone.
+const presetModel = signal<DescribeModelResponse | undefined>(undefined);
+// That model at the sizes that have been set, if there are any.
+const resizedModel = signal<{ from: DescribeModelResponse; described: DescribeModelResponse } | undefined>(undefined);
+// It says which sliders there are, and fixes their units and ranges.
+export const usualModel = computed(() => (resizedModel.value && resizedModel.value.from === presetModel.value ? resizedModel.value.described : presetModel.value));
 // The same with the settings too.
 export const model = signal<DescribeModelResponse | undefined>(undefined);
 // The list is replaced whenever a recording in it has grown.
@@ -32,6 +36,7 @@ export const trouble = computed(() => modelTrouble.value ?? runTrouble.value);
 export const showsMotion = select(({ view }) => view === "run" || view === "edit");
 export const start = select(startOf);
 const usualStart = select((setup) => startOf({ ...setup, settings: [] }));
+const sizeSettings = select(({ settings }) => settings.filter(({ name }) => presetModel.value?.sizes.includes(name)));
 const choices = select(({ method, step, versus, trust }) => ({ method, step, versus, trust }));
 
 export function durationOf(described: DescribeModelResponse): number {
@@ -80,19 +85,42 @@ async function record(plans: RunPlan[], described: DescribeModelResponse, trust:
   );
 }
 
+function namesIn(described: DescribeModelResponse | undefined): string[] {
+  return [...(described?.parameters ?? []), ...(described?.initialValues ?? [])].map(({ name }) => name);
+}
+
+// The sizes keep their usual values, so that a slider's range stays as it is dragged. A setting of a
+// member that is gone goes with it.
+function resize(from: DescribeModelResponse, described: DescribeModelResponse): void {
+  const parameters = described.parameters.map((each) => (from.sizes.includes(each.name) && from.parameters.find(({ name }) => name === each.name)) || each);
+  const left = new Set(namesIn(described));
+  const gone = new Set(namesIn(usualModel.peek()).filter((name) => !left.has(name)));
+  const { settings } = setup.peek();
+  batch(() => {
+    resizedModel.value = { from, described: { ...described, parameters } };
+    if (settings.some(({ name }) => gone.has(name))) change({ settings: settings.filter(({ name }) => !gone.has(name)) });
+  });
+}
+
 export function keepRunsCurrent(): void {
   follow(modelTrouble, () => {
     const request = { ...usualStart.value, skipDerivation: true };
     return async (stop) => {
       try {
-        usualModel.value = await withRetries(stop, (call) => simulation.describeModel(request, call));
+        presetModel.value = await withRetries(stop, (call) => simulation.describeModel(request, call));
         modelTrouble.value = undefined;
       } catch (failure) {
         // A text that is being edited keeps its last good sliders; another model's would mislead.
-        if (!stop.aborted && request.model.source?.case !== "text") usualModel.value = undefined;
+        if (!stop.aborted && request.model.source?.case !== "text") presetModel.value = undefined;
         throw failure;
       }
     };
+  });
+  // A size that is refused is reported by the run, which has it too.
+  follow(signal(undefined), () => {
+    const [from, settings] = [presetModel.value, sizeSettings.value];
+    const request = { ...usualStart.peek(), settings, skipDerivation: true };
+    return from && (async (stop) => resize(from, settings.length > 0 ? await withRetries(stop, (call) => simulation.describeModel(request, call)) : from));
   });
   follow(runTrouble, () => {
     const [chosen, how] = [start.value, showsMotion.value && choices.value];

@@ -42,10 +42,14 @@ function usualSide(quantity: Quantity, isParameter: boolean): GridSide {
   return { name: quantity.name, first: valueText(first, scale), last: valueText(last, scale) };
 }
 
+// The parameters that a sweep can vary: all but the sizes of families.
+export const sweptParameters = computed(() => usualModel.value?.parameters.filter(({ name }) => !usualModel.value?.sizes.includes(name)) ?? []);
+
 // By default, the first parameter against the start of an angle or of the first coordinate. A
 // constraint ties the coordinates and the lengths, so then the default is gravity, or the last parameter.
 export const sides = computed((): GridSide[] => {
-  const { parameters = [], initialValues = [], columns = [] } = usualModel.value ?? {};
+  const { initialValues = [], columns = [] } = usualModel.value ?? {};
+  const parameters = sweptParameters.value;
   const all = [...parameters, ...initialValues];
   const usual = columns.some(({ kind }) => kind === ColumnKind.CONSTRAINT_FORCE)
     ? [parameters.find(({ unit }) => unit === "m/s^2") ?? parameters.at(-1) ?? initialValues.at(-1)]

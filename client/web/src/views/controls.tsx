@@ -50,6 +50,7 @@ function Sliders({ usual, list }: { usual: DescribeModelResponse; list: "paramet
           usual={quantity}
           current={model.value?.[list].find(({ name }) => name === quantity.name)}
           isParameter={list === "parameters"}
+          isSize={usual.sizes.includes(quantity.name)}
         />
       ))}
     </>

@@ -11,9 +11,10 @@ interface Props {
   usual: Quantity;
   current: Quantity | undefined; // As the server last saw it.
   isParameter: boolean;
+  isSize: boolean; // Of a family, and so a whole number.
 }
 
-export function Slider({ usual, current = usual, isParameter }: Props): JSX.Element {
+export function Slider({ usual, current = usual, isParameter, isSize }: Props): JSX.Element {
   const { name } = usual;
   const scale = scaleOf(usual, isParameter);
   const set = setup.value.settings.find((each) => each.name === name)?.value;
@@ -33,9 +34,9 @@ export function Slider({ usual, current = usual, isParameter }: Props): JSX.Elem
         type="range"
         aria-label={name}
         aria-valuetext={text}
-        min={low}
+        min={isSize ? Math.min(1, usual.value) : low}
         max={high}
-        step={Number(`1e${Math.floor(Math.log10((high - low) / 100))}`)}
+        step={isSize ? 1 : Number(`1e${Math.floor(Math.log10((high - low) / 100))}`)}
         value={value}
         onInput={(event) => setValues([{ name, value: valueText(event.currentTarget.valueAsNumber, scale) }])}
       />

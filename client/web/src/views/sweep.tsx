@@ -12,7 +12,7 @@ import { circle, colours, fill, runColour, type Sheet } from "../paint/canvas";
 import { sentence } from "../server/trouble";
 import { usualModel } from "../state/runs";
 import { change } from "../state/setup";
-import { colour, noAxis, planSweep, sides, type Sweep, sweep, trouble } from "../state/sweep";
+import { colour, noAxis, planSweep, sides, type Sweep, sweep, trouble, sweptParameters } from "../state/sweep";
 import { follow } from "../state/task";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
@@ -96,8 +96,7 @@ function rowsOf({ header, points }: Sweep): Cell[][] {
 }
 
 function Side({ field, label }: { field: "across" | "up"; label: string }): JSX.Element {
-  const { parameters = [], initialValues = [] } = usualModel.value ?? {};
-  const names: Options = [...parameters, ...initialValues].map(({ name }) => [name, symbol(name)]);
+  const names: Options = [...sweptParameters.value, ...(usualModel.value?.initialValues ?? [])].map(({ name }) => [name, symbol(name)]);
   const side = sides.value[field === "across" ? 0 : 1];
   return (
     <div class="row">
