@@ -1,4 +1,4 @@
-// Where one part is answered: a preview as one types, or a file; and then the grade.
+// Where one part is answered: a formula or a number with its preview, a choice or a file; and then the grade.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Signal, signal, useSignal } from "@preact/signals";
@@ -10,8 +10,10 @@ import { user } from "../server/clients";
 import { useDraft } from "../state/drafts";
 import { useFetched } from "../state/task";
 import { Discard } from "../views/discard";
+import { lazy } from "../views/lazy";
 import { Notice } from "../views/notice";
 import { changes, courses, longCall, useAction } from "./calls";
+import { Choices } from "./choice";
 import { type ColumnChoice, ColumnChooser } from "./columns";
 import { Feedback, ReadAs } from "./wording";
 
@@ -19,6 +21,13 @@ type Answer = MessageInitShape<typeof AnswerSchema>;
 
 const typingPause = 250;
 const largestFile = 20 << 20;
+
+// MathLive is large, so only a student who asks for it gets it.
+const MathsField = lazy(async () => (await import("./keyboard")).MathsField);
+
+const kindsWithoutFormulas = [PartKind.NUMBER, PartKind.TRAJECTORY, PartKind.CHOICE];
+
+const writesDecimalComma = (0.5).toLocaleString(navigator.language).includes(",");
 
 function newId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -82,19 +91,26 @@ interface Props {
 
 export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.Element {
   const draftName = `answer to ${assignmentId} ${part.name}`;
-  const [text, setText] = useDraft<string>(draftName);
+  // What is typed and what is entered with the maths keyboard are two drafts. The one in view is the answer.
+  const typed = useDraft<string>(draftName);
+  const entered = useDraft<string>(`formula ${draftName}`);
+  const [usesKeyboard, setUsesKeyboard] = useDraft<boolean>(`keyboard for ${draftName}`);
+  const hasSwitched = useSignal(false);
+  const draft = (): typeof typed => (usesKeyboard.value ? entered : typed);
   const file = uploadFor(draftName);
   const outcome = useSignal<SubmitAnswerResponse | undefined>(undefined);
   const where = { assignmentId, part: part.name };
   const isTable = part.kind === PartKind.TRAJECTORY;
+  const isChoice = part.kind === PartKind.CHOICE;
 
   const given = (): Answer | undefined => {
     if (isTable) return file.value && { content: { case: "file", value: file.value.bytes }, columns: file.value.columns };
-    return text.value?.trim() ? { content: { case: "text", value: text.value } } : undefined;
+    const text = draft()[0].value;
+    return text?.trim() ? { content: { case: "text", value: text }, decimalComma: writesDecimalComma && part.kind === PartKind.NUMBER } : undefined;
   };
   const preview = useFetched(() => {
     const answer = given();
-    if (!answer) return undefined;
+    if (!answer || isChoice) return undefined;
     return async (ask) => {
       await new Promise((resolve) => setTimeout(resolve, typingPause));
       return (await ask((call) => courses.previewSubmission({ ...where, answer }, call), longCall)).reading;
@@ -113,15 +129,21 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
       }
     });
   };
-  const revise = (typed: string | undefined, upload: Upload | undefined): void => {
-    setText(typed);
+  const [text, setText] = draft();
+  const revise = (written: string | undefined, upload?: Upload): void => {
+    setText(written);
     file.value = upload;
     outcome.value = undefined;
   };
   const discard = (): (() => void) => {
-    const [typed, upload] = [text.peek(), file.peek()];
-    revise(undefined, undefined);
-    return () => revise(typed, upload);
+    const [written, upload] = [text.peek(), file.peek()];
+    revise(undefined);
+    return () => revise(written, upload);
+  };
+  const switchEntry = (): void => {
+    hasSwitched.value = true;
+    outcome.value = undefined;
+    setUsesKeyboard(!usesKeyboard.peek());
   };
 
   const [upload, reading] = [file.value, preview.result.value];
@@ -131,6 +153,10 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
     <form onSubmit={submit}>
       {isTable ? (
         <FileField label={`File for ${part.name}`} chosen={upload?.label ?? ""} disabled={action.busy.value} onRead={(read) => revise(undefined, read)} />
+      ) : isChoice ? (
+        <Choices part={part} answer={text.value} onChoose={action.busy.value ? undefined : revise} />
+      ) : usesKeyboard.value ? (
+        <MathsField part={part} latex={text.value ?? ""} readOnly={action.busy.value} takesFocus={hasSwitched.value} onType={revise} />
       ) : (
         <textarea
           aria-label={`Answer to ${part.name}`}
@@ -139,7 +165,7 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
           readOnly={action.busy.value}
           spellcheck={false}
           autocapitalize="off"
-          onInput={(event) => revise(event.currentTarget.value, undefined)}
+          onInput={(event) => revise(event.currentTarget.value)}
         />
       )}
       <ReadAs reading={reading} />
@@ -158,7 +184,10 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
         <button class="primary" disabled={!isOpen || action.busy.value || !given()}>
           {action.busy.value ? "Sending…" : "Submit"}
         </button>
-        <Discard hasDraft={given() !== undefined} disabled={action.busy.value} onDiscard={discard} />
+        {(usesKeyboard.value || !kindsWithoutFormulas.includes(part.kind)) && (
+          <button type="button" class="quiet" disabled={action.busy.value} onClick={switchEntry}>{usesKeyboard.value ? "Type instead" : "Maths keyboard"}</button>
+        )}
+        <Discard key={usesKeyboard.value} hasDraft={given() !== undefined} disabled={action.busy.value} onDiscard={discard} />
         {action.busy.value && reconnecting.value > 0 && "Your answer has not been accepted yet. Keep this page open, and it will be sent again."}
         {outcome.value?.repeated && <small>You have submitted this already, so no attempt was used.</small>}
         {isTrial && <small>An instructor's answer is graded, but not kept.</small>}

@@ -15,6 +15,7 @@ import { counted, timeText } from "./wording";
 // A student does without the editor's code.
 const NewAssignment = lazy(async () => (await import("./write")).NewAssignment);
 const EditAssignment = lazy(async () => (await import("./write")).EditAssignment);
+const BankPage = lazy(async () => (await import("./write")).BankPage);
 
 const tabs = [["", "As a student sees it"], ["scores", "Scores and mistakes"], ["write", "Edit"]] as const;
 
@@ -24,6 +25,7 @@ function List({ assignments, mayTeach }: { assignments: Assignment[]; mayTeach: 
       <div class="row">
         <h2>Assignments</h2>
         {mayTeach && <button class="primary" onClick={() => change({ tab: "write" })}>New assignment</button>}
+        {mayTeach && <button onClick={() => change({ tab: "bank" })}>From the bank</button>}
         {mayTeach && <GradebookButton assignmentId="" />}
       </div>
       {assignments.length === 0 && <p>None has been published yet.</p>}
@@ -50,6 +52,7 @@ function Pages(): JSX.Element {
   const page = (): JSX.Element | null => {
     if (!mayTeach) return id ? <ProblemPage key={id} assignmentId={id} /> : <List assignments={assignments} mayTeach={false} />;
     if (assignment) return tab === "write" ? <EditAssignment key={id} /> : tab === "scores" ? <ScoresPage key={id} assignment={assignment} /> : <ProblemPage key={id} assignmentId={id} />;
+    if (tab === "bank") return <BankPage />;
     if (!id) return tab === "write" ? <NewAssignment assignments={assignments} /> : <List assignments={assignments} mayTeach />;
     if (result.value?.asOf !== changes.value) return null;
     // As after a course has been copied with its links.

@@ -1,9 +1,12 @@
 // An assignment that is being written, and the calls that check and publish it.
 
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import type { GetAssignmentResponse } from "atwood/v1/course_pb";
-import type { CheckSummary } from "atwood/v1/grading_pb";
+import type { AssignmentSourceSchema, CheckSummary } from "atwood/v1/grading_pb";
 import type { Ask } from "../state/task";
 import { courses, grading, longCall } from "./calls";
+import type { Figures } from "./figures";
 import { timeOfField } from "./wording";
 
 export const fileName = "assignment";
@@ -21,9 +24,19 @@ export interface AssignmentDraft {
   limit?: string;
 }
 
-// With the secret of a published assignment, the check draws the values that its students get.
-export function check(ask: Ask, text: string, existing: GetAssignmentResponse | undefined): Promise<CheckSummary | undefined> {
-  const assignment = { source: { case: "text" as const, value: text }, fileName, drawSecret: existing?.drawSecret ?? "" };
+export type Source = MessageInitShape<typeof AssignmentSourceSchema>;
+
+// With the secret of a published assignment, it draws the values that its students get.
+export function sourceOf(text: string, figures: Figures, drawSecret = ""): Source {
+  const files = Object.fromEntries(Object.entries(figures).map(([name, content]) => [name, base64Decode(content)]));
+  return { source: { case: "text", value: text }, fileName, files, drawSecret };
+}
+
+export function figuresOf(published: GetAssignmentResponse | undefined): Figures {
+  return Object.fromEntries(Object.entries(published?.files ?? {}).map(([name, content]) => [name, base64Encode(content)]));
+}
+
+export function check(ask: Ask, assignment: Source): Promise<CheckSummary | undefined> {
   return ask(async (call) => {
     let summary;
     for await (const { part } of grading.checkAssignment({ assignment }, call)) {
@@ -33,11 +46,11 @@ export function check(ask: Ask, text: string, existing: GetAssignmentResponse | 
   }, longCall);
 }
 
-export async function publish(ask: Ask, { id = "", text = "", base = 0, due, limit }: AssignmentDraft, force: boolean): Promise<void> {
+export async function publish(ask: Ask, assignment: Source, { id = "", base = 0, due, limit }: AssignmentDraft, force: boolean): Promise<void> {
   const dueTime = timeOfField(due ?? "");
   const request = {
     assignmentId: id,
-    assignment: { source: { case: "text" as const, value: text }, fileName },
+    assignment,
     baseVersion: base,
     force,
     ...(limit !== undefined && { attemptLimit: Number(limit) }),

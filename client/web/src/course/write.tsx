@@ -3,8 +3,9 @@
 import type { Diagnostic as Mark } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import { Code } from "@connectrpc/connect";
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Assignment, GetAssignmentResponse } from "atwood/v1/course_pb";
 import { type CheckSummary, Severity } from "atwood/v1/grading_pb";
 import { sentence } from "../server/trouble";
@@ -15,10 +16,17 @@ import { marksFor, YamlEditor } from "../views/code";
 import { Discard } from "../views/discard";
 import { Menu, type Options } from "../views/fields";
 import { Notice } from "../views/notice";
+import { Bank } from "./bank";
 import { changes, courses, useAction } from "./calls";
+import { FigureFiles, type Figures } from "./figures";
 import { Faults, Findings, findingText } from "./findings";
-import { type AssignmentDraft, check, fileName, publish, usualAttemptLimit } from "./publishing";
+import { Preview } from "./preview";
+import { type AssignmentDraft, check, figuresOf, fileName, publish, sourceOf, usualAttemptLimit } from "./publishing";
 import { fieldOfTime } from "./wording";
+
+function idFor(name: string): string {
+  return name.replace(/[^\w-]+/g, "-").slice(0, 64);
+}
 
 function Sources({ onPick }: { onPick: (name: string, text: string) => void }): JSX.Element {
   const examples = useFetched(() => (ask) => ask((call) => courses.listExampleAssignments({}, call))).result.value?.examples ?? [];
@@ -30,6 +38,7 @@ function Sources({ onPick }: { onPick: (name: string, text: string) => void }): 
   const open = async (file: File | undefined): Promise<void> => file && onPick(file.name.replace(/\.\w+$/, ""), await file.text());
   return (
     <div class="row">
+      <button type="button" onClick={() => change({ tab: "bank" })}>From the bank</button>
       <Menu label="Start from" options={options} value="" onPick={pick} />
       <label class="field">or a file <input type="file" onChange={(event) => void open(event.currentTarget.files?.[0])} /></label>
     </div>
@@ -82,6 +91,9 @@ function DrawNote({ isSecret }: { isSecret: boolean }): JSX.Element {
 function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssignmentResponse; assignments?: Assignment[] }): JSX.Element {
   const published = existing?.assignment;
   const [draft, setDraft] = useDraft<AssignmentDraft>(`text of ${published?.id ?? ""}`);
+  // They may not fit in the tab's storage, and must not keep the text out of it.
+  const [attached, setAttached] = useDraft<Figures>(`figures of ${published?.id ?? ""}`);
+  const showsPreview = useSignal(false);
   const summary = useSignal<CheckSummary | undefined>(undefined);
   const force = useSignal(false);
   const action = useAction();
@@ -92,8 +104,10 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
     due = fieldOfTime(published?.dueTime),
     limit = String(published ? published.attemptLimit || "" : usualAttemptLimit),
   } = draft.value ?? {};
+  const publishedFigures = useMemo(() => figuresOf(existing), [existing]);
+  const source = useMemo(() => computed(() => sourceOf(draft.value?.text ?? existing?.text ?? "", attached.value ?? publishedFigures, existing?.drawSecret)), [existing]);
   const last = published ?? assignments.find((each) => each.id === id);
-  const isBehind = last !== undefined && last.version !== base && text !== existing?.text;
+  const isBehind = last !== undefined && last.version !== base && (text !== existing?.text || attached.value !== undefined);
 
   const amend = (more: AssignmentDraft): void => setDraft({ ...draft.peek(), ...more });
   // What was found, and what was agreed to, held for the old text or id alone.
@@ -103,24 +117,33 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
     force.value = false;
   };
   const discard = (): (() => void) => {
-    const discarded = draft.peek();
+    const [discarded, figures] = [draft.peek(), attached.peek()];
     revise(undefined);
-    return () => revise(discarded);
+    setAttached(undefined);
+    return () => {
+      revise(discarded);
+      setAttached(figures);
+    };
+  };
+  const attach = (figures: Figures): void => {
+    revise({ ...draft.peek(), text, base });
+    setAttached(figures);
   };
   const publishOver = (version: number): void =>
     action.run(async (ask) => {
       amend({ text, base: version });
-      const [sent, isForced] = [draft.peek(), force.peek()];
-      summary.value = await check(ask, text, existing);
+      const [sent, figures, assignment, isForced] = [draft.peek(), attached.peek(), source.peek(), force.peek()];
+      summary.value = await check(ask, assignment);
       if (!summary.value?.passed) return;
       try {
-        await publish(ask, { ...sent, id, ...(version === 0 && { limit }) }, isForced);
+        await publish(ask, assignment, { ...sent, id, ...(version === 0 && { limit }) }, isForced);
       } finally {
         changes.value++; // After a refusal, this fetches the version that is in the way.
       }
       // What was typed in the meantime is still a draft.
-      if (JSON.stringify(draft.peek()) !== JSON.stringify(sent)) return;
+      if (JSON.stringify([draft.peek(), attached.peek()]) !== JSON.stringify([sent, figures])) return;
       setDraft(undefined);
+      setAttached(undefined);
       change({ assignment: id, tab: published ? "scores" : "" });
     });
   const submit = (event: JSX.TargetedSubmitEvent<HTMLFormElement>): void => {
@@ -138,12 +161,13 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
     ...marksFor(trouble?.diagnostic, trouble?.text ?? "", doc),
   ];
   const busy = action.busy.value;
-  return (
+  const form = (
     <form class="card" aria-label="Write" onSubmit={submit}>
-      {!published && <Sources onPick={(name, picked) => revise({ ...draft.peek(), text: picked, base: 0, id: id || name.replace(/[^\w-]/g, "-") })} />}
+      {!published && <Sources onPick={(name, picked) => revise({ ...draft.peek(), text: picked, base: 0, id: id || idFor(name) })} />}
       <div class="editor">
         <YamlEditor label="Assignment text" text={text} marks={marks} onType={(typed) => revise({ ...draft.peek(), text: typed, base })} />
       </div>
+      <FigureFiles text={text} figures={attached.value ?? publishedFigures} onChange={attach} />
       <div class="row">
         <label class="field">Id <input required pattern="[\w\-]{1,64}" title="Letters, digits, - and _" value={id} disabled={!!published} onInput={(event) => revise({ ...draft.peek(), id: event.currentTarget.value, base: 0 })} /></label>
         <label class="field">Due <input type="datetime-local" value={due} onInput={(event) => amend({ due: event.currentTarget.value })} /></label>
@@ -151,7 +175,8 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
       </div>
       {existing?.problem?.varies && <DrawNote isSecret={existing.drawSecret !== ""} />}
       <p class="row">
-        <button type="button" disabled={busy} onClick={() => action.run(async (ask) => void (summary.value = await check(ask, text, existing)))}>Check</button>
+        <button type="button" disabled={busy} onClick={() => action.run(async (ask) => void (summary.value = await check(ask, source.peek())))}>Check</button>
+        <button type="button" aria-pressed={showsPreview.value} onClick={() => (showsPreview.value = !showsPreview.value)}>Preview</button>
         <button class="primary" disabled={busy}>Publish</button>
         {(force.value || trouble?.code === Code.FailedPrecondition) && (
           <label class="switch"><input type="checkbox" checked={force} onChange={(event) => (force.value = event.currentTarget.checked)} />Force</label>
@@ -168,6 +193,22 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
       </div>
     </form>
   );
+  return (
+    <>
+      {form}
+      {showsPreview.value && <Preview key={published?.version} source={source} />}
+    </>
+  );
+}
+
+// It leaves the sheet in the editor of a new assignment.
+export function BankPage(): JSX.Element {
+  const [draft, setDraft] = useDraft<AssignmentDraft>("text of ");
+  const open = (title: string, text: string): void => {
+    setDraft({ ...draft.peek(), text, base: 0, id: draft.peek()?.id || setup.peek().assignment || idFor(title.toLowerCase() || "sheet") });
+    change({ tab: "write" });
+  };
+  return <Bank replacesDraft={!!draft.value?.text} onMade={open} />;
 }
 
 export function NewAssignment({ assignments }: { assignments: Assignment[] }): JSX.Element {

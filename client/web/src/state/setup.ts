@@ -33,7 +33,7 @@ const defaults = {
   points: "48",
   colour: "",
   assignment: "",
-  tab: "", // Of an assignment: "scores" or "write".
+  tab: "", // Of an assignment: "scores" or "write"; or "bank".
 };
 
 export type Field = keyof typeof defaults;

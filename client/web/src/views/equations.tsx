@@ -8,11 +8,16 @@ import { Conservation, type Derivation, type HamiltonsEquations } from "atwood/v
 import { sentence } from "../server/trouble";
 import { Cautions, Prose } from "./notice";
 
+// An author's LaTeX can load nothing, and no length in it can exceed `maxSize` ems.
+export function typeset(latex: string, place: HTMLElement, displayMode = false): void {
+  katex.render(latex, place, { displayMode, throwOnError: false, strict: false, trust: false, maxSize: 20 });
+}
+
 export function Maths({ latex }: { latex: string }): JSX.Element {
   const place = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
     // In a line of text KaTeX can break a long formula.
-    if (place.current) katex.render(`\\displaystyle ${latex}`, place.current, { throwOnError: false, strict: false, trust: false });
+    if (place.current) typeset(`\\displaystyle ${latex}`, place.current);
   }, [latex]);
   return <p class="maths" ref={place} />;
 }
