@@ -52,7 +52,7 @@ class Chooser {
     }
     Tokens& formula = unframed.statements.emplace_back();
     for (const size_t k : parts) {
-      if (!formula.empty()) formula.back().text = ",";
+      if (!formula.empty()) formula.back().text = std::string(",");
       for (Token& token : Formula(lines_[k])) formula.push_back(std::move(token));
     }
     return unframed;
