@@ -20,7 +20,7 @@ model:
     heavy: {kind: block, at: [-l/14, -x], mass: m1, label: m1}
     light: {kind: block, at: [l/14, x - l], mass: m2, label: m2}
     string: {kind: string, through: [heavy, pulley, light], label: lambda}
-figure: drawing
+figure: {at: {x0: 0.35*l}}
 seed: change-this-each-term
 vary:
   m1: {from: 0.19 kg, to: 0.24 kg, step: 0.005 kg}

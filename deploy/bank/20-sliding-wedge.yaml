@@ -74,7 +74,8 @@ solution: |
   **Lagrangian.** The block's velocity over the floor is $(\dot x + \dot s\cos\alpha,\ -\dot s\sin\alpha)$,
   so
 
-  $$L = \tfrac{1}{2}(M + m)\dot x^2 + m\dot x\dot s\cos\alpha + \tfrac{1}{2}m\dot s^2 + mgs\sin\alpha.$$
+  $$L = \tfrac{1}{2}(M + m)\dot x^2 + m\dot x\dot s\cos\alpha + \tfrac{1}{2}m\dot s^2 +
+  mgs\sin\alpha.$$
 
   **Momentum.** $L$ does not contain $x$, so $(M + m)\dot x + m\dot s\cos\alpha$ is conserved. It is
   the total horizontal momentum.
@@ -82,7 +83,8 @@ solution: |
   **Accelerations.** The equations are $(M + m)\ddot x + m\ddot s\cos\alpha = 0$ and
   $\ddot s + \ddot x\cos\alpha = g\sin\alpha$. Solving them,
 
-  $$\ddot x = -\frac{mg\sin\alpha\cos\alpha}{M + m\sin^2\alpha}, \qquad \ddot s = \frac{(M + m)g\sin\alpha}{M + m\sin^2\alpha}.$$
+  $$\ddot x = -\frac{mg\sin\alpha\cos\alpha}{M + m\sin^2\alpha},
+  \qquad \ddot s = \frac{(M + m)g\sin\alpha}{M + m\sin^2\alpha}.$$
 
   A very heavy wedge gives back the fixed slope, $\ddot s = g\sin\alpha$.
 

@@ -19,7 +19,7 @@ model:
     bob: {kind: body, at: [x, y, l - sqrt(l^2 - x^2 - y^2)], mass: m}
     wire: {kind: string, through: [hook, bob]}
     spin: {kind: force, at: [-0.7*l, 0, l/2], vector: [0, cos(lambda), sin(lambda)], label: Omega}
-figure: drawing
+figure: {at: {x: -6 m, y: -3 m}}
 seed: change-this-each-term
 vary:
   lambda: {from: 25 deg, to: 65 deg, step: 1 deg}

@@ -13,6 +13,7 @@ atwood_test(core
           integrate/method_test.cc integrate/run_test.cc
           integrate/horizon_test.cc numeric/elimination_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
+atwood_test(bank_problems SOURCES grading/bank_test.cc LIBRARIES atwood::core_harness)
 atwood_test(bodies SOURCES grading/body_test.cc mechanics/body_test.cc mechanics/hamiltonian_test.cc
   LIBRARIES atwood::core_harness)
 atwood_test(compiler SOURCES kernel/compiler_test.cc kernel/step_savings_test.cc
