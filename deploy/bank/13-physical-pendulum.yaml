@@ -15,7 +15,7 @@ model:
     stick: {kind: rod, length: l, radius: l/50, axis: y}
     pin: {kind: pivot, at: [0, 0]}
     centre: {kind: body, at: stick, radius: l/90}
-    arm: {kind: rod, through: [pin, centre]}
+    axis: {kind: string, through: [pin, [(d + l/2)*sin(theta), -(d + l/2)*cos(theta)]]}
 figure: drawing
 seed: change-this-each-term
 vary:

@@ -15,8 +15,8 @@ model:
   initial: {x_j: 0 m}
   duration: 2 s
   drawing:
-    left: {kind: surface, through: [[0, a/2], [0, -a/2]]}
-    right: {kind: surface, through: [[(N + 1)*a, -a/2], [(N + 1)*a, a/2]]}
+    left: {kind: surface, through: [[0, 0.4*a], [0, -0.4*a]]}
+    right: {kind: surface, through: [[(N + 1)*a, -0.4*a], [(N + 1)*a, 0.4*a]]}
     bead_j: {kind: body, radius: a/7}
     springs: {kind: spring, through: [[0, 0], bead_j, [(N + 1)*a, 0]], label: k}
 figure: drawing
