@@ -196,7 +196,8 @@ Values Perturbed(Values values) {
     for (Quantity& quantity : *group) {
       // Values with the same digits move alike, which keeps a symmetry or a balance such as l/2.
       const uint64_t digits = std::bit_cast<uint64_t>(quantity.value) << 12;
-      quantity.value *= 1 + kRoundings * kEpsilon * static_cast<double>(1 + digits % 7);
+      // They shrink, so that a restitution of 1 stays within its range.
+      quantity.value *= 1 - kRoundings * kEpsilon * static_cast<double>(1 + digits % 7);
     }
   }
   return values;

@@ -90,6 +90,14 @@ TEST(TextbookKeys, ACollisionAndABallisticPendulum) {
       "answer: l*a', at: hit.rebound", "m u/(m + M)", "m u/M");
 }
 
+TEST(TextbookKeys, AnElasticCollisionWhoseRestitutionIsAParameter) {
+  ExpectAsked(
+      "{parameters: {m1: 1 kg, m2: 2 kg, u: 3 m/s, e: 0.6, d: 1 m}, coordinates: [x1, x2],"
+      " lagrangian: m1*x1'^2/2 + m2*x2'^2/2, initial: {x1: 0 m, x2: d, x1': u}, duration: 1 s,"
+      " constraints: {hit: {holds: x2 >= x1, restitution: e}}}",
+      "given: {e: 1}, answer: x2', at: hit.rebound", "2 m1 u/(m1 + m2)", "m1 u/(m1 + m2)");
+}
+
 TEST(TextbookKeys, ABowlingBallOnItsLane) {
   const std::string model =
       "{parameters: {m: 7 kg, a: 11 cm, mu: 0.2, v0: 8 m/s, g: 9.81 m/s^2}, coordinates: [x, y, "
