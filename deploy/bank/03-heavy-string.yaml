@@ -42,6 +42,8 @@ parts:
     using: [t]
     ask: Solve it for $x(t)$.
     samples:
+      - answer: "c = l/2 - (m1 - m2)/(2 lambda); b = sqrt(2 lambda g/(m1 + m2 + lambda l)); c + (x0 - c) cosh(b t)"
+        verdict: correct
       - answer: "(x0 - l/2 + (m1 - m2)/(2 lambda)) (cosh(t sqrt(2 lambda g/(m1 + m2 + lambda l))) - 1) + x0"
         verdict: correct
       - answer: "x0 cosh(t sqrt(2 lambda g/(m1 + m2 + lambda l)))"

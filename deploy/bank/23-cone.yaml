@@ -46,11 +46,15 @@ parts:
         verdict: partial  # r held constant
   circle:
     kind: condition
+    assume: [phi' > 0]
     answer: r'' = 0
     using: [r, phi']
-    ask: How must $r$ and $\dot\phi$ be related for the particle to go round a level circle?
+    ask: >-
+      How must $r$ and $\dot\phi$ be related for the particle to go round a level circle? Take
+      $\dot\phi > 0$.
     samples:
       - {answer: "r phi'^2 = g/tan(alpha)", verdict: correct}
+      - {answer: "phi' = sqrt(g cot(alpha)/r)", verdict: correct}
       - {answer: "r phi'^2 = g tan(alpha)", verdict: incorrect}  # the angle from the horizontal
   wobble:
     kind: formula

@@ -1,10 +1,10 @@
 # topic: Lagrangian mechanics
 title: The swinging Atwood machine
 description: >-
-  A light string runs from a counterweight of mass $M$ = {{M}}, over two small pulleys, to a bob of
-  mass $m$ = {{m}}. The counterweight moves only up and down. The bob swings in a vertical plane, at
-  the distance $r$ from its pulley and the angle $\theta$ from the downward vertical, and the string
-  stays taut. Both start from rest, with $r = r_0$ = {{r0}} and $\theta = 90^\circ$.
+  A light string runs from a counterweight of mass $M$ = {{M}}, over two small pulleys, to a lighter
+  bob of mass $m$ = {{m}}. The counterweight moves only up and down. The bob swings in a vertical
+  plane, at the distance $r$ from its pulley and the angle $\theta$ from the downward vertical, and
+  the string stays taut. Both start from rest, with $r = r_0$ = {{r0}} and $\theta = 90^\circ$.
 model:
   parameters: {M: 2 kg, m: 1 kg, r0: 100 cm, g: 9.81 m/s^2}
   coordinates: [r, theta]
@@ -26,7 +26,7 @@ seed: change-this-each-term
 vary:
   M: {from: 1.5 kg, to: 2 kg, step: 0.01 kg}
   r0: {from: 80 cm, to: 120 cm, step: 5 cm}
-assume: [r > 0]
+assume: [r > 0, M > m]
 parts:
   lagrangian:
     kind: lagrangian
@@ -67,6 +67,7 @@ parts:
       A Poincaré section plots $(r, \dot r)$ each time that $\theta$ passes through 0. To what
       region does the energy of this start confine those points?
     samples:
+      - {answer: "r <= (M g r0 - (M + m) r'^2/2)/((M - m) g)", verdict: correct}
       - {answer: "r'^2 <= 2 g (M r0 - (M - m) r)/(M + m)", verdict: correct}
       - answer: "r'^2 <= 2 g (M - m) (r0 - r)/(M + m)"
         verdict: incorrect  # the energy of a start at θ = 0
@@ -104,7 +105,7 @@ solution: |
   \qquad r\ddot\theta + 2\dot r\dot\theta + g\sin\theta = 0.$$
 
   **Second integral.** Differentiate the given form, and put in
-  $4\ddot r = r\dot\theta^2 + g(\cos\theta - 3)$ and $(r^2\dot\theta)\dot{} = -gr\sin\theta$. The
+  $4\ddot r = r\dot\theta^2 + g(\cos\theta - 3)$ and $\frac{d}{dt}(r^2\dot\theta) = -gr\sin\theta$. The
   terms in $r^3\dot\theta^3$ cancel if $A = -1/2$, and those in $gr\dot r$ if $B = 1$. The rest then
   cancel too.
 

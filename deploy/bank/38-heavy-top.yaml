@@ -28,7 +28,7 @@ figure: drawing
 seed: change-this-each-term
 vary:
   m: {from: 0.16 kg, to: 0.2 kg, step: 0.005 kg}
-  omega: {from: 250 rad/s, to: 400 rad/s, step: 10 rad/s}
+  omega: {from: 300 rad/s, to: 400 rad/s, step: 10 rad/s}
 assume: [theta > 0, theta < pi]
 parts:
   lagrangian:
