@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/formula/graph/derivative.h"
 #include "core/formula/parse/parser.h"
@@ -14,6 +13,7 @@
 #include "core/model/families/families.h"
 #include "core/model/inertia_check.h"
 #include "core/model/reader/body_reader.h"
+#include "core/model/reader/column_reader.h"
 #include "core/model/reader/component_check.h"
 #include "core/model/reader/drawing_reader.h"
 #include "core/model/reader/hamiltonian_reader.h"
@@ -207,44 +207,7 @@ class ModelReader : private Reading {
                     "list them, as in `coordinates: [theta]`, or give a body `orientation: free`");
   }
 
-  // Whether an entry such as `end_x: end_x` only makes a column of a name that the model gives.
-  bool ShowsGivenName(const YamlNode& item) const {
-    const std::optional<std::string> name = PlainName(item.key.text);
-    if (!name || PlainName(item.source.text) != name) return false;
-    if (root.Find("hamiltonian") != nullptr && absl::StartsWith(*name, "p_")) {
-      return std::ranges::count(coordinate_names_, name->substr(2)) > 0;
-    }
-    return std::ranges::any_of(definitions, [&](const Definition& each) {
-      return each.is_given && each.written.name == *name;
-    });
-  }
-
-  absl::Status DeclareColumnsOf(absl::string_view key, absl::string_view kind,
-                                absl::string_view example) {
-    ATWOOD_ASSIGN_OR_RETURN(const Items items, Section(key, example));
-    for (const YamlNode& item : items) {
-      const bool shows = ShowsGivenName(item);
-      ATWOOD_ASSIGN_OR_RETURN(const std::string name,
-                              (shows ? shown_names_ : names).Declare(item.key, kind));
-      ATWOOD_ASSIGN_OR_RETURN(const SourceText value, AsText(item, Quoted(name)));
-      columns_.push_back(Defining({name, item.key, value}));
-      columns_.back().is_given = shows;
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status DeclareColumns() {
-    ATWOOD_RETURN_IF_ERROR(DeclareColumnsOf("outputs", "an output", "tension: m*(g - x'')"));
-    output_count_ = columns_.size();
-    ATWOOD_RETURN_IF_ERROR(DeclareColumnsOf("invariants", "an invariant", "momentum: m*x'"));
-    const auto forbid = [&](const std::string& name) {
-      scope.Forbid(name, Quoted(name) + " is a column, which only `outputs`, `invariants`, " +
-                             "`stop` and `events` may use");
-    };
-    forbid("energy");
-    for (const Definition& column : columns_) forbid(column.written.name);
-    return absl::OkStatus();
-  }
+  absl::Status DeclareColumns() { return columns_.Declare(); }
 
   absl::Status ReadDefinitions() {
     ATWOOD_RETURN_IF_ERROR(ReadHamiltonian(*this, prefer_lagrangian_));
@@ -351,38 +314,7 @@ class ModelReader : private Reading {
     return absl::OkStatus();
   }
 
-  bool IsColumn(const std::string& name) const {
-    const auto has_it = [&](const Coordinate& q) {
-      return q.name == name || g.NameOf(q.rate) == name;
-    };
-    return std::ranges::any_of(model.coordinates, has_it) ||
-           std::ranges::count(model.outputs, name, &NamedFormula::name) > 0;
-  }
-
-  absl::Status ReadColumns() {
-    scope.Define("energy", model.energy);
-    for (const Body& body : model.bodies) {
-      for (int k = 0; k < 3 && body.is_free(); ++k) {
-        model.outputs.push_back({absl::StrCat(body.name, "_w", k + 1), body.key, body.spin[k]});
-      }
-    }
-    for (Definition& column : columns_) {
-      if (column.is_given)
-        column.read = [meaning = *scope.Find(column.written.name)] { return meaning; };
-    }
-    ATWOOD_ASSIGN_OR_RETURN(const std::vector<NamedFormula> columns, ReadTogether(columns_));
-    for (size_t i = 0; i < columns.size(); ++i) {
-      const NamedFormula& column = columns[i];
-      const bool is_shown = columns_[i].is_given && IsColumn(column.name);
-      if (is_shown && i < output_count_) continue;
-      if (is_shown) {
-        return BadInput(column.key.PlaceAt(), Quoted(column.name) + " is a column already",
-                        "give the invariant another name");
-      }
-      (i < output_count_ ? model.outputs : model.invariants).push_back(column);
-    }
-    return absl::OkStatus();
-  }
+  absl::Status ReadColumns() { return columns_.Read(); }
 
   absl::Status ReadStops() {
     ATWOOD_ASSIGN_OR_RETURN(const Items items, Section("stop", "floor: y < 0"));
@@ -445,9 +377,7 @@ class ModelReader : private Reading {
 
   const bool prefer_lagrangian_;
   std::vector<std::string> coordinate_names_;  // Those that the file lists.
-  std::vector<Definition> columns_;            // The outputs, then the invariants.
-  Declarations shown_names_;
-  size_t output_count_ = 0;
+  ColumnReader columns_{*this};
   Items constraint_nodes_, friction_nodes_;
   Expr written_;  // The sum of `lagrangian` and `kinetic`.
   std::optional<Diagnostic> mass_notice_;
