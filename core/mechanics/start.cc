@@ -30,7 +30,9 @@ absl::Status SingularMassMatrix(const System& system, const std::vector<double>&
     names.push_back(model.coordinates[i].name);
   }
   for (const Pole& pole : system.program().poles) {
-    if (std::ranges::count(pole.aligned, first) == 0 || !pole.IsNear(positions)) continue;
+    if (pole.is_spherical() || std::ranges::count(pole.aligned, first) == 0 ||
+        !pole.IsNear(positions))
+      continue;
     return BadInput(model.coordinates[pole.coordinate].key.PlaceAt(),
                     "the mass matrix is singular at the start: " + pole.Cause(model), pole.Fix());
   }

@@ -1,4 +1,4 @@
-"""Right answers for the whole catalogue are CORRECT in the notation of each tool that students use.
+"""Right answers for the catalogue's models are CORRECT in the notation of each tool that students use.
 
 SymPy rearranges each answer at random, from a seed, and prints it. One term too many must still be
 found, so a reader that dropped what it could not read would fail.
@@ -15,7 +15,9 @@ import sympy
 from servers import ROOT, run
 from sympy.physics.vector import vlatex, vsprint
 
-MODELS = sorted(path.stem for path in (ROOT / "core/model/catalog").glob("*.yaml"))
+# The others have Hamilton's or Euler's equations, and not Lagrange's in their coordinates.
+MODELS = sorted(path.stem for path in (ROOT / "core/model/catalog").glob("*.yaml")
+                if not re.search("^hamiltonian:|orientation: free", path.read_text(), re.MULTILINE))
 TIME = sympy.Symbol("t")
 TOOLS = {
     "SymPy's str": str,
@@ -35,6 +37,10 @@ class Derivation:
     def __init__(self, model):
         sections = {section.split()[0]: section
                     for section in run("atwood", "derive", model).split("\n\n")[1:]}
+        if "…" in sections["Equations"]:  # The text leaves out the middle of a long family.
+            whole = json.loads(run("atwood", "derive", model, "--format", "json"))["equations"]
+            sections["Equations"] = "\n".join(
+                f"{each['coordinate']}: {each['equation']['text']}" for each in whole)
         self.printed = {"lagrangian": sections["Lagrangian"], "equations": sections["Equations"]}
         rows = re.findall(r"(\w+): +(.*) = (.*)", sections["Equations"])
         self.names = [name for name, _, _ in rows]

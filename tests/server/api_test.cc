@@ -65,7 +65,10 @@ TEST_F(Api, EveryListedModelAndPresetCanBeDescribed) {
     request.mutable_model()->set_catalog_name(entry.name());
     const v1::DescribeModelResponse model = client.DescribeModel(request).value();
     EXPECT_EQ(model.title(), entry.title());
-    EXPECT_EQ(model.derivation().equations_size(), entry.coordinates_size());
+    // A free body has three equations for its four Euler parameters.
+    const auto free_bodies = std::ranges::count_if(
+        entry.coordinates(), [](const std::string& name) { return name.ends_with("_e0"); });
+    EXPECT_EQ(model.derivation().equations_size(), entry.coordinates_size() - free_bodies);
     for (const std::string& preset : entry.presets()) {
       request.set_preset(preset);
       EXPECT_EQ(client.DescribeModel(request).status(), absl::OkStatus());

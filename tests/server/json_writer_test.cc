@@ -31,12 +31,13 @@ void ExpectAsProtobufWritesIt(const Message& message) {
 }
 
 // Gives most fields a value, which is often zero.
-void FillAtRandom(Message& message, std::mt19937_64& random) {
+void FillAtRandom(Message& message, std::mt19937_64& random, int depth = 0) {
+  constexpr int kDeepest = 8;  // A Problem holds others.
   if (auto* time = dynamic_cast<google::protobuf::Timestamp*>(&message)) {
     return time->set_seconds(static_cast<int64_t>(random() % 2'000'000'000));
   }
   const Reflection& fields = *message.GetReflection();
-  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+  for (int i = 0; i < message.GetDescriptor()->field_count() && depth < kDeepest; ++i) {
     const FieldDescriptor* field = message.GetDescriptor()->field(i);
     const auto put = [&](auto single, auto repeated, const auto& value) {
       (fields.*(field->is_repeated() ? repeated : single))(&message, field, value);
@@ -75,7 +76,7 @@ void FillAtRandom(Message& message, std::mt19937_64& random) {
         case FieldDescriptor::CPPTYPE_MESSAGE:
           FillAtRandom(field->is_repeated() ? *fields.AddMessage(&message, field)
                                             : *fields.MutableMessage(&message, field),
-                       random);
+                       random, depth + 1);
       }
     }
   }

@@ -51,7 +51,7 @@ for (const mode of modes) {
     await prof.click("Publish");
     await prof.sees("Write the Lagrangian in x and phi");
     await prof.click("Link to this assignment");
-    await prof.sees("Added link 1");
+    await eventually(() => platform.links[1]);
     assert.deepEqual([platform.links[1].title, platform.links[1].lineItem.scoreMaximum], ["A cylinder rolls down a slope", 10]);
 
     const ada = await visit(t, platform, "ada", 1, browser);
@@ -72,7 +72,7 @@ test("a link can lead to a set-up of the lab; and with no cookie and no storage,
   await prof.page.getByRole("link", { name: "Massive against massless string" }).click();
   await prof.sees("Stops at 1.18 s");
   await prof.click("Link to this set-up");
-  await prof.sees("Added link 1");
+  await eventually(() => platform.links[1]);
   assert.equal(platform.links[1].lineItem, undefined);
 
   const framed = await visit(t, platform, "ada", 1, { partitioned: false });

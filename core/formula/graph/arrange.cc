@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 #include <tuple>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "core/numeric/estimate.h"
 
 namespace atwood::graph_internal {
@@ -105,7 +107,9 @@ std::pair<double, double> AsFraction(double x) {
       return {numerator, denominator};
     }
   }
-  return {x, 1};
+  // Otherwise as a short decimal, so that 3 × 0.1 is 0.3.
+  const double decimal = std::strtod(absl::StrFormat("%.12g", x).c_str(), nullptr);
+  return {std::abs(decimal - x) <= 4 * kEpsilon * std::abs(x) ? decimal : x, 1};
 }
 
 Expr ReadableProduct(Graph& g, double coefficient, Monomial factors) {

@@ -43,6 +43,11 @@ TEST(Derivation, GivesTheTextbookForms) {
             "-b*theta' + torque*cos(Omega*t)");
 }
 
+TEST(Derivation, LeavesNoRoundOffInACoefficient) {
+  EXPECT_EQ(OfPlane("lagrangian: 3*(x'^2 + y'^2)/10").equations[0].equation.text, "3*x''/5 = 0");
+  EXPECT_EQ(OfPlane("lagrangian: 3*(x'^2 + y'^2)/10").lagrangian.text, "0.3*x'^2 + 0.3*y'^2");
+}
+
 TEST(Derivation, PutsTheMultipliersOnTheRight) {
   const Derivation cylinder = Of("rolling-cylinder");
   EXPECT_EQ(cylinder.equations[0].equation.text, "m*x'' - m*g*sin(alpha) = friction");

@@ -181,7 +181,7 @@ TEST_P(CatalogAnswers, ATotalDerivativeChangesNothing) {
 
 TEST_P(CatalogAnswers, AnInvertibleMixOfTheEquationsIsCorrect) {
   if (HasFreeBody()) GTEST_SKIP() << kTooLong;
-  const OnePart part(GetParam(), "{kind: equations}");
+  const OnePart part(GetParam(), "{kind: equations, form: lagrange}");
   for (int i = 0; i < kCasesOfEachSort; ++i) {
     const std::string answer = Mixed(Residuals());
     ASSERT_EQ(part.Says(answer), "correct") << answer;
@@ -206,7 +206,7 @@ TEST_P(CatalogAnswers, OneSpoiltTermOfTheLagrangianIsPartial) {
 
 TEST_P(CatalogAnswers, OneSpoiltTermOfAnEquationIsNeverCorrect) {
   if (HasFreeBody()) GTEST_SKIP() << kTooLong;
-  const OnePart part(GetParam(), "{kind: equations}");
+  const OnePart part(GetParam(), "{kind: equations, form: lagrange}");
   std::vector<std::pair<size_t, Expr>> terms;
   for (size_t k = 0; k < model_.coordinates.size(); ++k) {
     for (const Expr term : Terms(Residuals()[k])) {
