@@ -441,6 +441,7 @@ SizeChoice SizesChosen(const Model& model, absl::string_view preset,
                        absl::Span<const Setting> settings) {
   SizeChoice choice;
   std::vector<std::string> names;
+  names.reserve(model.parameters.size());
   for (const WrittenValue& parameter : model.parameters) names.push_back(parameter.name);
   const auto size_named = [&](const std::string& written) {
     const std::string name = Respell(PlainName(written).value_or(written), names).value_or("");

@@ -10,7 +10,7 @@
 namespace atwood::server {
 
 absl::StatusOr<v1::PublishAssignmentResponse> PublishAssignment(
-    const v1::PublishAssignmentRequest& request, const CourseContext& context);
+    const v1::PublishAssignmentRequest& sent, const CourseContext& context);
 absl::StatusOr<v1::ListAssignmentsResponse> ListAssignments(
     const v1::ListAssignmentsRequest& request, const CourseContext& context);
 absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentRequest& request,

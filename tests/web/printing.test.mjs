@@ -6,6 +6,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { launch } from "./browser.mjs";
+import { cleanUp } from "./clean_up.mjs";
 import { env, program, scratch } from "./server.mjs";
 
 const attack = "<img src=x onerror=window.ran=1><script>window.ran=1</script>";
@@ -34,7 +35,7 @@ test("a printed sheet is typeset, whole in itself, and runs nothing of its autho
   fs.writeFileSync(`${scratch}/sheet.html`, print("--student", "ada", "--student", "emmy", "--solutions"));
 
   const browser = await launch();
-  t.after(() => browser.close());
+  cleanUp(t, () => browser.close());
   const page = await browser.newPage();
   const fetched = [];
   page.on("request", (request) => request.url().startsWith("data:") || fetched.push(request.url()));

@@ -62,7 +62,7 @@ std::string Latex(const Written& written) {
   }
   std::string text = absl::StrFormat("%#.*g", written.figures->most, written.magnitude);
   const size_t e = std::min(text.find('e'), text.size());
-  const std::string digits = text.substr(0, text[e - 1] == '.' ? e - 1 : e);
+  std::string digits = text.substr(0, text[e - 1] == '.' ? e - 1 : e);
   int exponent = 0;
   if (e == text.size() || !absl::SimpleAtoi(text.substr(e + 1), &exponent)) return digits;
   return absl::StrCat(digits, " \\times 10^{", exponent, "}");

@@ -44,6 +44,7 @@ class VectorJudge : public Judge {
     const absl::StatusOr<std::vector<std::string>> texts = TextsOf(answer);
     if (!texts.ok()) return Unreadable(texts.status()).reading;
     std::vector<AnswerReading> readings;
+    readings.reserve(size_);
     for (size_t k = 0; k < size_; ++k) {
       readings.push_back(components_[k]->Preview(With(answer, (*texts)[k])));
     }

@@ -48,6 +48,7 @@ TEST(BodyModesTest, AHangingBodyHasTwoSwingsAndAFreeSpinFromAnyStart) {
     EXPECT_THAT(modes.energy, Close(-kWeight));
     EXPECT_THAT(modes.notices, Mentions("`top_theta` = 0,"));
     std::vector<std::string> names;
+    names.reserve(modes.equilibrium.size());
     for (const Quantity& each : modes.equilibrium) names.push_back(each.name);
     EXPECT_THAT(names,
                 ElementsAre("top_turn1", "top_turn2", "top_turn3", "top_w1", "top_w2", "top_w3"));

@@ -172,7 +172,7 @@ TEST(Sheet, SaysWhatToWrite) {
            {"parameters: {m: 2 kg, R: 3 cm}\nparts: {p: {kind: number, answer: m*R, unit: kg m^2}}",
             "correct one of them"},
            {"model: pendulum\nparameters: {a: 1}\n" + parts, "beside `model`"},
-           {"problems: {a: {" + parts + "}}\n" + parts, "belongs to a problem"},
+           {absl::StrCat("problems: {a: {", parts, "}}\n", parts), "belongs to a problem"},
            {"problems: {a.b: {" + parts + "}}", "cannot hold `.`"},
            {"problems: {a: {title: T}}", "the problem `a` has no `parts`"},
            {"problems: {a: {description: One, two, " + parts + "}}", "a comma ends"},

@@ -162,28 +162,32 @@ bodies:
         points: {tip: [0, 0, 1]}, )",
                       turning, "}\ngravity: [0, 0, -g]\noutputs: {X: tip_x, Y: tip_y}\n");
 }
-const std::string kTurnedTop =
-    absl::StrCat(kTopValues, kTopInAngles, TopBody("turns: [z: phi, x: theta, z: psi]"));
-const std::string kFreeTop =
-    absl::StrCat(kTopValues, TopBody("orientation: free"),
-                 "initial: {top_theta: 0.5, top_w1: -8, top_w2: sin(0.5)*turn, top_w3: w}");
-const std::string kTypedTop = absl::StrCat(kTopValues, kTopInAngles, R"(
+std::string TurnedTop() {
+  return absl::StrCat(kTopValues, kTopInAngles, TopBody("turns: [z: phi, x: theta, z: psi]"));
+}
+std::string FreeTop() {
+  return absl::StrCat(kTopValues, TopBody("orientation: free"),
+                      "initial: {top_theta: 0.5, top_w1: -8, top_w2: sin(0.5)*turn, top_w3: w}");
+}
+std::string TypedTop() {
+  return absl::StrCat(kTopValues, kTopInAngles, R"(
 kinetic: (I1 + m*l^2)*(theta'^2 + phi'^2*sin(theta)^2)/2 + I3*(psi' + phi'*cos(theta))^2/2
 potential: m*g*l*cos(theta)
 outputs: {X: sin(theta)*sin(phi), Y: -sin(theta)*cos(phi)})");
+}
 
 TEST(Body, AHeavyTopIsTheSameInEachOfThreeForms) {
-  const Trajectory typed = Simulate(kTypedTop);
-  EXPECT_LT(Difference(Simulate(kTurnedTop), typed, {"X", "Y", "energy", "theta"}), 1e-12);
-  EXPECT_LT(Difference(Simulate(kFreeTop), typed, {"X", "Y", "energy"}), 1e-12);
+  const Trajectory typed = Simulate(TypedTop());
+  EXPECT_LT(Difference(Simulate(TurnedTop()), typed, {"X", "Y", "energy", "theta"}), 1e-12);
+  EXPECT_LT(Difference(Simulate(FreeTop()), typed, {"X", "Y", "energy"}), 1e-12);
 }
 
 TEST(Body, EulersAnglesAreRightNearTheirPoleOrSayWhatToWrite) {
   int right = 0, stopped = 0;
   for (const char* miss : {"0.1", "1e-2", "3e-3", "1e-3", "3e-4", "1e-5", "-1e-7", "1e-10", "0"}) {
-    const Trajectory truth = Simulate(kFreeTop, {}, {{"miss", miss}});
+    const Trajectory truth = Simulate(FreeTop(), {}, {{"miss", miss}});
     EXPECT_LT(truth.summary.drifts[0].maximum, 1e-14);
-    for (const std::string& model : {kTurnedTop, kTypedTop}) {
+    for (const std::string& model : {TurnedTop(), TypedTop()}) {
       const Trajectory run = Simulate(model, {}, {{"miss", miss}});
       std::vector<double> expected = truth.Column("X");
       expected.resize(run.frames.size());
@@ -197,7 +201,7 @@ TEST(Body, EulersAnglesAreRightNearTheirPoleOrSayWhatToWrite) {
   }
   EXPECT_GE(right, 6);
   EXPECT_GE(stopped, 6);
-  EXPECT_THAT(Refusal(kTypedTop, {}, {{"theta", "0"}}), HasSubstr("`orientation: free`"));
+  EXPECT_THAT(Refusal(TypedTop(), {}, {{"theta", "0"}}), HasSubstr("`orientation: free`"));
 }
 
 TEST(Body, SphericalAnglesAndHamiltoniansAreRightNearAPoleOrSayWhatToWrite) {
@@ -238,9 +242,9 @@ duration: 2)");
 }
 
 TEST(Body, ASwingInAPlanePassesThePole) {
-  const Trajectory run = Simulate(kTurnedTop, {}, {{"w", "0"}});
+  const Trajectory run = Simulate(TurnedTop(), {}, {{"w", "0"}});
   EXPECT_EQ(run.summary.outcome, Outcome::kCompleted);
-  EXPECT_LT(Difference(run, Simulate(kFreeTop, {}, {{"w", "0"}}), {"Y"}), 1e-11);
+  EXPECT_LT(Difference(run, Simulate(FreeTop(), {}, {{"w", "0"}}), {"Y"}), 1e-11);
 }
 
 TEST(Body, YawPitchAndRollHaveTheirPoleAtARightAngle) {

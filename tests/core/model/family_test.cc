@@ -141,6 +141,7 @@ TEST(Family, Of200MassesHasTheModesOfAChain) {
 
 TEST(Family, ClosesIntoARing) {
   std::vector<double> expected;
+  expected.reserve(7);
   for (int n = 0; n < 7; ++n)
     expected.push_back(std::sqrt(2 + 12 * std::pow(std::sin(pi * n / 7), 2)));
   ExpectFrequencies(ModesOf(R"(

@@ -123,8 +123,9 @@ class ApparatusPainter {
     for (size_t k = 1; k < path.size(); ++k) {
       const Point along = Direction(path[k] - path[k - 1]);
       const double length = std::abs(path[k] - path[k - 1]);
-      for (; next <= length && strokes < kMostStrokes; next += kSpacing, ++strokes) {
+      for (; next <= length && strokes < kMostStrokes; ++strokes) {
         const Point at = path[k - 1] + along * next;
+        next += kSpacing;
         canvas_.Stroke({at, at + along * Point(-kDepth, -kDepth)},
                        {.width = 0.7, .colour = "#666"});
       }

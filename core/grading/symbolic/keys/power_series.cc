@@ -197,7 +197,7 @@ class SeriesArithmetic {
     const int before = is_whole(exponent) ? 1 : SignOf(base->powers);
     const int after = is_whole(exponent) ? 1 : SignOf(powers);
     if (before == 0 || after == 0) return NoSeries();
-    const Series lead{
+    Series lead{
         {{powers, Ball(after) * Apply(Op::kPow, Ball(before) * base->coefficient, exponent)}}};
     if (base->rest.terms.empty() && base->rest.known == Series::kExact) return lead;
     Row binomials = {Ball(1)};

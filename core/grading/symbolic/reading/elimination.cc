@@ -92,6 +92,7 @@ class Eliminator {
   void Replace(Expr symbol, Expr value) {
     std::erase_if(system_.unknowns, [&](const OwnUnknown& each) { return each.symbol == symbol; });
     std::vector<Expr*> places;
+    places.reserve(system_.equations.size() + system_.formulas.size());
     for (OwnEquation& equation : system_.equations) places.push_back(&equation.residual);
     for (Expr& formula : system_.formulas) places.push_back(&formula);
     for (OwnUnknown& unknown : system_.unknowns) {
@@ -144,7 +145,7 @@ class Eliminator {
   // Whether `formula` cancels, whatever its symbols stand for. One irregular point tells.
   bool Vanishes(Expr formula) {
     constexpr double kGoldenRatio = 0.6180339887498949;
-    for (auto rank = static_cast<double>(point_.size()); rank < g_.symbol_count(); ++rank) {
+    for (auto rank = static_cast<int>(point_.size()); rank < g_.symbol_count(); ++rank) {
       point_.emplace_back(0.5 + std::fmod(kGoldenRatio * std::sqrt(rank + 2), 1));
     }
     const Ball value = Circuit(g_, {formula}).At(point_, allowance_)[0];
