@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import textwrap
 
 import pytest
 import yaml
@@ -89,7 +90,7 @@ class Reader:
         if "model" in block.marks:
             text = f"model: {block.marks['model']}\n" + (
                 text + "parts: {motion: {kind: equations}}" if "vary" in content
-                else "parts:\n  " + text)
+                else "parts:\n" + textwrap.indent(text, "  "))
         (self.folder / "shown.yaml").write_text(text)
         if "coordinates" in content or "bodies" in content:
             self.run("atwood", "run", "shown.yaml", "--until", "1")

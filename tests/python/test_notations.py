@@ -1,4 +1,4 @@
-"""Right answers for the catalogue's models are CORRECT in the notation of each tool that students use.
+"""Right answers for the catalogue are CORRECT in the notation of each tool that students use.
 
 SymPy rearranges each answer at random, from a seed, and prints it. One term too many must still be
 found, so a reader that dropped what it could not read would fail.

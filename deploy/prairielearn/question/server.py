@@ -59,8 +59,8 @@ def posed(problem: Record) -> Record:
     figure = problem.get("figure")
     about_model = html.escape(problem["model_description"])
     return {"heading": problem["name"] and (problem["title"] or problem["name"]),
-            "description": typeset(problem["description_html"])
-                          + (about_model and f"<p>{about_model}</p>"),
+            "description": (typeset(problem["description_html"])
+                            + (about_model and f"<p>{about_model}</p>")),
             "figure": figure and {
                 "source": f"data:{figure['media_type']};base64,{figure['content']}",
                 "alt": figure["alt"]},
