@@ -263,14 +263,28 @@ absl::StatusOr<Problem> Disclosure::Pose(absl::Span<const Setting> variant) cons
   return problem;
 }
 
-// A value may be near the key by chance, so both are tried again with other parameters.
 std::vector<Disclosure::ShownKey> Disclosure::ShownKeys(size_t part) const {
+  std::vector<ShownKey> shown;
+  size_t index = 0;
+  for (const std::optional<double>& key : judges_[part]->AllKeys(variant_)) {
+    for (ShownKey& each : key ? ValuesThatShow(part, index, *key) : std::vector<ShownKey>()) {
+      const auto is_same = [&](const ShownKey& other) {
+        return other.name == each.name && other.given == each.given;
+      };
+      if (std::ranges::none_of(shown, is_same)) shown.push_back(std::move(each));
+    }
+    ++index;
+  }
+  return shown;
+}
+
+// A value may be near the key by chance, so both are tried again with other parameters.
+std::vector<Disclosure::ShownKey> Disclosure::ValuesThatShow(size_t part, size_t index,
+                                                             double key) const {
   const double part_tolerance = assignment_.parts[part].tolerance;
-  const std::optional<double> key = judges_[part]->Key(variant_);
-  if (!key) return {};
   auto candidates = EachValue(Pose(variant_).value_or(Problem()));
   std::erase_if(candidates,
-                [&](const auto& each) { return !IsNear(each.second.value, *key, part_tolerance); });
+                [&](const auto& each) { return !IsNear(each.second.value, key, part_tolerance); });
   if (candidates.empty()) return {};
 
   // Each grows by its own share, from 5% to 30%. Steps of the golden ratio keep those far apart.
@@ -282,7 +296,7 @@ std::vector<Disclosure::ShownKey> Disclosure::ShownKeys(size_t part) const {
     other.push_back(Nudged(each, 0.05 + 0.25 * step));
     step = std::fmod(step + std::numbers::phi, 1);
   }
-  const std::optional<double> other_key = judges_[part]->Key(other);
+  const std::optional<double> other_key = judges_[part]->AllKeys(other)[index];
   const auto others = EachValue(Pose(other).value_or(Problem()));
 
   std::vector<ShownKey> shown;
@@ -294,7 +308,7 @@ std::vector<Disclosure::ShownKey> Disclosure::ShownKeys(size_t part) const {
       return each.first == given_for && each.second.name == quantity.name &&
              IsNear(each.second.value, other_key.value_or(0), tolerance);
     };
-    if (IsNear(quantity.value, *key, tolerance) &&
+    if (IsNear(quantity.value, key, tolerance) &&
         (other_key ? std::ranges::any_of(others, stays_near) : derived)) {
       shown.push_back({quantity.name, derived, !given_for.empty()});
     }

@@ -59,6 +59,8 @@ class Disclosure {
   };
 
   std::vector<ShownKey> ShownKeys(size_t part) const;
+  // For one of the part's keys, which is at `index` in Judge::AllKeys.
+  std::vector<ShownKey> ValuesThatShow(size_t part, size_t index, double key) const;
   Names KeysToWithhold();
   void WithholdFollowers(const Names& keys);
   void StateFormulas(const Names& keys);

@@ -8,6 +8,7 @@
 #include "core/formula/parse/leibniz.h"
 #include "core/formula/statements/components.h"
 #include "core/formula/statements/framing.h"
+#include "core/formula/statements/remainders.h"
 #include "core/formula/tokens/lexer.h"
 
 namespace atwood {
@@ -53,6 +54,9 @@ absl::StatusOr<std::vector<Statement>> ParseAnswer(const SourceText& source,
                                                    const AnswerContext& answer, Scope& scope,
                                                    Graph& graph) {
   ATWOOD_ASSIGN_OR_RETURN(std::vector<Token> tokens, Tokenize(source, 0, Dialect::kAnswer));
+  if (answer.open_ends.remainder) {
+    tokens = statements::WithoutRemainders(source, tokens, answer.runs);
+  }
   tokens =
       parse_internal::ReduceDerivatives(parse_internal::ReduceAlgebraCalls(tokens, scope), scope);
   ATWOOD_ASSIGN_OR_RETURN(statements::Unframed unframed,

@@ -14,6 +14,12 @@
 
 namespace atwood {
 
+// What a formula may end in that adds nothing to it.
+struct OpenEnds {
+  bool constant = false;   // `+ C`
+  bool remainder = false;  // `+ ...` or `+ O(v^6)`
+};
+
 struct AnswerContext {
   // Otherwise the answer is one formula, which may open with any name and "=".
   bool equations = false;
@@ -29,6 +35,7 @@ struct AnswerContext {
   // If it is not 0, the formula is a vector of this length, in text that PlainVector has been
   // through. `runs` then has the unit vectors too.
   int components = 0;
+  OpenEnds open_ends;
 };
 
 }  // namespace atwood

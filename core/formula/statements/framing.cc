@@ -162,12 +162,56 @@ class Unframer {
            IsUnknownName({at, at + 1}) && IsUnknownName({at + 2, at + 3});
   }
 
+  bool SaysConstant(TokenRange range) const {
+    const Token& word = list_[range.begin];
+    return range.size() == 1 && (word.IsName("const") || word.IsName("constant"));
+  }
+
+  // Whether the token at `at` may be an arbitrary constant. T, U and V are energies that have yet
+  // to be written out, and a longer word is more likely a misspelt name.
+  bool NamesConstant(size_t at) const {
+    const Token& token = list_[at];
+    if (!IsUnknown(token)) return false;
+    if (SaysConstant({at, at + 1})) return true;
+    const auto is_other_case = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(name, token.text) && !absl::EqualsIgnoreCase(name, "c");
+    };
+    return IsOneSymbol(token.text) && token.text != "T" && token.text != "U" && token.text != "V" &&
+           std::ranges::none_of(answer_.offered, is_other_case);
+  }
+
+  // The term of `sum`, with its sign, that is an arbitrary constant; empty unless there is just
+  // one.
+  TokenRange ConstantTerm(TokenRange sum) const {
+    const auto is_sign = [&](size_t at) { return list_[at].Is("+") || list_[at].Is("-"); };
+    std::vector<TokenRange> found;
+    for (size_t at = sum.begin; at < sum.end && found.size() < 2; at = list_.After(at)) {
+      const bool opens = at == sum.begin, closes = at + 1 == sum.end;
+      if ((opens && closes) || !(closes || is_sign(at + 1)) || !NamesConstant(at)) continue;
+      if (opens) {
+        found.push_back({at, list_[at + 1].Is("+") ? at + 2 : at + 1});
+      } else if (at > sum.begin + 1 && is_sign(at - 1) && EndsOperand(list_[at - 2])) {
+        found.push_back({at - 1, at + 1});
+      }
+    }
+    if (found.size() != 1) return {sum.end, sum.end};
+    const Token& name = list_[found[0].begin + (is_sign(found[0].begin) ? 1 : 0)];
+    const auto is_other_use = [&](const Token& token) {
+      return &token != &name && token.IsName(name.text);
+    };
+    // The student may have defined it, or used it in another way too.
+    return AnyIn({0, end_}, is_other_use) ? TokenRange{sum.end, sum.end} : found[0];
+  }
+
+  static bool EndsOperand(const Token& token) {
+    return token.kind != Token::Kind::kSign || token.Closes() || token.Is("'") || token.Is("|");
+  }
+
   // Whether the last member of a chain only comments on the formula before it.
   bool EndsInRemark(const Chain& chain) const {
     if (chain.size() < 2) return false;
     const TokenRange last = chain.back();
-    const Token& first = list_[last.begin];
-    if (last.size() == 1 && (first.IsName("const") || first.IsName("constant"))) return true;
+    if (SaysConstant(last)) return true;
     const TokenRange before = chain[chain.size() - 2];
     if (IsUnknownName(last) || IsSumOfEnergies(last)) return !NamesQuantity(before);
     const auto is_unknown = [&](const Token& token) {
@@ -207,7 +251,12 @@ class Unframer {
   std::vector<Line> Lines() {
     std::vector<Line> lines;
     const size_t first_aside = FirstAside();
+    size_t last_line = 0;  // Where it starts.
+    for (const Chain& chain : chains_) {
+      if (chain[0].begin <= first_aside) last_line = chain[0].begin;
+    }
     for (Chain chain : chains_) {
+      const bool takes_constant = answer_.open_ends.constant && chain[0].begin == last_line;
       Line& line = lines.emplace_back();
       line.begin = list_[chain[0].begin].begin;
       line.aside = chain[0].begin > first_aside;
@@ -224,7 +273,10 @@ class Unframer {
                      (NamesQuantity(chain[0]) || IsSumOfEnergies(chain[0]) ||
                       (answer_.components > 0 && list_.IsBracketed(chain[0])));
       }
-      Write(chain.back(), line.right);
+      const TokenRange sum = chain.back();
+      const TokenRange constant = takes_constant ? ConstantTerm(sum) : TokenRange{sum.end, sum.end};
+      Write({sum.begin, constant.begin}, line.right);
+      Write({constant.end, sum.end}, line.right);
       line.right.push_back(Sign(";", chain.back().end));
     }
     return lines;
@@ -250,12 +302,33 @@ class Unframer {
     return rest.empty() || signs == 2 || (rest[0].size() == 1 && list_[rest[0].begin].text == "0");
   }
 
+  // The value at the student's own numbers, as in x'' = g/3 = 3.27. It may also be meant exactly.
+  bool IsClosingValue(TokenRange range) const {
+    return IsNumberAndUnit(range) &&
+           !answer_.readings.TakesSecond({"value", "the closing number as a rounded value",
+                                          "the closing number as exact", false,
+                                          !AnyIn(range, IsName)});
+  }
+
+  // Writes d/dt(quantity) = 0.
+  void WriteConserved(TokenRange quantity) {
+    Tokens& out = equations_.statements.emplace_back();
+    out = {Sign("d/dt", quantity.begin), Sign("(", quantity.begin)};
+    Write(quantity, out);
+    for (const char* sign : {")", "=", "0", ";"}) out.push_back(Sign(sign, quantity.end));
+    out[out.size() - 2].kind = Token::Kind::kNumber;
+  }
+
   void WriteEquations(const Chain& typed) {
     // F = m x'' = -k x has one equation, and so has a chain that opens with Lagrange's general one.
     Chain chain = typed;
+    const bool is_constant = chain.size() > 1 && SaysConstant(chain.back());
+    if (is_constant) chain.pop_back();
     std::erase_if(chain, [&](TokenRange member) {
       return IsGeneral(member) && !(IsUnknownName(member) && OccursElsewhere(list_[member.begin]));
     });
+    if (is_constant && chain.size() == 1 && !chain[0].empty()) return WriteConserved(chain[0]);
+    if (chain.size() > 2 && IsClosingValue(chain.back())) chain.pop_back();
     if (chain.size() < 2) chain = typed;
     if (chain.size() == 1) {
       Write(chain[0], equations_.statements.emplace_back());

@@ -117,7 +117,10 @@ class Declarer {
       if (Redefines(k)) Shadow(k);
     }
     std::erase_if(statements_, [](const Tokens& statement) { return statement.empty(); });
-    if (answer_.equations) FreeHiddenNames();
+    if (answer_.equations) {
+      FreeHiddenNames();
+      for (const std::string& name : own_) SeparatePrimed(name);
+    }
     for (const std::string& name : own_) scope_.Define(name, answer_.own_symbol(name));
     return std::move(statements_);
   }
@@ -230,6 +233,42 @@ class Declarer {
           answer_.readings.TakesSecond({.kind = "hidden", .silent = true})) {
         Rename(name, uses);
       }
+    }
+  }
+
+  // Two tensions may be called T and T', so a prime on an own name need not make its rate.
+  void SeparatePrimed(const std::string& name) {
+    const auto is_primed = [&](const Tokens& tokens, size_t i) {
+      return tokens[i].IsName(name) && i + 1 < tokens.size() && tokens[i + 1].Is("'");
+    };
+    const auto has_primed = [&](const Tokens& tokens) {
+      for (size_t i = 0; i < tokens.size(); ++i) {
+        if (is_primed(tokens, i)) return true;
+      }
+      return false;
+    };
+    // An unknown that is in one equation only could not be eliminated.
+    if (std::ranges::count_if(statements_, has_primed) < 2 ||
+        !answer_.readings.TakesSecond({"primed", absl::StrCat(name, "' as the rate of ", name),
+                                       absl::StrCat(name, "' as another unknown"), true})) {
+      return;
+    }
+    std::map<std::string, std::string> spellings;
+    for (Tokens& tokens : statements_) {
+      Tokens joined;
+      for (size_t i = 0; i < tokens.size(); ++i) {
+        Token& token = joined.emplace_back(tokens[i]);
+        if (!is_primed(tokens, i)) continue;
+        std::string shown = name;
+        for (; i + 1 < tokens.size() && tokens[i + 1].Is("'"); ++i) shown += '\'';
+        std::string& spelling = spellings[shown];
+        if (spelling.empty()) {
+          Rename(shown, {&token});
+          spelling = token.text;
+        }
+        token.text = spelling;
+      }
+      tokens = std::move(joined);
     }
   }
 

@@ -36,7 +36,7 @@ constexpr std::pair<std::u32string_view, absl::string_view> kVariants[] = {
     {U"∣‖", "|"},
     {U"。\u066b", "."},
     {U"、", ","},
-    {U"…", "..."},
+    {U"…⋯", "..."},
     {U"˚", "°"},
     {U"ˆ", "^"},
     {U"∆", "Δ"},

@@ -76,11 +76,13 @@ struct Part {
   bool hamilton_form = false;
   std::optional<SourceText> satisfies;  // In place of `answer`.
   UpTo up_to = UpTo::kNothing;
-  std::vector<WrittenValue> order;  // Each name as written, with its highest power.
+  std::vector<std::string> variables;  // The parameters that a free constant may not depend on.
+  std::vector<WrittenValue> order;     // Each name as written, with its highest power.
   std::optional<SourceText> mode;
 
   // For numbers and tables.
   double tolerance = 0.01;
+  bool has_tolerance = false;  // The file gives it.
   std::optional<SourceText> absolute, at, unit, until, figures, uncertainty;
   std::vector<SourceText> columns, angles;
 

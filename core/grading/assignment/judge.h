@@ -54,6 +54,11 @@ class Judge {
   }
   // The SI unit of that; empty for a pure number, or if it is not known.
   virtual std::string key_unit() const { return ""; }
+  // Every number that a right answer states, in SI units: a vector's components, or a value and its
+  // uncertainty. Each has the same place for every variant, and is unset if it cannot be found.
+  virtual std::vector<std::optional<double>> AllKeys(absl::Span<const Setting> variant) const {
+    return {Key(variant)};
+  }
   // Whether two variants have different right answers. It is true if either cannot be found.
   virtual bool Differs(absl::Span<const Setting> /*a*/, absl::Span<const Setting> /*b*/) const {
     return false;

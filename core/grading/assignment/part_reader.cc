@@ -224,6 +224,7 @@ class PartReader {
                                       [](double x) { return x >= 0 && x <= 1e6; }));
     ATWOOD_RETURN_IF_ERROR(ReadNumber("partial", "a fraction from 0 to 1", part_.partial,
                                       [](double x) { return x >= 0 && x <= 1; }));
+    part_.has_tolerance = node_.Find("tolerance") != nullptr;
     return ReadNumber("tolerance", "relative, above 0 and under 1, such as `0.01` or `1%`",
                       part_.tolerance, [](double x) { return x > 0 && x < 1; });
   }
@@ -256,11 +257,7 @@ class PartReader {
       const auto is_momentum = [](const StandIn& each) { return !each.dimension; };
       part_.hamilton_form = model_.canonical || std::ranges::any_of(model_.stand_ins, is_momentum);
     }
-    ATWOOD_ASSIGN_OR_RETURN(const auto up_to, TextAt(node_, "up_to"));
-    if (up_to) {
-      ATWOOD_ASSIGN_OR_RETURN(const int index, Choice(*up_to, "`up_to`", {"constant", "factor"}));
-      part_.up_to = index == 0 ? UpTo::kConstant : UpTo::kFactor;
-    }
+    ATWOOD_RETURN_IF_ERROR(ReadUpTo());
     ATWOOD_ASSIGN_OR_RETURN(const auto several, TextAt(node_, "several"));
     if (several) {
       ATWOOD_ASSIGN_OR_RETURN(const int index, Choice(*several, "`several`", {"false", "true"}));
@@ -271,6 +268,28 @@ class PartReader {
       ATWOOD_ASSIGN_OR_RETURN(part_.multipliers,
                               Choice(*multipliers, "`multipliers`", {"false", "true"}));
     }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadUpTo() {
+    const YamlNode* node = node_.Find("up_to");
+    if (node != nullptr && node->kind == YamlNode::Kind::kMap) {
+      ATWOOD_RETURN_IF_ERROR(CheckKeys(*node, {"constant"}));
+      ATWOOD_ASSIGN_OR_RETURN(const auto listed, ListAt(*node, "constant"));
+      std::vector<std::string> known;
+      known.reserve(model_.parameters.size());
+      for (const WrittenValue& parameter : model_.parameters) known.push_back(parameter.name);
+      for (const SourceText& name : listed) {
+        ATWOOD_ASSIGN_OR_RETURN(part_.variables.emplace_back(),
+                                Spelled(name, "a parameter", known));
+      }
+      part_.up_to = UpTo::kConstant;
+      return absl::OkStatus();
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const auto up_to, TextAt(node_, "up_to"));
+    if (!up_to) return absl::OkStatus();
+    ATWOOD_ASSIGN_OR_RETURN(const int index, Choice(*up_to, "`up_to`", {"constant", "factor"}));
+    part_.up_to = index == 0 ? UpTo::kConstant : UpTo::kFactor;
     return absl::OkStatus();
   }
 

@@ -50,6 +50,14 @@ bool IsRounded(double key, const Written& written, int least) {
          RoundsTo(key, written, std::max(least, written.figures->least));
 }
 
+// Whether `key` rounds to `written` at the last place that was typed, as 0.096 does to 0.10. With
+// one figure that would be too coarse: 0.052 is not 0.1.
+bool IsRoundedAtLastPlace(double key, const Written& written) {
+  if (!written.figures || written.figures->least < 2) return false;
+  return std::abs(written.magnitude - key / written.factor) <=
+         (0.5 + kTie) * LastPlace(written.magnitude, written.figures->least);
+}
+
 std::string FiguresPhrase(int count) {
   return absl::StrCat(count, " significant figure", count == 1 ? "" : "s");
 }
@@ -127,6 +135,12 @@ class PrecisionJudge : public Judge {
 
   std::optional<double> Key(absl::Span<const Setting> variant) const override {
     return plain_->Key(variant);
+  }
+
+  std::vector<std::optional<double>> AllKeys(absl::Span<const Setting> variant) const override {
+    if (!uncertainties_) return {Key(variant)};
+    const absl::StatusOr<NumberKey> uncertainty = uncertainties_->For(variant);
+    return {Key(variant), uncertainty.ok() ? std::optional(uncertainty->value) : std::nullopt};
   }
 
   bool Differs(absl::Span<const Setting> a, absl::Span<const Setting> b) const override {
@@ -248,6 +262,16 @@ class PrecisionJudge : public Judge {
     if (IsZero(keys.value)) return;
     const double key = keys.value.value;
     const auto any = [&](const auto& test) { return std::ranges::any_of(value.ways, test); };
+    const auto is_within_uncertainty = [&](const Written& way) {
+      return std::abs(way.magnitude * way.factor - key) <=
+             keys.uncertainty.value + keys.value.noise;
+    };
+    if (uncertainties_ && !part_.has_tolerance && !part_.absolute &&
+        grade.verdict == Verdict::kCorrect && !any(is_within_uncertainty)) {
+      grade = {.verdict = Verdict::kIncorrect,
+               .feedback = {"Your value is off by more than the right uncertainty. Keep more "
+                            "figures while you work."}};
+    }
     if (figures_ == 0) {
       // A value is usually rounded to the first figure of its uncertainty.
       const auto is_rounded_to_it = [&](const Written& way) {
@@ -295,7 +319,7 @@ class PrecisionJudge : public Judge {
         keys.uncertainty.value * (read.texts.percent ? 100 / std::abs(keys.value.value) : 1);
     const auto is_right = [&](const Written& way) {
       return std::abs(way.magnitude * way.factor / key - 1) <= part_.tolerance ||
-             IsRounded(key, way, 1);
+             IsRounded(key, way, 1) || IsRoundedAtLastPlace(key, way);
     };
     const ReadNumber& typed = read.uncertainty;
     if (typed.fits && std::isfinite(key) && std::ranges::any_of(typed.ways, is_right)) {
@@ -321,10 +345,30 @@ class PrecisionJudge : public Judge {
   const std::optional<NumberKeys> uncertainties_;
 };
 
+// A formula in SI units, or else a number with a unit.
+absl::StatusOr<Expr> ParseUncertainty(const SourceText& source, Setup& setup,
+                                      const Measure& measure) {
+  absl::StatusOr<Expr> formula =
+      ParseFormula(source, {"`uncertainty`"}, setup.scope, setup.model.graph);
+  if (formula.ok()) return formula;
+  const absl::StatusOr<TypedNumber> number = ReadMargin(source, measure.dimension);
+  if (!number.ok()) return formula;
+  const std::optional<TypedUnit>& unit = number->unit;
+  if (!unit) return formula;
+  if (unit->unit.dimension != measure.dimension.value_or(unit->unit.dimension)) {
+    return BadInput(source.PlaceAt(),
+                    absl::StrCat("`uncertainty` is ", DimensionPhrase(unit->unit.dimension),
+                                 ", but the answer is ",
+                                 DimensionPhrase(measure.dimension.value_or(Dimension{}))),
+                    "give it in a unit of the answer, or as a formula with `*`");
+  }
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<long double> factors, FactorsOf(*number, measure));
+  return setup.model.graph.Number(static_cast<double>(number->magnitude * factors[0]));
+}
+
 absl::StatusOr<NumberKeys> ReadUncertainty(const Part& part, const SourceText& source, Setup setup,
                                            const Measure& measure) {
-  ATWOOD_ASSIGN_OR_RETURN(const Expr formula,
-                          ParseFormula(source, {"`uncertainty`"}, setup.scope, setup.model.graph));
+  ATWOOD_ASSIGN_OR_RETURN(const Expr formula, ParseUncertainty(source, setup, measure));
   const std::optional<Dimension> dimension = DimensionIn(setup, formula);
   const bool is_certain =
       setup.model.graph[formula].roles != 0 && DimensionIn(setup, setup.model.lagrangian);

@@ -13,6 +13,33 @@
 namespace atwood::symbolic_internal {
 namespace {
 
+// Finds the parameters that the constant of `up_to: constant` may not depend on.
+absl::Status PlanVariables(Question& question, SamplePlan& plan) {
+  const Part& part = question.part;
+  Model& model = question.setup.model;
+  for (const std::string& name : part.variables) {
+    const size_t i =
+        std::ranges::find(model.parameters, name, &WrittenValue::name) - model.parameters.begin();
+    if (question.setup.ties[i] != model.parameter_symbols[i] || part.over_motion) {
+      return BadInput(part.key.PlaceAt(), Quoted(name) + " cannot vary by itself in this part",
+                      "under `up_to`, name parameters that have no formula and are not `given`, "
+                      "and leave out `over: motion`");
+    }
+    plan.variables.push_back(i);
+  }
+  if (question.assignment.has_motion() || !part.variables.empty() || !part.order.empty()) {
+    return absl::OkStatus();
+  }
+  for (const SourceText& source : part.answers.empty() ? std::vector{*part.answer} : part.answers) {
+    ATWOOD_ASSIGN_OR_RETURN(const Expr key,
+                            ParseFormula(source, {"`answer`"}, question.setup.scope, model.graph));
+    if (model.graph.Uses(key, kTime)) return absl::OkStatus();
+  }
+  return BadInput(part.key.PlaceAt(),
+                  "with no motion everything is a constant, so any answer would do",
+                  "name what the answer is a function of, as in `up_to: {constant: [r]}`");
+}
+
 absl::Status StateKey(Question& question, SamplePlan& plan) {
   const Part& part = question.part;
   Model& model = question.setup.model;
@@ -69,6 +96,7 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
       ATWOOD_ASSIGN_OR_RETURN(question.key,
                               ParseFormula(*part.answer, {"`answer`"}, question.setup.scope, g));
       plan.always_closed = g.Uses(question.key, kAcceleration | kAuxiliary);
+      if (part.up_to == UpTo::kConstant) ATWOOD_RETURN_IF_ERROR(PlanVariables(question, plan));
       break;
     }
     case PartKind::kInvariant:

@@ -27,14 +27,20 @@ std::vector<TypedAnswer> EveryReading(const AnswerReader& reader, absl::string_v
   return all;
 }
 
+OpenEnds OpenEndsOf(const Part& part) {
+  return {.constant = part.up_to == UpTo::kConstant || part.kind == PartKind::kLagrangian ||
+                      part.kind == PartKind::kHamiltonian || part.kind == PartKind::kInvariant,
+          .remainder = !part.order.empty()};
+}
+
 class SymbolicJudge : public Judge {
  public:
   SymbolicJudge(std::unique_ptr<Question> question, VectorEntry entry)
       : question_(std::move(question)),
         reader_(question_->model(), question_->setup.model.graph, question_->names,
-                question_->part.kind == PartKind::kEquations, entry),
+                question_->part.kind == PartKind::kEquations, entry, OpenEndsOf(question_->part)),
         lagrangian_reader_(question_->model(), question_->setup.model.graph,
-                           question_->lagrangian_names, false),
+                           question_->lagrangian_names, false, {}, {.constant = true}),
         rule_(question_->new_rule(*question_)),
         needed_(NeededParameters(*question_, *rule_)),
         dimension_(DimensionIn(question_->setup, question_->key)) {

@@ -98,6 +98,13 @@ class VectorJudge : public Judge {
     return warnings;
   }
 
+  std::vector<std::optional<double>> AllKeys(absl::Span<const Setting> variant) const override {
+    std::vector<std::optional<double>> keys;
+    keys.reserve(size_);
+    for (const auto& judge : components_) keys.push_back(judge->Key(variant));
+    return keys;
+  }
+
   bool Differs(absl::Span<const Setting> a, absl::Span<const Setting> b) const override {
     return std::ranges::any_of(components_,
                                [&](const auto& judge) { return judge->Differs(a, b); });

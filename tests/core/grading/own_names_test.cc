@@ -287,5 +287,69 @@ TEST(MathLive, WhatItEmitsIsRead) {
   }
 }
 
+TEST(OwnNames, AnArbitraryConstantMayBeAddedWhereOneIsFree) {
+  const OnePart potential(kSpring, "{kind: formula, answer: k*x^2/2, up_to: constant}");
+  for (const char* answer : {"k x^2/2 + C", "U = k x^2/2 + const", "U_0 + k x^2/2",
+                             "C - (-k x^2/2)", R"(k x^2/2 + \text{const.})"}) {
+    EXPECT_EQ(potential.Says(answer), "correct") << answer;
+  }
+  for (const char* answer : {"C", "k x^2/2 + C x", "k x^2/2 * -C", "k x^2/2 + X"}) {
+    EXPECT_EQ(potential.VerdictOn(answer), "invalid") << answer;
+  }
+  EXPECT_EQ(potential.VerdictOn("C = k x; k x^2/2 + C"), "incorrect");
+  EXPECT_EQ(OnePart(kSpring, "{kind: formula, answer: k*x}").VerdictOn("k x + C"), "invalid");
+  EXPECT_EQ(OnePart(kSpring, "{kind: hamiltonian}").Says("p^2/(2m) + k x^2/2 + C"), "correct");
+  const OnePart lagrangian(kPendulum, "{kind: lagrangian}");
+  EXPECT_EQ(lagrangian.Says("m l^2 θ'^2/2 + m g l cos θ + C"), "correct");
+  EXPECT_EQ(lagrangian.VerdictOn("m l^2 θ'^2/2 - V"), "invalid");
+  EXPECT_THAT(lagrangian.Says("m l^2 θ'^2/2 + thetta"), HasSubstr("did you mean `theta`"));
+}
+
+TEST(OwnNames, AnEquationMaySayThatSomethingIsConstant) {
+  constexpr char kFree[] =
+      "{parameters: {m: 2 kg}, coordinates: [x], lagrangian: m*x'^2/2, initial: {x: 0 m}}";
+  EXPECT_EQ(OnePart(kFree, "{kind: equations, form: hamilton}").Says("x' = p_x/m; p_x = const"),
+            "correct");
+  EXPECT_EQ(OnePart(kFree, kEquations).Says("m x' = const"), "correct");
+  EXPECT_NE(OnePart(kSpring, kEquations).VerdictOn("m x' = const"), "correct");
+}
+
+TEST(OwnNames, AChainMayCloseWithARoundedValue) {
+  const OnePart part(kSlope, kEquations);
+  for (const char* answer :
+       {"x'' = g sin α - μ g cos α = 4.02", "x'' = g sin α - μ g cos α = 4.02 m/s^2 = const",
+        "N = m g cos α = 16.07; m x'' = m g sin α - μ N",
+        "N = m g cos α = 16.07 N; m x'' = m g sin α - μ N"}) {
+    EXPECT_EQ(part.Says(answer), "correct") << answer;
+  }
+  EXPECT_NE(part.VerdictOn("x'' = g sin α = 4.02"), "correct");
+  EXPECT_NE(part.VerdictOn("x'' = g sin α - μ g cos α = 0"), "correct");
+}
+
+TEST(OwnNames, TwoTensionsMayDifferByAPrimeOrANumber) {
+  const OnePart part(kPulley, kEquations);
+  EXPECT_EQ(part.Says("m1 g - T = m1 x''; T' - m2 g = m2 x''; (T - T') R = I x''/R"), "correct");
+  EXPECT_NE(part.VerdictOn("m1 g - T = m1 x''; T' - m2 g = m2 x''; (T + T') R = I x''/R"),
+            "correct");
+  EXPECT_THAT(part.Says("m1 g - T1 = m1 x''; T2 - m2 g = m2 x''"),
+              AllOf(StartsWith("invalid"), HasSubstr("add an equation")));
+}
+
+TEST(OwnNames, TheOnlyMomentumNeedsNoSubscript) {
+  const OnePart part(kSpring, "{kind: formula, satisfies: 'bracket(x^2, answer) = 1'}");
+  EXPECT_EQ(part.Says("P = p/(2x)"), "correct");
+}
+
+TEST(OwnNames, ASeriesMayEndInItsRemainder) {
+  const OnePart part(kPendulum, "{kind: formula, answer: l*cos(theta), order: {theta: 2}}");
+  for (const char* rest : {"+ ...", "+ …", "+ ⋯", R"(+ \cdots)", R"(+ \dots)", R"(- \ldots)",
+                           "+ O(θ^4)", R"(+ \mathcal{O}\left(\theta^4\right))", "+ O[θ]^4"}) {
+    EXPECT_EQ(part.Says(absl::StrCat("l - l θ^2/2 ", rest)), "correct") << rest;
+    EXPECT_EQ(part.Says(absl::StrCat("l (1 - θ^2/2 ", rest, ")")), "correct") << rest;
+    EXPECT_EQ(part.VerdictOn(absl::StrCat("l ", rest)), "incorrect") << rest;
+  }
+  EXPECT_EQ(part.VerdictOn("l + ... - l θ^2/2"), "invalid");
+}
+
 }  // namespace
 }  // namespace atwood

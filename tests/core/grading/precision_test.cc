@@ -117,5 +117,23 @@ TEST(Precision, AnUnsoundPartSaysWhatToWrite) {
               HasSubstr("`uncertainty` is in m"));
 }
 
+TEST(Uncertainty, BoundsTheValueUnlessThereIsATolerance) {
+  const OnePart part(kFall, "{kind: number, answer: g, uncertainty: 2 mm/s^2}");
+  EXPECT_EQ(part.VerdictOn("9.807 ± 0.002"), "correct");
+  EXPECT_EQ(part.VerdictOn("9.9 ± 0.002"), "incorrect");
+  EXPECT_EQ(OnePart(kFall, "{kind: number, answer: g, uncertainty: 0.002, tolerance: 1%}")
+                .VerdictOn("9.9 ± 0.002"),
+            "correct");
+  EXPECT_THAT(OnePart(kFall, "{kind: number, answer: g, uncertainty: 2 kg}").Fault(),
+              HasSubstr("`uncertainty` is in kg"));
+}
+
+TEST(Uncertainty, MayBeRoundedUpToAPowerOfTen) {
+  const OnePart part(kFall, "{kind: number, answer: g, uncertainty: 0.096 m/s^2}");
+  EXPECT_EQ(part.VerdictOn("9.81 ± 0.10"), "correct");
+  EXPECT_EQ(part.VerdictOn("9.81 ± 0.11"), "partial");
+  EXPECT_EQ(part.VerdictOn("9.806 ± 0.100"), "partial");
+}
+
 }  // namespace
 }  // namespace atwood

@@ -192,5 +192,56 @@ TEST(Sheet, SaysWhatToWrite) {
   EXPECT_THAT(Fault(many), HasSubstr("at most 64 problems"));
 }
 
+TEST(StillProblem, ShowsNoComponentOfAKeyAndNoUncertainty) {
+  const auto grader = OrFail(Grader::Make(R"(
+parameters: {m: 2 kg, g: 9.81 m/s^2, a: 25 deg, dm: 0.1 kg, Fx: m*g*sin(a), Fy: m*g*cos(a), dW: dm*g}
+parts:
+  force: {kind: number, answer: [Fx, Fy], unit: N}
+  weight: {kind: number, answer: m*g, uncertainty: dW}
+)",
+                                          "a.yaml"));
+  std::vector<std::string> shown;
+  const Problem problem = OrFail(grader->Pose("ada"));
+  for (const Quantity& each : problem.parameters) shown.push_back(each.name);
+  EXPECT_THAT(shown, ElementsAre("m", "g", "a", "dm"));
+}
+
+TEST(StillProblem, AFreeConstantNeedsVariables) {
+  const std::string head = "parameters: {k: 2 N/m, x: 0.1 m, a: 1 m, b: 2*a}\nparts:\n";
+  const auto grader = OrFail(Grader::Make(head + R"(
+  named: {kind: formula, answer: k*x^2/2, up_to: {constant: [x]}}
+  series: {kind: formula, answer: k*a*sqrt(a^2 + x^2), order: {x: 2}, up_to: constant}
+)",
+                                          "a.yaml"));
+  for (const char* part : {"named", "series"}) {
+    for (const char* right : {"k x^2/2", "k (x^2 - b^2)/2", "k x^2/2 + C"}) {
+      EXPECT_EQ(Says(*grader, part, right), "correct") << part << right;
+    }
+    for (const char* wrong : {"0", "k x^2", "k x^2/2 + k a x"}) {
+      EXPECT_EQ(Says(*grader, part, wrong), "incorrect") << part << wrong;
+    }
+  }
+  EXPECT_THAT(Fault(head + "  p: {kind: formula, answer: k*x^2, up_to: constant}"),
+              HasSubstr("up_to: {constant: [r]}"));
+  EXPECT_THAT(Fault(head + "  p: {kind: formula, answer: k*b^2, up_to: {constant: [b]}}"),
+              HasSubstr("cannot vary"));
+}
+
+TEST(StillProblem, AComputedParameterDoesNotAnswerForItself) {
+  const auto grader = OrFail(Grader::Make(R"(
+parameters: {R: 40 cm, h: 1.3 m, hc: 5*R/2}
+parts:
+  least: {kind: formula, answer: hc}
+  loops: {kind: condition, answer: h > hc}
+  spare: {kind: formula, answer: h - hc}
+)",
+                                          "a.yaml"));
+  EXPECT_EQ(Says(*grader, "least", "hc"), "invalid");
+  EXPECT_EQ(Says(*grader, "least", "5R/2"), "correct");
+  EXPECT_EQ(Says(*grader, "loops", "h > hc"), "invalid");
+  EXPECT_EQ(Says(*grader, "loops", "h > 5R/2"), "correct");
+  EXPECT_EQ(Says(*grader, "spare", "h - hc"), "correct");
+}
+
 }  // namespace
 }  // namespace atwood

@@ -113,7 +113,12 @@ std::string FormulaInstructions(const Assignment& assignment, const Part& part,
     }
   }
   if (!part.order.empty()) sentences.push_back(SeriesInstructions(part));
-  if (part.up_to == UpTo::kConstant) sentences.emplace_back("Any constant may be added.");
+  if (!part.variables.empty()) {
+    sentences.push_back(absl::StrCat("Any constant that is free of ", QuotedList(part.variables),
+                                     " may be added."));
+  } else if (part.up_to == UpTo::kConstant) {
+    sentences.emplace_back("Any constant may be added.");
+  }
   if (part.up_to == UpTo::kFactor) sentences.emplace_back("A numerical factor may be left out.");
   if (part.satisfies) sentences.emplace_back("Any formula with this property will do.");
   return absl::StrJoin(sentences, " ");

@@ -45,6 +45,7 @@ class SeriesCriterion : public Criterion {
  public:
   SeriesCriterion(const FormulaKey& key, SeriesOrder order, KeySeries series)
       : setup_(key.setup),
+        variables_(key.part.variables),
         up_to_(key.part.up_to),
         order_(std::move(order)),
         key_(std::move(series)) {}
@@ -114,6 +115,14 @@ class SeriesCriterion : public Criterion {
     return precise ? Tally::Result::kHolds : Tally::Result::kUnclear;
   }
 
+  // Whether a free constant may not depend on this variable of the series.
+  bool Varies(Expr variable) const {
+    const Model& model = setup_.model;
+    if (!model.graph.IsConstant(variable)) return true;
+    return variables_.empty() ? model.coordinates.empty()
+                              : std::ranges::count(variables_, model.graph.NameOf(variable)) > 0;
+  }
+
   // The coefficients of `terms` at each sample. Where a constant is free, one that may be a part of
   // it is compared by its change within a pair of samples.
   std::vector<Row> Coefficients(const std::vector<Series>& all,
@@ -122,9 +131,7 @@ class SeriesCriterion : public Criterion {
     for (const Powers& powers : terms) {
       bool may_be_constant = up_to_ == UpTo::kConstant;
       for (size_t k = 0; k < order_.variables.size(); ++k) {
-        if (powers[k] > 0 && !setup_.model.graph.IsConstant(order_.variables[k])) {
-          may_be_constant = false;
-        }
+        if (powers[k] > 0 && Varies(order_.variables[k])) may_be_constant = false;
       }
       for (size_t i = 0; i < all.size(); ++i) {
         rows[i].push_back(all[i].At(powers) - (may_be_constant ? all[i ^ 1].At(powers) : Ball()));
@@ -227,6 +234,7 @@ class SeriesCriterion : public Criterion {
   }
 
   const Setup& setup_;
+  const std::vector<std::string> variables_;
   const UpTo up_to_;
   const SeriesOrder order_;
   const KeySeries key_;

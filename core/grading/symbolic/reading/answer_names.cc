@@ -28,6 +28,7 @@ class Namer {
     } else if (key && IsWholeQuestion(*key)) {
       RefuseKey(*key);
     }
+    RefuseComputedKeys();
     if (part_.at && !part_.allowed) RefuseState();
     for (AnswerName& entry : names_) {
       if (std::string reason = NeverAllowed(entry); !reason.empty()) entry.refusal = reason;
@@ -204,6 +205,42 @@ class Namer {
       if (is_key || holds_key) {
         entry.refusal = Quoted(entry.name) + " restates the question, so it may not be used";
       }
+    }
+  }
+
+  // The names that are all of the key, or all of one side of a condition.
+  std::vector<std::string> WholeSides() const {
+    std::vector<std::string> sides;
+    if (!part_.answer || (part_.kind != PartKind::kFormula && part_.kind != PartKind::kCondition)) {
+      return sides;
+    }
+    std::vector<Token> tokens =
+        Tokenize(*part_.answer, 0, Dialect::kAnswer).value_or(std::vector<Token>());
+    std::erase_if(tokens, [](const Token& token) { return token.Opens() || token.Closes(); });
+    const auto ends_side = [](const Token& token) {
+      return token.kind == Token::Kind::kEnd || token.Relates() || token.Is("≠") || token.Is("∨") ||
+             token.Is(";") || token.IsName("and") || token.IsName("or");
+    };
+    for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+      if ((i > 0 && !ends_side(tokens[i - 1])) || !ends_side(tokens[i + 1])) continue;
+      if (auto name = AsName({tokens[i].text})) sides.push_back(*std::move(name));
+    }
+    return sides;
+  }
+
+  // A parameter that the file works out is no answer to the question of what it is.
+  void RefuseComputedKeys() {
+    const Model& model = setup_.model;
+    const std::vector<std::string> sides = WholeSides();
+    for (size_t i = 0; i < model.parameters.size(); ++i) {
+      AnswerName& entry = names_[i];
+      const auto names_it = [&](const SourceText& each) { return AsName(each) == entry.name; };
+      if (setup_.ties[i] == model.parameter_symbols[i] || !g_.Uses(setup_.ties[i], kParameter) ||
+          std::ranges::count(sides, entry.name) == 0 ||
+          (part_.allowed && std::ranges::any_of(*part_.allowed, names_it))) {
+        continue;
+      }
+      entry.refusal = Quoted(entry.name) + " restates the question, so it may not be used";
     }
   }
 

@@ -90,7 +90,8 @@ class AnswerReader::Reading {
             [this](const std::string& name) {
               return answer_.own.emplace_back(typed_.Symbol(name, kPosition));
             },
-        .components = reader_.entry_.components};
+        .components = reader_.entry_.components,
+        .open_ends = reader_.open_ends_};
     ATWOOD_ASSIGN_OR_RETURN(answer_.statements, ParseAnswer(source_, context, scope, typed_));
     if (typed_.exhausted()) return TooInvolved();
     answer_.notes = readings.notes();
@@ -251,17 +252,21 @@ class AnswerReader::Reading {
 };
 
 AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerName> names,
-                           bool equations, VectorEntry judged)
+                           bool equations, VectorEntry judged, OpenEnds open_ends)
     : names_(std::move(names)),
       equations_(equations),
       entry_(judged),
+      open_ends_(open_ends),
       freedoms_(FreedomsOf(model)),
       seeds_(TimeSeeds(model, graph)) {
   graph_.set_folding(Graph::Folding::kNone);
   const bool p_is_taken = std::ranges::count(names_, "p", &AnswerName::name) > 0;
-  // Hamilton's equations for one coordinate, whose model has that and its momentum.
-  const bool has_one_pair =
-      model.coordinates.size() == 2 && model.coordinates[0].position == model.coordinates[0].rate;
+  // The model of Hamilton's equations has a coordinate for each momentum too.
+  const bool has_one_momentum =
+      model.coordinates.size() == 1 ||
+      (model.coordinates.size() == 2 && model.coordinates[0].position == model.coordinates[0].rate);
+  const std::string only_momentum =
+      has_one_momentum && !p_is_taken ? absl::StrCat("p_", model.coordinates[0].name) : "";
   std::vector<std::string> forces;
   for (const Expr force : ForceSymbols(model)) forces.push_back(graph.NameOf(force));
   for (const AnswerName& entry : names_) {
@@ -279,7 +284,10 @@ AnswerReader::AnswerReader(const Model& model, Graph& graph, std::vector<AnswerN
     }
     if (role >= kRate && !p_is_taken && entry.name.starts_with("p_") && entry.name.back() != '\'') {
       runs_.AddSpelling("p" + entry.name.substr(2), entry.name);
-      if (has_one_pair) runs_.AddSpelling("p", entry.name);
+      if (entry.name == only_momentum) runs_.AddSpelling("p", entry.name);
+    }
+    if (entry.name == only_momentum + kAtStart) {
+      for (const char* spelling : {"p0", "p_0"}) runs_.AddSpelling(spelling, entry.name);
     }
     for (const std::string& spelling : SpellingsOfStart(entry.name)) {
       runs_.AddSpelling(spelling, entry.name);

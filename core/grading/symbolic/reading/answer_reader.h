@@ -46,7 +46,7 @@ struct TypedAnswer {
 class AnswerReader {
  public:
   AnswerReader(const Model& model, Graph& graph, std::vector<AnswerName> names, bool equations,
-               VectorEntry judged = {});
+               VectorEntry judged = {}, OpenEnds open_ends = {});
 
   // Gives the first reading, from the present one of `readings` on, that has no fault, or else the
   // first fault. `graph` is a copy of the one that this was made with.
@@ -65,6 +65,7 @@ class AnswerReader {
   std::vector<AnswerName> names_;
   bool equations_;
   VectorEntry entry_;
+  OpenEnds open_ends_;
   size_t freedoms_;  // No fewer equations can fix the motion.
   std::vector<std::string> offered_;
   Seeds seeds_;  // Of d/dt, in the model's graph.

@@ -23,6 +23,15 @@ std::string Suggestion(const std::string& name, std::vector<std::string> known) 
   return DidYouMean(name, known);
 }
 
+// Whether two names differ only in their numbers, as those of two tensions do.
+bool AreNumbered(const std::string& a, const std::string& b) {
+  const auto stem = [](const std::string& name) {
+    return name.substr(0, name.find_last_not_of("_0123456789") + 1);
+  };
+  return absl::ascii_isdigit(a.back()) && absl::ascii_isdigit(b.back()) && a.back() != b.back() &&
+         stem(a) == stem(b);
+}
+
 }  // namespace
 
 LooseNames::LooseNames(const Graph& graph, const OwnSystem& typed, const SourceText& source,
@@ -59,7 +68,10 @@ LooseNames::LooseNames(const Graph& graph, const OwnSystem& typed, const SourceT
     name.suggestion = Suggestion(name.text, offered);
     name.misspelt = !name.suggestion.empty() && !IsOneSymbol(name.text) && name.text.size() > 3;
     if (name.suggestion.empty() && name.statements == 1 && name.text.size() > 1) {
-      name.suggestion = Suggestion(name.text, own);
+      std::vector<std::string> others = own;
+      std::erase_if(others,
+                    [&](const std::string& other) { return AreNumbered(name.text, other); });
+      name.suggestion = Suggestion(name.text, std::move(others));
     }
   }
   std::ranges::stable_sort(names_, {}, [](const Name& name) {

@@ -132,19 +132,28 @@ class Sampler {
       return pair;
     }
     for (int i = 0; i < kStatesTried && pair.size() < 2; ++i) {
-      Sample sample{.point = *parameters, .closed = Closing(contact)};
+      const std::optional<Point> point =
+          plan_.variables.empty() ? parameters : DrawParameters(failures, spread, &*parameters);
+      if (!point) continue;
+      Sample sample{.point = *point, .closed = Closing(contact)};
       draws_.State(failures, spread, sample.point);
       if (Constrain(sample)) keep(std::move(sample));
     }
     return pair;
   }
 
-  std::optional<Point> DrawParameters(int failures, Spread spread) {
+  // With `kept`, only the plan's variables are drawn anew.
+  std::optional<Point> DrawParameters(int failures, Spread spread, const Point* kept = nullptr) {
     Point point(model_.graph.symbol_count());
     allowance_.Spend(static_cast<int64_t>(point.size()) * kStatesTried);
     Row values;
     for (const double value : draws_.Parameters(failures, spread)) {
       values.emplace_back(value);
+    }
+    if (kept != nullptr) {
+      Row mixed = ValuesOf(model_.graph, model_.parameter_symbols, *kept);
+      for (const size_t i : plan_.variables) mixed[i] = values[i];
+      values = std::move(mixed);
     }
     Assign(model_.graph, model_.parameter_symbols, values, point);
     values = ties_.At(point, allowance_);

@@ -23,6 +23,8 @@ struct SamplePlan {
   // Otherwise inequalities are left open where closing them would leave nothing free to move.
   bool always_closed = false;
   bool always_open = false;  // Unless that leaves too few samples.
+  // The indices of the parameters that differ within a pair of samples, as the state does.
+  std::vector<size_t> variables;
 };
 
 // Formulas that are positive at every sample, or if they are not strict may be zero.
