@@ -61,6 +61,7 @@ absl::StatusOr<std::vector<Statement>> ParseAnswer(const SourceText& source,
       parse_internal::ReduceDerivatives(parse_internal::ReduceAlgebraCalls(tokens, scope), scope);
   ATWOOD_ASSIGN_OR_RETURN(statements::Unframed unframed,
                           statements::Unframe(source, tokens, answer, scope, graph));
+  const std::vector<statements::EntryLabel> labels = unframed.labels;
   ATWOOD_ASSIGN_OR_RETURN(
       std::vector<statements::Tokens> pieces,
       statements::DeclareOwnNames(source, std::move(unframed), answer, scope, graph));
@@ -78,8 +79,8 @@ absl::StatusOr<std::vector<Statement>> ParseAnswer(const SourceText& source,
   definitions.equations = true;
   if (!pieces.empty()) ATWOOD_RETURN_IF_ERROR(parse(pieces, definitions));
   if (answer.components > 0) {
-    ATWOOD_ASSIGN_OR_RETURN(formulas,
-                            statements::Components(source, formulas[0], answer.components, scope));
+    ATWOOD_ASSIGN_OR_RETURN(
+        formulas, statements::Components(source, formulas[0], labels, answer.components, scope));
   }
   for (const statements::Tokens& formula : formulas) {
     ATWOOD_RETURN_IF_ERROR(parse({&formula, 1}, answer));

@@ -14,6 +14,22 @@ namespace {
 // The tokens of each component, with none for one that is zero.
 using Parts = std::vector<std::vector<Token>>;
 
+// Whether it is a product with a 0 in it, which is how a factor in front of a vector leaves one.
+bool IsZero(const std::vector<Token>& part) {
+  const std::vector<size_t> partners = ClosingPartners(part);
+  bool has_zero = false;
+  for (size_t at = 0; at < part.size(); at = std::max(at, partners[at]) + 1) {
+    const Token& token = part[at];
+    if (at > 0 && (token.Is("+") || token.Is("-"))) return false;
+    const bool is_wrapped = partners[at] == at + 2;
+    const Token& factor = part[is_wrapped ? at + 1 : at];
+    const bool is_factor =
+        at == 0 || part[at - 1].Closes() || (at == 1 && (part[0].Is("+") || part[0].Is("-")));
+    has_zero = has_zero || (is_factor && factor.IsNumber() && factor.number == 0);
+  }
+  return has_zero;
+}
+
 class VectorReader {
  public:
   VectorReader(const SourceText& source, const Tokens& tokens, int count, const Scope& scope)
@@ -198,9 +214,22 @@ class VectorReader {
 }  // namespace
 
 absl::StatusOr<std::vector<Tokens>> Components(const SourceText& source, const Tokens& vector,
-                                               int count, const Scope& scope) {
-  ATWOOD_ASSIGN_OR_RETURN(
-      Parts parts, VectorReader(source, vector, count, scope).Vector({0, vector.size() - 1}, 0));
+                                               absl::Span<const EntryLabel> labels, int count,
+                                               const Scope& scope) {
+  const auto read = [&](int size) -> absl::StatusOr<Parts> {
+    ATWOOD_ASSIGN_OR_RETURN(
+        Parts typed, VectorReader(source, vector, size, scope).Vector({0, vector.size() - 1}, 0));
+    return InOrderOfLabels(std::move(typed), labels, {}, source.PlaceAt(vector[0].begin));
+  };
+  absl::StatusOr<Parts> found = read(count);
+  if (!found.ok() && count == 2) {
+    absl::StatusOr<Parts> in_space = read(3);
+    if (in_space.ok() && IsZero(in_space->back())) {
+      in_space->pop_back();
+      found = std::move(in_space);
+    }
+  }
+  ATWOOD_ASSIGN_OR_RETURN(Parts parts, std::move(found));
   const Token& end = vector.back();
   for (std::vector<Token>& part : parts) {
     if (part.empty()) part.push_back({Token::Kind::kNumber, "0", 0, end.begin, end.end});

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/formula/statements/entry_labels.h"
 
 namespace atwood::statements {
 namespace {
@@ -54,7 +55,9 @@ class Chooser {
     for (const size_t k : parts) {
       if (!formula.empty()) formula.back().text = std::string(",");
       for (Token& token : Formula(lines_[k])) formula.push_back(std::move(token));
+      unframed.labels.push_back(lines_[k].left);
     }
+    if (parts.size() == 1) unframed.labels = TupleOfLabels(lines_[parts[0]].left);
     return unframed;
   }
 
@@ -202,7 +205,7 @@ class Chooser {
   std::optional<std::pair<std::string, size_t>> AxisOf(size_t k) const {
     std::string name;
     for (const Token& token : lines_[k].left) name += token.text;
-    for (const char* axes : {"xyz", "123"}) {
+    for (const char* axes : {"xyz", "XYZ", "123"}) {
       const size_t at = name.find_last_of(axes);
       if (!lines_[k].named || at == std::string::npos) continue;
       const size_t axis = absl::string_view(axes).find(name[at]);
@@ -288,7 +291,7 @@ class Chooser {
 
 absl::StatusOr<Unframed> ChooseFormula(const SourceText& source, std::vector<Line> lines,
                                        const AnswerContext& answer, const Scope& scope) {
-  if (lines.size() == 1) return Unframed{{Formula(lines[0])}};
+  if (lines.size() == 1) return Unframed{{Formula(lines[0])}, {}, TupleOfLabels(lines[0].left)};
   return Chooser(source, std::move(lines), answer, scope).Choose();
 }
 

@@ -267,6 +267,11 @@ class Unframer {
         std::swap(chain[0], chain[1]);
       }
       while (EndsInRemark(chain)) chain.pop_back();
+      // In `F = (F_y, F_x) = ...` it is the list that says which component is which.
+      if (answer_.components > 0 && chains_.size() == 1 && chain.size() == 3 &&
+          list_.IsBracketed(chain[1]) && IsUnknown(list_[chain[1].begin + 1])) {
+        chain.erase(chain.begin());
+      }
       if (chain.size() > 1) {
         Write(chain[0], line.left);
         line.named = std::ranges::none_of(chain, &TokenRange::empty) &&

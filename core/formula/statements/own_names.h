@@ -24,7 +24,8 @@ using Tokens = std::vector<Token>;
 // An answer without its labels and lists: equations, or else definitions and then one formula.
 struct Unframed {
   std::vector<Tokens> statements;
-  std::vector<std::string> defined;  // For a formula, the name that each definition defines.
+  std::vector<std::string> defined;        // For a formula, the name that each definition defines.
+  std::vector<std::vector<Token>> labels;  // For a vector, those of its components as typed.
 };
 
 // The names that `statement` is made of, without primes, as often as they occur.

@@ -29,9 +29,13 @@ class Walker {
   Walker(const Domain& domain, const Line& line, Point from, Allowance& allowance)
       : domain_(domain), line_(line), from_(std::move(from)), allowance_(allowance) {}
 
-  std::optional<Station> StationAt(double at) const {
+  std::optional<Station> StationAt(double at, std::vector<Station>* unreached = nullptr) const {
     Point point = Moved(at);
-    if (!domain_.Settle(point, line_.closed, allowance_)) return std::nullopt;
+    bool never_comes = false;
+    if (!domain_.Settle(point, line_.closed, allowance_, &never_comes)) {
+      if (never_comes && unreached != nullptr) unreached->push_back({at, std::move(point)});
+      return std::nullopt;
+    }
     return Station{at, std::move(point)};
   }
 
@@ -221,7 +225,7 @@ Line LayLine(const Domain& domain, size_t variable, const Point& through,
   const Walker walker(domain, line, through, allowance);
   bool was_inside = false;
   for (size_t i = 0; i < places.size(); ++i) {
-    std::optional<Station> station = walker.StationAt(places[i]);
+    std::optional<Station> station = walker.StationAt(places[i], &line.unreached);
     if (i > 0 && station.has_value() != was_inside) {
       auto edge = was_inside ? walker.Edge(places[i - 1], places[i])
                              : walker.Edge(places[i], places[i - 1]);

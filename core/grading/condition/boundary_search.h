@@ -22,7 +22,8 @@ struct Station {
 struct Line {
   size_t variable = 0;  // Of Domain::variables().
   std::vector<bool> closed;
-  std::vector<Station> stations;  // In rising order.
+  std::vector<Station> stations;   // In rising order.
+  std::vector<Station> unreached;  // Where the instant of `at` never comes. They have no state.
 };
 
 // A point at which some equations hold, as nearly as doubles allow.

@@ -155,7 +155,7 @@ class ConditionJudge : public Judge {
   };
 
   absl::StatusOr<std::vector<Reading>> Read(absl::string_view content, Graph& graph) const {
-    ATWOOD_ASSIGN_OR_RETURN(const CompoundText text, CompoundText::OfAnswer(content));
+    ATWOOD_ASSIGN_OR_RETURN(const CompoundText text, TextOfCondition(content));
     ATWOOD_ASSIGN_OR_RETURN(const ConditionText cut, CutCondition(text, &reader_));
     ATWOOD_ASSIGN_OR_RETURN(const std::vector<CompoundReading> ways,
                             ReadCompound(reader_, cut.formulas, cut.definitions, graph));

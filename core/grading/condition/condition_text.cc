@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "core/grading/condition/own_terms.h"
 
 namespace atwood::condition_internal {
 namespace {
@@ -17,8 +20,6 @@ constexpr size_t kMostComparisons = 16, kMostAlternatives = 64;
 constexpr int kDeepestBrackets = 16;
 
 enum class Level : uint8_t { kList, kEither, kBoth, kChain };
-
-bool Compares(const Token& token) { return token.Relates() || token.Is("≠"); }
 
 bool IsWord(const Token& token, std::initializer_list<absl::string_view> words) {
   return token.kind == Token::Kind::kName &&
@@ -31,10 +32,13 @@ absl::string_view LatexOfSign(absl::string_view sign) {
 
 class Cutter {
  public:
-  Cutter(const CompoundText& text, const AnswerReader* reader) : text_(text), reader_(reader) {}
+  Cutter(const CompoundText& text, const AnswerReader* reader) : text_(text) {
+    if (reader != nullptr) own_.emplace(text, *reader);
+  }
 
   absl::StatusOr<ConditionText> Cut() && {
     ATWOOD_ASSIGN_OR_RETURN(cut_.alternatives, Join(text_.whole(), Level::kList, 0));
+    if (own_) ATWOOD_RETURN_IF_ERROR(std::move(*own_).Finish(cut_.formulas, cut_.definitions));
     return std::move(cut_);
   }
 
@@ -109,7 +113,7 @@ class Cutter {
   }
 
   absl::StatusOr<Alternatives> Join(Range range, Level level, int depth) {
-    if (level == Level::kChain) return Chain(range, depth);
+    if (level == Level::kChain) return Comparisons(range, depth);
     std::vector<Range> pieces = Split(range, level);
     if (level == Level::kList) TakeOutDefinitions(pieces);
     if (pieces.empty()) return NoComparison(range);
@@ -135,15 +139,29 @@ class Cutter {
 
   void TakeOutDefinitions(std::vector<Range>& pieces) {
     std::erase_if(pieces, [](Range piece) { return piece.empty(); });
-    // One alone is a condition with a misspelt name.
-    if (reader_ == nullptr || pieces.size() < 2) return;
-    std::vector<Range> rest;
+    if (!own_) return;
+    std::vector<Range> clauses;
+    std::vector<size_t> ends;  // Of each piece, in `clauses`.
     for (const Range piece : pieces) {
-      if (IsOwnDefinition(text_, piece, *reader_) && !HasComparison({piece.begin + 2, piece.end})) {
-        cut_.definitions.push_back(text_.TextOf(piece));
-      } else {
-        rest.push_back(piece);
+      const bool has_or = Split(piece, Level::kEither).size() > 1;
+      for (Range clause : has_or ? std::vector{piece} : Split(piece, Level::kBoth)) {
+        if (!clause.empty() && text_[clause.end - 1].Is(",")) --clause.end;
+        clauses.push_back(clause);
       }
+      ends.push_back(clauses.size());
+    }
+    // One alone is a condition with a misspelt name.
+    if (clauses.size() < 2) return;
+    const std::vector<bool> taken = own_->TakeDefinitions(clauses);
+    std::vector<Range> rest;
+    for (size_t i = 0, k = 0; i < pieces.size(); ++i) {
+      std::vector<Range> kept;
+      const size_t count = ends[i] - k;
+      for (; k < ends[i]; ++k) {
+        if (!taken[k]) kept.push_back(clauses[k]);
+      }
+      if (kept.size() == count) kept.assign(1, pieces[i]);
+      rest.insert(rest.end(), kept.begin(), kept.end());
     }
     pieces = std::move(rest);
   }
@@ -158,7 +176,7 @@ class Cutter {
     return all;
   }
 
-  absl::StatusOr<Alternatives> Chain(Range range, int depth) {
+  absl::StatusOr<Alternatives> Comparisons(Range range, int depth) {
     while (!range.empty() && IsWord(text_[range.begin], {"if", "iff", "when", "for", "only"})) {
       ++range.begin;
     }
@@ -176,23 +194,22 @@ class Cutter {
       all.push_back(cut_.comparisons.size());
       cut_.comparisons.push_back({left, right, sign});
     };
-    if (reader_ == nullptr && range.end == range.begin + 1 &&
+    if (!own_ && range.end == range.begin + 1 &&
         (text_[range.begin].IsName("stable") || text_[range.begin].IsName("unstable"))) {
       add(cut_.formulas.size(), cut_.formulas.size(), "");
       ATWOOD_RETURN_IF_ERROR(AddFormula(range));
       return Alternatives{all};
     }
-    size_t start = range.begin;
-    for (size_t at = range.begin; at < range.end; at = text_.After(at)) {
-      if (!Compares(text_[at])) continue;
-      if (cut_.comparisons.size() >= kMostComparisons) return TooMany(at);
-      ATWOOD_RETURN_IF_ERROR(AddFormula({start, at}));
-      add(cut_.formulas.size() - 1, cut_.formulas.size(), text_[at].text);
-      absl::StrAppend(&cut_.joints.back(), " ", LatexOfSign(text_[at].text), " ");
-      start = at + 1;
+    Chain chain = ChainOf(text_, range);
+    if (chain.signs.empty()) return NoComparison(range);
+    if (own_) own_->Shorten(chain);
+    for (size_t k = 0; k < chain.signs.size(); ++k) {
+      if (cut_.comparisons.size() >= kMostComparisons) return TooMany(chain.members[k].end);
+      ATWOOD_RETURN_IF_ERROR(AddFormula(chain.members[k]));
+      add(cut_.formulas.size() - 1, cut_.formulas.size(), chain.signs[k]);
+      absl::StrAppend(&cut_.joints.back(), " ", LatexOfSign(chain.signs[k]), " ");
     }
-    if (all.empty()) return NoComparison(range);
-    ATWOOD_RETURN_IF_ERROR(AddFormula({start, range.end}));
+    ATWOOD_RETURN_IF_ERROR(AddFormula(chain.members.back()));
     return Alternatives{all};
   }
 
@@ -218,7 +235,7 @@ class Cutter {
   }
 
   const CompoundText& text_;
-  const AnswerReader* const reader_;
+  std::optional<OwnTerms> own_;  // A key has none.
   ConditionText cut_;
 };
 
@@ -242,6 +259,26 @@ std::string ConditionText::Latex(absl::Span<const std::string> latex) const {
   std::string whole = joints[0];
   for (size_t i = 0; i < latex.size(); ++i) absl::StrAppend(&whole, latex[i], joints[i + 1]);
   return whole;
+}
+
+absl::StatusOr<CompoundText> TextOfCondition(absl::string_view answer) {
+  std::string plain = absl::StrReplaceAll(answer, {{"\r\n", "\n"}, {"=<", "<="}});
+  ATWOOD_ASSIGN_OR_RETURN(const CompoundText text, CompoundText::OfAnswer(plain));
+  const size_t end = text.whole().end;
+  const auto parts = [&](size_t at) {
+    return text[at].Is(";") || text[at].Is(",") || text[at].Is("∨") ||
+           IsWord(text[at], {"and", "or", "where", "with"});
+  };
+  for (size_t at = 0; at < end; ++at) {
+    if (text.Typed(at) != "=>") continue;
+    bool before = false, after = false;
+    for (size_t i = at; i > 0 && !parts(i - 1); --i) before = before || Compares(text[i - 1]);
+    for (size_t i = at + 1; i < end && !parts(i); ++i) after = after || Compares(text[i]);
+    // In `h => h_min = 5R/2` a comparison follows, but none comes before.
+    const bool opens = at == 0 || parts(at - 1);
+    if (!opens && !(before && after)) std::swap(plain[text[at].begin], plain[text[at].begin + 1]);
+  }
+  return CompoundText::OfAnswer(plain);
 }
 
 absl::StatusOr<ConditionText> CutCondition(const CompoundText& text, const AnswerReader* reader) {

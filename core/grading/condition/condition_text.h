@@ -35,6 +35,10 @@ struct ConditionText {
   std::vector<std::string> joints = {""};  // The LaTeX before, between and after `formulas`.
 };
 
+// A student's answer, with `=<` as `<=`, and `=>` as `>=` unless it leads from one comparison to
+// another.
+absl::StatusOr<CompoundText> TextOfCondition(absl::string_view answer);
+
 // `reader` is that of a student's answer, which may define names; for a key it is null.
 absl::StatusOr<ConditionText> CutCondition(const CompoundText& text, const AnswerReader* reader);
 

@@ -205,13 +205,15 @@ absl::Status Domain::PrepareRuns() {
   return absl::OkStatus();
 }
 
-bool Domain::RunTo(Point& point, Allowance& allowance) const {
+bool Domain::RunTo(Point& point, Allowance& allowance, bool* unreached) const {
   constexpr int64_t kOperationsPerMillisecond = 30'000;
   if (allowance.spent() || !runs_->IsAssumed(point, false)) return false;
   InstantSampler run = *runs_;
   std::optional<Point> reached = run.Follow(point, true);
   allowance.Spend((runs_->work_left() - run.work_left()) * kOperationsPerMillisecond /
                   kWorkPerMillisecond);
+  // Frequencies are found only after the run, so without one they would be stale.
+  if (unreached != nullptr) *unreached = !reached && !needs_.frequencies;
   if (!reached) return false;
   point = *std::move(reached);
   return runs_->IsAssumed(point, true);
@@ -239,10 +241,10 @@ Domain::Needs Domain::NeedsOf(const Graph& graph, absl::Span<const Expr> formula
 }
 
 bool Domain::Settle(Point& point, const std::vector<bool>& closed, Needs needs,
-                    Allowance& allowance) const {
+                    Allowance& allowance, bool* unreached) const {
   if (!space_->SettleParameters(point, allowance)) return false;
-  if (needs.state &&
-      !(runs_ ? RunTo(point, allowance) : space_->SettleState(point, closed, allowance))) {
+  if (needs.state && !(runs_ ? RunTo(point, allowance, unreached)
+                             : space_->SettleState(point, closed, allowance))) {
     return false;
   }
   if (!needs.frequencies) return true;
@@ -254,9 +256,11 @@ bool Domain::Settle(Point& point, const std::vector<bool>& closed, Needs needs,
   return true;
 }
 
-bool Domain::Settle(Point& point, const std::vector<bool>& closed, Allowance& allowance) const {
+bool Domain::Settle(Point& point, const std::vector<bool>& closed, Allowance& allowance,
+                    bool* unreached) const {
   const auto is_principal = [&](int rank) { return point[rank].size() < std::numbers::pi; };
-  return Settle(point, closed, needs_, allowance) && (runs_ || space_->Admits(point, allowance)) &&
+  return Settle(point, closed, needs_, allowance, unreached) &&
+         (runs_ || space_->Admits(point, allowance)) &&
          std::ranges::all_of(principal_angles_, is_principal);
 }
 

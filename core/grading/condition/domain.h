@@ -44,10 +44,12 @@ class Domain {
   Needs NeedsOf(const Graph& graph, absl::Span<const Expr> formulas) const;
 
   // Brings the rest of `point` into line with its variables, and says whether it is in the domain.
-  bool Settle(Point& point, const std::vector<bool>& closed, Allowance& allowance) const;
+  // If it is not, only because the instant of `at` never comes, `unreached` is set.
+  bool Settle(Point& point, const std::vector<bool>& closed, Allowance& allowance,
+              bool* unreached = nullptr) const;
   // The same, but only as far as is needed, and with no regard to `assume`.
-  bool Settle(Point& point, const std::vector<bool>& closed, Needs needs,
-              Allowance& allowance) const;
+  bool Settle(Point& point, const std::vector<bool>& closed, Needs needs, Allowance& allowance,
+              bool* unreached = nullptr) const;
 
  private:
   Domain(const Assignment& assignment, const Part& part, Setup setup);
@@ -58,7 +60,7 @@ class Domain {
   bool KeyFailsSomewhere() const;
   void ChooseVariables();
   absl::Status PrepareRuns();
-  bool RunTo(Point& point, Allowance& allowance) const;
+  bool RunTo(Point& point, Allowance& allowance, bool* unreached) const;
 
   const Assignment& assignment_;
   const Part& part_;

@@ -54,6 +54,7 @@ Survey::Survey(const Domain& domain)
   for (const Line& line : lines_) {
     std::vector<Truth>& truths = on_lines_.emplace_back();
     for (const Station& station : line.stations) truths.push_back(KeyAt(station.point, reading));
+    MarkUnreached(line, reading);
     const Expr symbol = domain.variables()[line.variable].symbol;
     if (std::ranges::count(truths, Truth::kTrue) > 0 &&
         std::ranges::count(truths, Truth::kFalse) > 0 &&
@@ -64,6 +65,26 @@ Survey::Survey(const Domain& domain)
   complete_ =
       !reading.spent() &&
       (!laying.spent() || lines_.size() >= std::max(enough_lines, 2 * domain.variables().size()));
+}
+
+// Beyond a border at which the key fails, an answer must fail too. That is not asked if a margin
+// nears zero on the way out, since a right formula may then have its boundary out there.
+void Survey::MarkUnreached(const Line& line, Allowance& allowance) {
+  constexpr double kSteady = 1 - 1e-6;
+  const std::vector<Station>& stations = line.stations;
+  if (stations.size() < 2) return;
+  for (const Station& beyond : line.unreached) {
+    const bool is_below = beyond.at < stations.front().at;
+    if (!is_below && beyond.at < stations.back().at) continue;
+    const Point& edge = (is_below ? stations.front() : stations.back()).point;
+    const Row outer = key_.Features(edge, allowance);
+    const Row inner = key_.Features(stations[is_below ? 1 : stations.size() - 2].point, allowance);
+    bool stays_false = KeyAt(edge, allowance) == Truth::kFalse;
+    for (size_t k = 0; k < not_real_.size(); ++k) {
+      stays_false = stays_false && outer[k].size() >= kSteady * inner[k].size();
+    }
+    if (stays_false) unreached_.push_back(beyond.point);
+  }
 }
 
 Truth Survey::KeyAt(const Point& point, Allowance& allowance) const {
@@ -83,8 +104,8 @@ bool Survey::Found(Truth truth) const {
 }
 
 size_t Survey::bytes() const {
-  size_t points = 3 * solutions_.size() + 3 * domain_.samples().size();
-  for (const Line& line : lines_) points += line.stations.size();
+  size_t points = unreached_.size() + 3 * solutions_.size() + 3 * domain_.samples().size();
+  for (const Line& line : lines_) points += line.stations.size() + line.unreached.size();
   return points * (sizeof(Station) + sizeof(Ball) * domain_.samples().front().point.size());
 }
 
@@ -126,6 +147,12 @@ Overlap Survey::Compare(const Gauge& answer, Allowance& allowance) const {
   }
   for (size_t i = 0; i < solutions_.size(); ++i) {
     trials.push_back({&Overlap::solved, on_solutions_[i], answer.Sides(solutions_[i], allowance)});
+  }
+  for (const Point& point : unreached_) {
+    if (answer.needs().state) break;  // There is no state to judge it by.
+    std::vector<Side> sides = sides_of(answer.Features(point, allowance));
+    if (condition.At(sides, strict) != Truth::kTrue) continue;
+    trials.push_back({&Overlap::far, Truth::kFalse, std::move(sides)});
   }
   const auto count = [&](absl::Span<const Truth> not_real) {
     Overlap overlap;

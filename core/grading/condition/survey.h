@@ -56,6 +56,7 @@ class Survey {
  private:
   struct Trial;
 
+  void MarkUnreached(const Line& line, Allowance& allowance);
   Truth KeyAt(const Point& point, Allowance& allowance) const;
   Truth KeyAt(const Solution& solution, Allowance& allowance) const;
 
@@ -66,6 +67,7 @@ class Survey {
   std::vector<std::vector<Truth>> on_lines_;
   std::vector<Solution> solutions_;
   std::vector<Truth> on_solutions_;
+  std::vector<Point> unreached_;  // The instant never comes there, and an answer must not hold.
   std::vector<Expr> decisive_;
   bool complete_ = false;
 };

@@ -6,11 +6,14 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "core/formula/statements/entry_labels.h"
+#include "core/grading/mode/relations.h"
 
 namespace atwood::mode_internal {
 namespace {
 
 using Range = CompoundText::Range;
+using statements::EntryLabel;
 
 class Cutter {
  public:
@@ -24,7 +27,16 @@ class Cutter {
     std::vector<Range> entries = Split(whole);
     TakeOutDefinitions(entries);
     std::optional<SourceText> factor;
-    if (entries.size() == 1) entries = Unwrap(entries[0], factor);
+    if (auto solved = SolveRelations(text_, entries, reader_, coordinates_)) {
+      cut_.formulas = *std::move(solved);
+      return std::move(cut_);
+    }
+    std::vector<EntryLabel> labels;
+    if (entries.size() == 1) {
+      labels = TupleBefore(entries[0]);
+      entries = Unwrap(entries[0], factor);
+    }
+    if (labels.empty()) labels = TakeLabels(entries);
     if (entries.size() != coordinates_.size()) {
       return BadInput(text_.PlaceOf(0),
                       absl::StrCat("the shape needs ", coordinates_.size(),
@@ -33,7 +45,9 @@ class Cutter {
                       "give a list of the amplitudes of " + QuotedList(coordinates_) +
                           ", with commas between them");
     }
-    for (const Range entry : InOrder(entries)) cut_.formulas.push_back(text_.TextOf(entry));
+    ATWOOD_ASSIGN_OR_RETURN(entries, statements::InOrderOfLabels(std::move(entries), labels,
+                                                                 coordinates_, text_.PlaceOf(0)));
+    for (const Range entry : entries) cut_.formulas.push_back(text_.TextOf(entry));
     if (factor) cut_.formulas.push_back(*std::move(factor));
     return std::move(cut_);
   }
@@ -51,7 +65,8 @@ class Cutter {
     std::vector<Range> pieces = {range};
     for (size_t at = range.begin; at < range.end; at = text_.After(at)) {
       const Token& token = text_[at];
-      const bool is_mark = token.Is(",") || token.Is(";") || token.Is("\\\\") || token.Is(":");
+      const bool is_mark = token.Is(",") || token.Is(";") || token.Is("\\\\") || token.Is(":") ||
+                           token.IsName("and");
       // The columns of LaTeX's `array` are parted by an &, which is no token.
       const bool follows_gap = at > pieces.back().begin &&
                                (StartsLine(at) || absl::StrContains(text_.GapBefore(at), '&'));
@@ -128,17 +143,44 @@ class Cutter {
     return Listed(*list);
   }
 
-  // Entries that each name their coordinate may come in any order.
-  std::vector<Range> InOrder(const std::vector<Range>& entries) const {
-    std::vector<Range> ordered(entries.size());
-    for (const Range entry : entries) {
-      if (entry.begin + 2 >= entry.end || !text_[entry.begin + 1].Is("=")) return entries;
-      const auto name = std::ranges::find(
-          coordinates_, Respell(text_[entry.begin].text, coordinates_).value_or(""));
-      if (name == coordinates_.end()) return entries;
-      ordered[name - coordinates_.begin()] = {entry.begin + 2, entry.end};
+  EntryLabel TokensOf(Range range) const { return {&text_[range.begin], &text_[range.end]}; }
+
+  // The first `=` outside brackets, or the end.
+  size_t EqualsIn(Range range) const {
+    size_t at = range.begin;
+    while (at < range.end && !text_[at].Is("=")) at = text_.After(at);
+    return std::min(at, range.end);
+  }
+
+  // The labels of `(y, x) = (1, 2)`.
+  std::vector<EntryLabel> TupleBefore(Range range) const {
+    for (size_t at = EqualsIn(range); at < range.end; at = EqualsIn(range)) {
+      std::vector<EntryLabel> labels = statements::TupleOfLabels(TokensOf({range.begin, at}));
+      if (!labels.empty()) return labels;
+      range.begin = at + 1;
     }
-    return std::ranges::any_of(ordered, &Range::empty) ? entries : ordered;
+    return {};
+  }
+
+  // Those of `y = 1, x = 2`, or of `y : x = 1 : 2`, which is left as `1 : 2`.
+  std::vector<EntryLabel> TakeLabels(std::vector<Range>& entries) const {
+    const size_t count = coordinates_.size();
+    const auto is_labelled = [&](Range entry) { return EqualsIn(entry) < entry.end; };
+    std::vector<EntryLabel> labels;
+    if (entries.size() == 2 * count - 1 && is_labelled(entries[count - 1]) &&
+        std::ranges::count_if(entries, is_labelled) == 1) {
+      for (size_t k = 0; k < count; ++k) {
+        labels.push_back(TokensOf({entries[k].begin, EqualsIn(entries[k])}));
+      }
+      entries.erase(entries.begin(), entries.begin() + static_cast<ptrdiff_t>(count - 1));
+      entries[0].begin = EqualsIn(entries[0]) + 1;
+      return labels;
+    }
+    for (const Range entry : entries) {
+      const size_t equals = EqualsIn(entry);
+      labels.push_back(equals < entry.end ? TokensOf({entry.begin, equals}) : EntryLabel());
+    }
+    return labels;
   }
 
   const CompoundText& text_;

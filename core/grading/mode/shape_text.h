@@ -1,6 +1,6 @@
 // Cuts the text of a mode's shape into its entries. It may be a list with or without brackets, a
-// row or a column of LaTeX, a ratio `1 : 2`, or `x = 1, y = 2`. A list in brackets may have a
-// label, a factor on either side, and a sign of transposition.
+// row or a column of LaTeX, a ratio `1 : 2`, `x = 1, y = 2`, or relations. A list in brackets may
+// have a label, a factor on either side, and a sign of transposition.
 
 #ifndef ATWOOD_CORE_GRADING_MODE_SHAPE_TEXT_H_
 #define ATWOOD_CORE_GRADING_MODE_SHAPE_TEXT_H_

@@ -1,7 +1,6 @@
 #include "core/grading/vector/typed_vector.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <utility>
 
@@ -12,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "core/data/headings/typed_text.h"
+#include "core/formula/statements/entry_labels.h"
 #include "core/formula/tokens/plain_vector.h"
 #include "core/grading/number/typed_number.h"
 
@@ -36,6 +36,8 @@ std::string Plain(absl::string_view typed) {
         &text);
   }
   absl::StrReplaceAll({{"&=", "="},
+                       {"≈", "="},
+                       {"\\approx", "="},
                        {"&", ";"},
                        {"\\displaylines", ""},
                        {"\\begin{array}{c}", ""},
@@ -89,6 +91,19 @@ void ShareLastUnit(Texts& texts, size_t last) {
   }
 }
 
+// None if it cannot be read.
+std::vector<Token> TokensOf(const std::string& label) {
+  absl::StatusOr<std::vector<Token>> tokens = Tokenize({label}, 0, Dialect::kAnswer);
+  if (!tokens.ok()) return {};
+  tokens->pop_back();
+  return *std::move(tokens);
+}
+
+bool IsZero(const std::string& text) {
+  const absl::StatusOr<TypedNumber> number = ReadTypedNumber(text, std::nullopt);
+  return number.ok() && number->magnitude == 0;
+}
+
 class Splitter {
  public:
   explicit Splitter(size_t size) : size_(size) {}
@@ -100,7 +115,14 @@ class Splitter {
     if (entries.size() > 1) return List(std::move(entries));
     const std::string& whole = entries[0];
     const Texts sides = Pieces(whole, [&](size_t at) { return whole[at] == '='; });
-    if (sides.size() > 1) return Split(sides.back().substr(1), depth + 1);
+    if (sides.size() > 1) {
+      ATWOOD_ASSIGN_OR_RETURN(Texts texts, Split(sides.back().substr(1), depth + 1));
+      std::vector<statements::EntryLabel> labels;
+      for (size_t k = 0; k + 1 < sides.size() && labels.empty(); ++k) {
+        labels = statements::TupleOfLabels(TokensOf(sides[k].substr(k == 0 ? 0 : 1)));
+      }
+      return statements::InOrderOfLabels(std::move(texts), labels, {}, {});
+    }
     for (size_t at = 0; (at = whole.find_first_of("([{", at)) != kNone;) {
       const size_t close = ClosingBracket(whole, at);
       if (close == kNone) break;
@@ -145,19 +167,13 @@ class Splitter {
 
   absl::StatusOr<Texts> List(Texts entries) const {
     if (entries.size() != size_) return WrongCountOfComponents({}, entries.size(), size_);
-    std::map<size_t, std::string> by_axis;
+    std::vector<statements::EntryLabel> labels;
     for (const std::string& entry : entries) {
-      const size_t equals = entry.find('=');
-      const size_t axis = equals == kNone ? kNone : entry.find_last_of("xyz", equals);
-      if (axis != kNone) by_axis[entry[axis]] = entry;
-    }
-    if (by_axis.size() == size_) {
-      if (by_axis.rbegin()->first != 'x' + size_ - 1) return NoVector();
-      entries.clear();
-      for (const auto& [axis, entry] : by_axis) entries.push_back(entry);
+      const size_t end = entry.find_first_of("=:");
+      labels.push_back(TokensOf(entry.substr(0, end == kNone ? 0 : end)));
     }
     if (!absl::StrContains(entries.back(), '=')) ShareLastUnit(entries, size_ - 1);
-    return entries;
+    return statements::InOrderOfLabels(std::move(entries), labels, {}, {});
   }
 
   absl::StatusOr<Texts> Scaled(std::string before, Texts texts, const std::string& after) const {
@@ -237,7 +253,14 @@ absl::StatusOr<std::vector<std::string>> SplitTypedVector(absl::string_view type
   if (typed.size() > kMaxTypedNumberBytes) {
     return BadInput({}, absl::StrCat("a vector may have at most ", kMaxTypedNumberBytes, " bytes"));
   }
-  return Splitter(size).Split(Plain(typed), 0);
+  const std::string text = Plain(typed);
+  absl::StatusOr<Texts> texts = Splitter(size).Split(text, 0);
+  if (texts.ok() || size != 2) return texts;
+  // A plane vector may have a third component of 0.
+  absl::StatusOr<Texts> in_space = Splitter(3).Split(text, 0);
+  if (!in_space.ok() || !IsZero(in_space->back())) return texts;
+  in_space->pop_back();
+  return in_space;
 }
 
 }  // namespace atwood

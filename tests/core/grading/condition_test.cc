@@ -193,6 +193,52 @@ TEST(Condition, TakesTheStudentsOwnNames) {
                  {"W = sqrt(k/m); G = b/m; G < W"}, {"W = sqrt(k/m); G < W"});
 }
 
+TEST(Condition, TellsDefinitionsAndLabelsFromComparisons) {
+  ExpectVerdicts(OnePart(kCylinder, "{kind: condition, answer: x' = a*phi'}", kOnSlope),
+                 {"v = x'; ω = phi'; v = a ω"}, {"v = x'; ω = phi'; v = 2 a ω"});
+  ExpectVerdicts(OnePart(kSpring, "{kind: condition, answer: b^2 = 4*m*k, using: []}"),
+                 {"γ = b/(2m); ω0 = sqrt(k/m); γ = ω0", "γ = ω0 where γ = b/(2m), ω0 = sqrt(k/m)",
+                  "Δ = b^2 - 4 m k = 0", "ζ = b/(2 sqrt(m k)); ζ = 1", "ζ = b/(2 sqrt(m k)) = 1",
+                  "b = 2 sqrt(m k) = 7.48"},
+                 {"γ = b/m; ω0 = sqrt(k/m); γ = ω0", "ζ = b/(2 sqrt(m k)); ζ = 2"});
+  ExpectVerdicts(OnePart(kSpring, "{kind: condition, answer: b^2 < 4*m*k, using: []}"),
+                 {"b < 2 m W where W^2 = k/m", "W^2 = k/m; b < 2mW", "γ < W, γ = b/(2m), W^2 = k/m",
+                  "γ = b/(2m) and W = sqrt(k/m) and γ < W", "Δ = b^2 - 4 m k < 0",
+                  "b < b_c = 2 sqrt(m k)", "b < 2 sqrt(m k) = 7.5 kg/s", "b^2 =< 4 m k",
+                  "4 m k => b^2", "b^2 < 4 m k => b < 2 sqrt(m k)"},
+                 {"b < m W where W^2 = k/m", "Δ = b^2 - 4 m k > 0", "b^2 => 4 m k",
+                  "b < b_c = 7.48", "b < 2 sqrt(m k) = 2 m w"},
+                 {"b < b_c", "b < b_c < 2 sqrt(m k)"});
+}
+
+TEST(Condition, DoesNotHoldWhereTheInstantNeverComes) {
+  const std::string swing =
+      "{parameters: {m: 1 kg, l: 1 m, g: 9.81 m/s^2, v0: 8 m/s}, coordinates: [theta], "
+      "lagrangian: m*l^2*theta'^2/2 + m*g*l*cos(theta), initial: {theta: 0 rad, theta': v0/l}, "
+      "events: {top: theta = pi}, duration: 5 s}";
+  ExpectVerdicts(OnePart(swing, "{kind: condition, at: top, answer: l*theta'^2 >= g}"),
+                 {"v0^2 >= 5 g l"},
+                 {"v0^2 >= 5 g l or v0^2 < 3 g l", "(v0^2 - 5 g l) (v0^2 - 3 g l) > 0"});
+  ExpectVerdicts(OnePart(swing, "{kind: condition, at: top, answer: l*theta'^2 < g}"),
+                 {"v0^2 < 5 g l", "4 g l < v0^2 < 5 g l"}, {"v0^2 < 6 g l"});
+}
+
+TEST(Condition, ABoundBeyondZeroGivesAParameterBothSigns) {
+  const auto grader = OrFail(Grader::Make(R"(
+parameters: {k: 2 N/m, x: 0.1 m, E: 1 J}
+parts:
+  both: {kind: condition, answer: k*x^2/2 <= E, assume: [x > -100]}
+  one: {kind: condition, answer: k*x^2/2 <= E, assume: [x < 100]}
+)",
+                                          "a.yaml"));
+  const auto verdict = [&](int part, const char* answer) {
+    return NameOf(OrFail(grader->Assess(part, "", {answer})).verdict);
+  };
+  EXPECT_EQ(verdict(0, "|x| <= sqrt(2E/k)"), "correct");
+  EXPECT_EQ(verdict(0, "x <= sqrt(2E/k)"), "incorrect");
+  EXPECT_EQ(verdict(1, "x <= sqrt(2E/k)"), "correct");
+}
+
 TEST(Condition, RefusesUnsoundParts) {
   const auto fault = [](const std::string& rest) {
     return OnePart(kSpring, absl::StrCat("{kind: condition, ", rest, "}")).Fault();

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "core/grading/grader.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -64,6 +65,37 @@ TEST(Mode, CountsFromTheLowestFrequencyWithZeros) {
   }
   EXPECT_EQ(OnePart(kMolecule, Mode(3)).VerdictOn("1, -8/3, 1"), "incorrect");
   EXPECT_THAT(OnePart(kMolecule, Mode(4)).Fault(), HasSubstr("from 1 to 3"));
+}
+
+TEST(Mode, PutsEntriesWhereTheirLabelsSay) {
+  const OnePart cart(
+      "{parameters: {m: 1, l: 1.5, g: 9.81, M: 2}, coordinates: [x, theta], initial: {x: 0, theta: "
+      "0.3}, lagrangian: (M + m)*x'^2/2 + m*l*x'*theta'*cos(theta) + m*l^2*theta'^2/2 + "
+      "m*g*l*cos(theta)}",
+      Mode(2, "x: 0, theta: 0"));
+  for (const char* form : {"(θ, x) = (@, #)", "θ_0 = @, x_0 = #", "A_θ = @, A_x = #",
+                           "θ : x = @ : #", "A2 = @, A1 = #", "X = # and θ = @",
+                           "v = (A_θ, A_x) = 2 (@, #)", "x/θ = (#)/(@)", "θ = (@) x/(#)"}) {
+    const std::string ratio = "-m l/(M + m)";
+    EXPECT_EQ(cart.Says(absl::StrReplaceAll(form, {{"@", "1"}, {"#", ratio}})), "correct") << form;
+    EXPECT_EQ(cart.VerdictOn(absl::StrReplaceAll(form, {{"#", "1"}, {"@", ratio}})), "incorrect")
+        << form;
+  }
+  for (const char* each : {"x = 1, x = 2", "(θ, θ) = (1, 2)", "θ = 1, q = 2"}) {
+    EXPECT_EQ(cart.VerdictOn(each), "invalid") << each;
+  }
+}
+
+TEST(Mode, ReadsRelationsBetweenAmplitudes) {
+  const OnePart drift(kMolecule, Mode(1)), stretch(kMolecule, Mode(2));
+  EXPECT_EQ(drift.Says("x = y = z"), "correct");
+  EXPECT_EQ(drift.Says("A_x = A_y = A_z = 1"), "correct");
+  EXPECT_EQ(stretch.Says("x = -z, y = 0"), "correct");
+  EXPECT_EQ(stretch.VerdictOn("x = z, y = 0"), "incorrect");
+  EXPECT_EQ(drift.VerdictOn("x = y^2, y = z"), "incorrect");
+  for (const char* each : {"x = y", "x = y, y = z, z = 2 x", "x = y, z = z"}) {
+    EXPECT_EQ(drift.VerdictOn(each), "invalid") << each;
+  }
 }
 
 TEST(Mode, TakesAnyMixtureOfEqualFrequencies) {

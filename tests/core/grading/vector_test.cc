@@ -143,6 +143,27 @@ TEST(VectorOfNumbers, FollowsTheStudentsValues) {
   }
 }
 
+TEST(Vectors, ComponentsGoWhereTheirLabelsSay) {
+  const OnePart numbers(kThrow, "{kind: number, answer: [u, w]}");
+  const OnePart formulas(kThrow, "{kind: formula, answer: [u, w]}");
+  const auto expect = [](const OnePart& part, const char* form, const char* x, const char* y) {
+    EXPECT_EQ(part.Says(absl::StrReplaceAll(form, {{"@", x}, {"#", y}})), "correct") << form;
+    EXPECT_EQ(part.VerdictOn(absl::StrReplaceAll(form, {{"@", y}, {"#", x}})), "incorrect") << form;
+  };
+  for (const char* form :
+       {"v2 = #, v1 = @", "V_Y = #, V_X = @", "vy_max = #, vx_max = @", "(v_y, v_x) = (#, @)",
+        "v = (v_y, v_x) = (#, @)", "(@, #, 0)", "2 (@/2, #/2, 0)", "v_z = 0, v_y = #, v_x = @"}) {
+    expect(numbers, form, "3", "14");
+    expect(formulas, form, "u", "w");
+  }
+  expect(numbers, "y velocity = #, x velocity = @", "3", "14");
+  for (const char* answer : {"v_x = 3, v_x = 14", "(v_y, v_y) = (3, 14)", "(3, 14, 1)",
+                             "(3, 14, 0 + 1)", "v_y = 3, q = 14"}) {
+    EXPECT_EQ(numbers.VerdictOn(answer), "invalid") << answer;
+    EXPECT_EQ(formulas.VerdictOn(answer), "invalid") << answer;
+  }
+}
+
 TEST(Vectors, AnUnsoundPartSaysWhatToWrite) {
   EXPECT_THAT(OnePart(kThrow, "{kind: number, answer: [u]}").Fault(), HasSubstr("from 2 to 6"));
   EXPECT_THAT(OnePart(kThrow, "{kind: number, answer: [u, w], uncertainty: u}").Fault(),

@@ -45,6 +45,7 @@ absl::StatusOr<std::unique_ptr<const SampleSpace>> SampleSpace::Make(const Assig
     const Expr symbol = model.parameter_symbols[i];
     if (setup.ties[i] == symbol) space->AddVariable(symbol, draws.IsAngle(i));
   }
+  for (Variable& parameter : space->variables_) space->OpenSign(graph, parameter);
   space->AddVariable(model.time, false);
   for (size_t i = 0; i < model.coordinates.size(); ++i) {
     const Coordinate& q = model.coordinates[i];
@@ -61,6 +62,29 @@ absl::StatusOr<std::unique_ptr<const SampleSpace>> SampleSpace::Make(const Assig
     if (kinematic) space->accelerations_.Apply(sample.closed, sample.point, allowance);
   }
   return space;
+}
+
+// A bound on a parameter alone that lies beyond zero, as in `x > -100`, gives it both signs.
+void SampleSpace::OpenSign(const Graph& graph, Variable& variable) const {
+  constexpr double kLittle = 1e-3;
+  if (variable.either_sign) return;
+  Allowance allowance(1'000'000);
+  Point point = samples().front().point;
+  point[variable.rank] = Ball(0);
+  const Row at_zero = margin_values_.At(point, allowance);
+  point[variable.rank] = Ball(-kLittle * variable.values[variable.values.size() / 2]);
+  const Row beyond = margin_values_.At(point, allowance);
+  const auto is_other = [&](Expr e) {
+    return e != variable.symbol && graph[e].op == Op::kSymbol && graph[e].roles != 0;
+  };
+  for (size_t k = 0; k < at_zero.size() && !variable.either_sign; ++k) {
+    variable.either_sign = at_zero[k].finite() && at_zero[k].value() > 0 &&
+                           beyond[k].value() < at_zero[k].value() &&
+                           std::ranges::none_of(graph.Beneath({margins_.formulas[k]}), is_other);
+  }
+  if (!variable.either_sign) return;
+  for (const double value : std::vector(variable.values)) variable.values.push_back(-value);
+  std::ranges::sort(variable.values);
 }
 
 void SampleSpace::AddVariable(Expr symbol, bool angle) {

@@ -47,6 +47,7 @@ class SampleSpace {
 
  private:
   SampleSpace(const Setup& setup, Graph& graph, const Laws& laws, Margins margins, bool kinematic);
+  void OpenSign(const Graph& graph, Variable& variable) const;
   void AddVariable(Expr symbol, bool angle);
 
   const Setup& setup_;
