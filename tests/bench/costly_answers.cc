@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/substitute.h"
 
 namespace atwood {
 namespace {
@@ -53,6 +54,18 @@ Named Formulas(int n) {
            })}};
 }
 
+// Answers that are many statements, where those above are one long formula.
+Named Statements(int n) {
+  const auto each = [n](const char* pattern) {
+    return Joined(n, [&](int i) { return absl::Substitute(pattern, i, i - 1); });
+  };
+  return {{"definitions", absl::StrCat("u0 = r;", each("u$0 = sin(u$1) + u$1 theta;"), "u", n)},
+          {"unknowns",
+           absl::StrCat("u0 = r'';", each("u$0 + r u$1 = theta'' + u$1 m;"), "m u", n, " = g")},
+          {"inequalities", each("sin($0 r) < 2 + $0 theta'^2 and ") + "r > 0"},
+          {"alternatives", each("sin($0 r) > 2 + theta'^2 or ") + "r < 0"}};
+}
+
 void ForEachTable(const AnswerVisitor& visit) {
   const auto filled = [](const std::string& start, const std::string& piece) {
     return start + Repeated(piece, (kTableBytes - start.size()) / piece.size());
@@ -92,6 +105,28 @@ void ForEachCostlyAnswer(const AnswerVisitor& visit) {
     }
   }
   ForEachTable(visit);
+}
+
+void ForEachCostlyAnswerOfOtherKinds(const AnswerVisitor& visit) {
+  for (int n = 4; n < 20'000; n *= 2) {
+    Named answers = Formulas(n);
+    answers.merge(Statements(n));
+    for (const auto& [name, text] : answers) {
+      const std::string label = absl::StrCat(n, " ", name);
+      for (const char* part :
+           {"condition", "hamilton", "unknowns", "instant", "series", "relation", "uncertain"}) {
+        visit(part, label, text);
+      }
+      // A right answer is the costliest, since nothing ends its trials early.
+      const std::string nothing = absl::StrCat("(", text, ") - (", text, ")");
+      visit("condition", label,
+            absl::StrCat("m r theta'^2 + m g cos(theta) + ", nothing, " > k (r - l)"));
+      visit("mode", label, absl::StrCat("(1, ", nothing, ")"));
+      visit(
+          "vector", label,
+          absl::StrCat("(m r' + ", nothing, ", m r theta' + ", nothing, ", m g + ", nothing, ")"));
+    }
+  }
 }
 
 }  // namespace atwood

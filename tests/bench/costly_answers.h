@@ -13,6 +13,8 @@ using AnswerVisitor =
 
 // One at a time, since many have 20 MiB.
 void ForEachCostlyAnswer(const AnswerVisitor& visit);
+// The same for tests/bench/models/every-kind.yaml.
+void ForEachCostlyAnswerOfOtherKinds(const AnswerVisitor& visit);
 
 }  // namespace atwood
 

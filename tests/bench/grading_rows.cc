@@ -161,18 +161,22 @@ void CostliestRow(Bench& bench) {
   constexpr double kMostSeconds = 1.5;
   constexpr int kShown = 8;
   MeteredServer server;
-  auto request = RequestOn<v1::GradeAnswerRequest>(ProjectFile(kAssignmentFile));
-  OrFail(server.client().GetProblem(RequestOn<v1::GetProblemRequest>(request.assignment().text())));
   std::multimap<double, std::string, std::greater<>> costs;
-  ForEachCostlyAnswer([&](const std::string& part, const std::string& name,
-                          const std::string& bytes) {
-    request.set_part(part);
-    request.mutable_answer()->set_file(bytes);
-    v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
-    const double seconds = server.SecondsFor(
-        [&] { verdict = OrFail(server.client().GradeAnswer(request)).grade().verdict(); });
-    costs.emplace(seconds, absl::StrCat(part, ": ", name, " (", v1::Verdict_Name(verdict), ")"));
-  });
+  const auto measure = [&](const std::string& file, void (*for_each)(const AnswerVisitor&)) {
+    auto request = RequestOn<v1::GradeAnswerRequest>(ProjectFile(file));
+    OrFail(
+        server.client().GetProblem(RequestOn<v1::GetProblemRequest>(request.assignment().text())));
+    for_each([&](const std::string& part, const std::string& name, const std::string& bytes) {
+      request.set_part(part);
+      request.mutable_answer()->set_file(bytes);
+      v1::Verdict verdict = v1::VERDICT_UNSPECIFIED;
+      const double seconds = server.SecondsFor(
+          [&] { verdict = OrFail(server.client().GradeAnswer(request)).grade().verdict(); });
+      costs.emplace(seconds, absl::StrCat(part, ": ", name, " (", v1::Verdict_Name(verdict), ")"));
+    });
+  };
+  measure(kAssignmentFile, &ForEachCostlyAnswer);
+  measure("tests/bench/models/every-kind.yaml", &ForEachCostlyAnswerOfOtherKinds);
   auto next = costs.begin();
   for (int i = 0; i < kShown; ++i, ++next)
     absl::PrintF("  %.3f s  %s\n", next->first, next->second);
