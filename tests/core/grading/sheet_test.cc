@@ -202,6 +202,7 @@ parts:
                                           "a.yaml"));
   std::vector<std::string> shown;
   const Problem problem = OrFail(grader->Pose("ada"));
+  shown.reserve(problem.parameters.size());
   for (const Quantity& each : problem.parameters) shown.push_back(each.name);
   EXPECT_THAT(shown, ElementsAre("m", "g", "a", "dm"));
 }
