@@ -14,13 +14,16 @@
 
 namespace atwood {
 
+// The most values that are read from a table, or fitted at once.
+inline constexpr int kMaxMeasurements = 4'000'000;
+
 // Which of a file's numbers to take.
 struct TableSelection {
   std::vector<ColumnChoice> columns;
   std::string run;                           // Its name, or its place from 1.
   std::optional<double> from_time, to_time;  // On the table's clock.
   double zero_time = 0;                      // When the model has t = 0, on that clock.
-  std::vector<std::string> ignored;          // Names of candidates.
+  std::vector<std::string> ignored;          // Names of candidates, or "sigma_" and such a name.
 };
 
 // Every number is finite, and in SI units. It has at least one row.
@@ -29,8 +32,9 @@ struct MeasuredSeries {
   std::string heading, table_unit;
   std::vector<double> times;  // On the model's clock, from 0 and never falling.
   std::vector<double> values;
-  std::vector<double> sigmas;  // Empty, or one above zero for each value.
-  std::vector<int> lines;      // In the file, from 1.
+  std::vector<double> sigmas;     // Empty, or one above zero for each value.
+  std::vector<int> lines;         // In the file, from 1.
+  bool sigmas_have_unit = false;  // Their own, and not just that of the values.
 };
 
 struct MeasuredTable {

@@ -50,7 +50,7 @@ class LayoutFinder {
     if (auto layout = ByDefaultHeader()) return *std::move(layout);
     // Columns that are named, but wrongly, must not be taken by their order.
     const auto is_heading = [&](const ColumnChoice& choice) {
-      return !IsWholeNumber(choice.column);
+      return !choice.column.empty() && !IsWholeNumber(choice.column);
     };
     if (header_.likeness > 0 ||
         (header_.likeness == 0 && std::ranges::any_of(hints_.choices, is_heading))) {
@@ -68,7 +68,9 @@ class LayoutFinder {
     absl::Status misfit;  // Set if it does not have the width of the rows.
   };
 
-  int needed() const { return 1 + static_cast<int>(wanted_.size()); }
+  int needed() const {
+    return 1 + (hints_.partial != nullptr ? 1 : static_cast<int>(wanted_.size()));
+  }
 
   size_t NextData(size_t from) const {
     while (from < lines_.size() && !lines_[from].is_data) ++from;
@@ -127,7 +129,7 @@ class LayoutFinder {
       }
       for (const std::string& heading : ways[way]) heads.push_back({heading});
       const int count = static_cast<int>(heads.size());
-      headings_read_ += count + 1;
+      headings_read_ += count + 1 + static_cast<int>(wanted_.size()) / 4;
       // Only a separator can leave a cell empty, and so keep the columns in line.
       const bool fits =
           count == width || (way == 0 && sample_.separator != kBlanks && count > width);
@@ -142,7 +144,8 @@ class LayoutFinder {
                                               : "name every column, and part them as in the rows");
       } else {
         Describe(heads, at + 1 < first ? &lines_[at + 1] : nullptr, data);
-        if (MatchHeadings(heads, wanted_, {.coordinates = hints_.coordinates}).ok()) {
+        if (at > 0 && sample_.separator != kBlanks) NoteLineAbove(heads, lines_[at - 1]);
+        if (Tells(heads)) {
           header_ = std::move(header);
           return true;
         }
@@ -165,6 +168,22 @@ class LayoutFinder {
       }
     }
     return false;
+  }
+
+  bool Tells(absl::Span<const ColumnHead> heads) const {
+    PartialMatch first_run{.run = "1"};
+    return MatchHeadings(heads, wanted_,
+                         {{}, hints_.coordinates, hints_.partial != nullptr ? &first_run : nullptr})
+        .ok();
+  }
+
+  static void NoteLineAbove(std::vector<ColumnHead>& heads, const SampleLine& line) {
+    absl::string_view last;
+    for (size_t k = 0; k < heads.size() && !line.is_data; ++k) {
+      if (k < line.cells.size() && !line.cells[k].empty()) last = line.cells[k];
+      heads[k].line_above =
+          std::string(last.substr(0, last.size() <= kMaxHeadingBytes ? last.size() : 0));
+    }
   }
 
   absl::StatusOr<TableLayout> ByHeader() const {
@@ -257,9 +276,8 @@ class LayoutFinder {
     layout.width = WidthOf(data);
     layout.by_order = true;
     headings_.assign(layout.width, "");
-    const absl::StatusOr<TableOrder> order =
-        FindOrder({data, layout.width, sample_.separator, sample_.is_whole, index_columns}, wanted_,
-                  hints_.choices);
+    const absl::StatusOr<TableOrder> order = FindOrder(
+        {data, layout.width, sample_.separator, sample_.is_whole, index_columns}, wanted_, hints_);
     if (!order.ok()) return At(lines_[first], order.status());
     if (order->is_turned) {
       for (const SampleLine* line : data) layout.variables.push_back(line->text);

@@ -21,7 +21,7 @@ struct TableLayout {
   int first_line = 0;               // Of the data.
   absl::string_view data;           // The text from there on.
   int width = 0;                    // No row may have more cells.
-  std::vector<FoundSeries> series;  // One for each wanted column.
+  std::vector<FoundSeries> series;  // One for each wanted column that is taken.
 
   // If each variable has a line instead of a column, those lines. Indices then count them.
   std::vector<absl::string_view> variables;

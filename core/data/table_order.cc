@@ -165,9 +165,11 @@ std::optional<int> ReadDefaultHeader(const SampleLine& line, SampleRows rows) {
   return index;
 }
 
-absl::StatusOr<TableOrder> FindOrder(const UnnamedTable& table,
-                                     absl::Span<const WantedColumn> wanted,
-                                     absl::Span<const ColumnChoice> choices) {
+namespace {
+
+absl::StatusOr<TableOrder> FindOrderOfAll(const UnnamedTable& table,
+                                          absl::Span<const WantedColumn> wanted,
+                                          absl::Span<const ColumnChoice> choices) {
   const int needed = 1 + static_cast<int>(wanted.size());
   int offset = table.index_columns.value_or(0);
   while (offset < table.width &&
@@ -202,6 +204,69 @@ absl::StatusOr<TableOrder> FindOrder(const UnnamedTable& table,
   }
   ATWOOD_ASSIGN_OR_RETURN(order.series, MatchHeadings(heads, wanted, {all}));
   return order;
+}
+
+absl::Status NoHeadings() {
+  return Unclear("the table has no headings, and their order does not tell what its columns are");
+}
+
+// What a table with no headings must hold: the coordinates of a model that has no outputs, or the
+// one column that is left. Empty if there is any doubt.
+std::vector<WantedColumn> UsualColumns(absl::Span<const WantedColumn> wanted,
+                                       absl::Span<const std::string> ignored) {
+  std::vector<WantedColumn> usual(wanted.begin(), wanted.end());
+  for (const std::string& name : ignored) {
+    const size_t k = FindWanted(name, wanted).value_or(wanted.size());
+    if (k < wanted.size()) usual[k].only_if_chosen = true;
+  }
+  std::erase_if(usual, [](const WantedColumn& column) {
+    return column.only_if_chosen || column.derivatives.value_or(0) > 0;
+  });
+  const auto is_output = [](const WantedColumn& column) { return !column.derivatives; };
+  if (usual.size() > 1 && std::ranges::any_of(usual, is_output)) usual.clear();
+  return usual;
+}
+
+absl::StatusOr<TableOrder> FindOrderOfPresent(const UnnamedTable& table,
+                                              absl::Span<const WantedColumn> wanted,
+                                              const ColumnHints& hints) {
+  std::vector<WantedColumn> present;
+  std::vector<ColumnChoice> placed, all;
+  int sigmas = 0;
+  for (const ColumnChoice& choice : hints.choices) {
+    all.push_back(choice);
+    if (choice.column.empty()) continue;
+    if (!NameAfterSigma(choice.name, wanted).empty()) {
+      ++sigmas;
+      continue;
+    }
+    ATWOOD_ASSIGN_OR_RETURN(const size_t k, FindWanted(choice.name, wanted));
+    if (k < wanted.size()) present.push_back(wanted[k]);
+    placed.push_back({choice.name, choice.column});
+  }
+  const bool is_chosen = !present.empty();
+  const bool time_is_chosen = placed.size() > present.size();
+  if (!is_chosen) present = UsualColumns(wanted, hints.partial->ignored);
+  if (present.empty()) return NoHeadings();
+  ATWOOD_ASSIGN_OR_RETURN(TableOrder order, FindOrderOfAll(table, present, placed));
+  const std::vector<ColumnHead> heads(order.is_turned ? table.rows.size() : table.width);
+  if (!is_chosen && order.series.back().value.index + 1 + sigmas < heads.size())
+    return NoHeadings();
+  if (!time_is_chosen) all.push_back({"t", absl::StrCat(order.series[0].time.index + 1)});
+  for (size_t k = 0; k < present.size() && !is_chosen; ++k) {
+    all.push_back({present[k].name, absl::StrCat(order.series[k].value.index + 1)});
+  }
+  ATWOOD_ASSIGN_OR_RETURN(order.series, MatchHeadings(heads, wanted, {all, {}, hints.partial}));
+  return order;
+}
+
+}  // namespace
+
+absl::StatusOr<TableOrder> FindOrder(const UnnamedTable& table,
+                                     absl::Span<const WantedColumn> wanted,
+                                     const ColumnHints& hints) {
+  return hints.partial != nullptr ? FindOrderOfPresent(table, wanted, hints)
+                                  : FindOrderOfAll(table, wanted, hints.choices);
 }
 
 }  // namespace atwood::data_internal

@@ -42,10 +42,11 @@ struct TableOrder {
 };
 
 // Takes the first column after any row numbers for the time, and the next ones for the wanted
-// columns that the student has not chosen. An error has no line or column.
+// columns that the student has not chosen. A partial match takes only those that are chosen or, if
+// none is, those that leave no doubt. An error has no line or column.
 absl::StatusOr<TableOrder> FindOrder(const UnnamedTable& table,
                                      absl::Span<const WantedColumn> wanted,
-                                     absl::Span<const ColumnChoice> choices);
+                                     const ColumnHints& hints);
 
 }  // namespace atwood::data_internal
 

@@ -90,8 +90,9 @@ class RowReader {
   RowReader(absl::string_view text, const TableLayout& layout, Take take)
       : text_(text), layout_(layout), take_(take), time_columns_(TimeColumnsOf(layout.series)) {
     for (const FoundSeries& series : layout.series) {
-      cells_.resize(
-          std::max<size_t>(cells_.size(), 1 + std::max(series.time.index, series.value.index)));
+      const int sigma = series.sigma ? series.sigma->column.index : 0;
+      cells_.resize(std::max<size_t>(cells_.size(),
+                                     1 + std::max({series.time.index, series.value.index, sigma})));
     }
   }
 
@@ -112,15 +113,16 @@ class RowReader {
     }
     for (const TimeColumn& times : time_columns_) {
       if (!std::isfinite(times.losses.first)) continue;
-      for (const int k : times.wanted) take_({k, times.losses.first, std::nan("")});
+      for (const int k : times.wanted)
+        take_({layout_.series[k].wanted, times.losses.first, std::nan("")});
     }
     return absl::OkStatus();
   }
 
-  std::vector<TimeSpan> spans() const {
-    std::vector<TimeSpan> spans(layout_.series.size());
+  std::vector<TimeSpan> spans(size_t wanted) const {
+    std::vector<TimeSpan> spans(wanted);
     for (const TimeColumn& times : time_columns_) {
-      for (const int k : times.wanted) spans[k] = times.span;
+      for (const int k : times.wanted) spans[layout_.series[k].wanted] = times.span;
     }
     return spans;
   }
@@ -137,7 +139,8 @@ class RowReader {
 
   absl::Status ReadDown() {
     const bool by_blanks = layout_.separator == text::kBlanks;
-    for (absl::string_view rest = layout_.data; !rest.empty();) {
+    line_ = layout_.first_line;
+    for (absl::string_view rest = layout_.data; !rest.empty(); ++line_) {
       const absl::string_view line = data_internal::TakeLine(rest);
       if (line.empty() || data_internal::IsComment(line) || line == layout_.header) continue;
       int width = 0;
@@ -168,13 +171,14 @@ class RowReader {
     std::vector<std::pair<int, text::CellCursor>> cursors;
     for (int k = 0; k < cells_.size(); ++k) {
       const auto uses = [&](const FoundSeries& s) {
-        return s.time.index == k || s.value.index == k;
+        return s.time.index == k || s.value.index == k || (s.sigma && s.sigma->column.index == k);
       };
       if (std::ranges::none_of(layout_.series, uses)) continue;
       cursors.emplace_back(k, text::CellCursor(layout_.variables[k], layout_.separator));
       if (layout_.variables_are_named) cursors.back().second.Take();
     }
     count_ = static_cast<int>(cells_.size());
+    line_ = layout_.first_line;
     const auto done = [](const auto& each) { return each.second.ended_row(); };
     while (std::ranges::none_of(cursors, done)) {
       for (auto& [k, cursor] : cursors) cells_[k] = cursor.Take();
@@ -227,10 +231,20 @@ class RowReader {
       if (cell.kind == Kind::kText) return NotANumber(cells_[column.index]);
       if (cell.kind == Kind::kEmpty) continue;
       const double value = cell.number * column.factor;
-      take_({k, times.latest, std::isfinite(value) ? value : std::nan("")});
+      take_({layout_.series[k].wanted, times.latest, std::isfinite(value) ? value : std::nan(""),
+             SigmaOf(layout_.series[k], value), line_});
       ++entries_;
     }
     return absl::OkStatus();
+  }
+
+  std::optional<double> SigmaOf(const FoundSeries& series, double value) {
+    if (!series.sigma || series.sigma->column.index >= count_) return std::nullopt;
+    const CellValue cell = ValueAt(series.sigma->column.index);
+    const double sigma = cell.number * series.sigma->column.factor *
+                         (series.sigma->is_relative ? std::abs(value) : 1);
+    if (cell.kind != Kind::kNumber || !std::isfinite(sigma)) return std::nullopt;
+    return sigma;
   }
 
   const absl::string_view text_;
@@ -239,7 +253,7 @@ class RowReader {
   std::vector<TimeColumn> time_columns_;
   std::vector<absl::string_view> cells_;  // Of the row, as far as the last that is wanted.
   int count_ = 0;                         // Of all its cells.
-  int rows_ = 0, entries_ = 0;
+  int line_ = 0, rows_ = 0, entries_ = 0;
   absl::string_view point_, comma_;  // The first cell with each.
   bool commas_may_be_thousands_ = true;
   absl::string_view footer_;
@@ -258,9 +272,9 @@ void DescribeColumns(const TableLayout& layout, absl::Span<const WantedColumn> w
     report.notes.push_back(std::move(note));
     if (column.wrong_dimension) report.wrong_dimensions.push_back(label);
   };
-  for (size_t k = 0; k < wanted.size(); ++k) {
-    describe("the time", layout.series[k].time);
-    describe(wanted[k].label, layout.series[k].value);
+  for (const FoundSeries& series : layout.series) {
+    describe("the time", series.time);
+    describe(wanted[series.wanted].label, series.value);
   }
 }
 
@@ -278,8 +292,9 @@ absl::StatusOr<TableReport> ReadMotionTable(absl::string_view bytes,
                                             absl::Span<const WantedColumn> wanted, Take take,
                                             const ColumnHints& hints,
                                             std::vector<std::string>* headings) {
-  if (bytes.size() > kMaxTableBytes) {
-    return BadInput({}, absl::StrCat("the file is larger than ", kMaxTableBytes >> 20, " MB"),
+  const size_t most = hints.partial != nullptr ? kMaxMeasuredBytes : kMaxTableBytes;
+  if (bytes.size() > most) {
+    return BadInput({}, absl::StrCat("the file is larger than ", most >> 20, " MB"),
                     "write fewer rows: a few hundred are plenty");
   }
   ATWOOD_ASSIGN_OR_RETURN(const utf8::Decoded decoded, DecodeTable(bytes));
@@ -290,7 +305,7 @@ absl::StatusOr<TableReport> ReadMotionTable(absl::string_view bytes,
   RowReader reader(decoded.text, layout, take);
   ATWOOD_RETURN_IF_ERROR(reader.Read());
 
-  TableReport report{.spans = reader.spans()};
+  TableReport report{.spans = reader.spans(wanted.size()), .series = layout.series};
   std::vector<std::string>& notes = report.notes;
   notes.push_back(absl::StrCat("The file is ", decoded.encoding, " text, with ",
                                NameOfSeparator(layout.separator), " between the cells and decimal ",

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,12 +19,16 @@
 namespace atwood {
 
 inline constexpr size_t kMaxTableBytes = size_t{20} << 20;
+// For a partial match, since a sensor writes many more rows than an exercise asks for.
+inline constexpr size_t kMaxMeasuredBytes = size_t{64} << 20;
 
 // A cell of a wanted column that is not empty, in SI units.
 struct TableEntry {
-  int column = 0;    // An index of the wanted columns.
-  double time = 0;   // Finite.
-  double value = 0;  // NaN for whatever is not finite.
+  int column = 0;               // An index of the wanted columns.
+  double time = 0;              // Finite.
+  double value = 0;             // NaN for whatever is not finite.
+  std::optional<double> sigma;  // Its uncertainty, if a partial match finds a number for it.
+  int line = 0;                 // In the file, from 1.
 };
 
 // The least and the greatest of some times.
@@ -43,6 +48,7 @@ struct TableReport {
   std::vector<TimeSpan> spans;
   // The labels of the columns whose headings give a unit of the wrong dimension.
   std::vector<std::string> wrong_dimensions;
+  std::vector<FoundSeries> series;  // Where the columns were found.
 };
 
 // Calls `take` for each entry in the file's order, and keeps none. Rows at the end whose time is

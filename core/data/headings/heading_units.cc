@@ -31,7 +31,7 @@ std::optional<ColumnQuantity> QuantityInUnit(const std::string& title, std::stri
   if (text.empty()) return std::nullopt;
   absl::StatusOr<TypedUnit> unit = ReadTypedUnit(text);
   if (!unit.ok()) return std::nullopt;
-  return ColumnQuantity{title, number, unit_text, *std::move(unit)};
+  return ColumnQuantity{title, number, unit_text, *std::move(unit), !UsualUnit(name).empty()};
 }
 
 }  // namespace

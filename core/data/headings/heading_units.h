@@ -19,6 +19,7 @@ struct ColumnQuantity {
   std::string number;     // The digits that end the title.
   std::string unit_text;  // Empty if the unit is only the usual one for the title.
   TypedUnit unit;
+  bool is_usual = false;  // The title is a word for its kind, such as "Position" or "omega".
 };
 
 // Nothing if the column has no known unit, or holds errors. `second_line` is the cell under the

@@ -12,6 +12,7 @@
 #include "core/data/headings/heading_parts.h"
 #include "core/data/headings/heading_units.h"
 #include "core/data/headings/heading_words.h"
+#include "core/data/headings/present_columns.h"
 
 namespace atwood {
 namespace {
@@ -32,8 +33,11 @@ struct Candidate {
 class Matcher {
  public:
   Matcher(absl::Span<const ColumnHead> heads, absl::Span<const WantedColumn> wanted,
-          const ChosenColumns& chosen = {})
-      : heads_(heads), wanted_(wanted.begin(), wanted.end()), taken_(heads.size()) {
+          const ChosenColumns& chosen = {}, bool is_partial = false)
+      : heads_(heads),
+        is_partial_(is_partial),
+        wanted_(wanted.begin(), wanted.end()),
+        taken_(heads.size()) {
     wanted_.push_back({"t", "the time", kTimeDimension});
     for (const WantedColumn& column : wanted_) keys_.push_back(NameKey(column.name));
     for (const ColumnHead& head : heads) parts_.push_back(TakeApart(head.heading));
@@ -57,12 +61,33 @@ class Matcher {
         std::ranges::count_if(candidates_, [](const auto& each) { return !each.empty(); }));
   }
 
-  absl::StatusOr<std::vector<FoundSeries>> Match(absl::Span<const std::string> coordinates) {
+  // Looks for the columns that no heading names.
+  void ConsiderOthers(absl::Span<const std::string> coordinates) {
     if (named() < wanted_.size()) ConsiderUnits(coordinates);
     if (named() < wanted_.size()) ConsiderDifferentials();
     for (int i = 0; i < heads_.size() && candidates_.back().empty(); ++i) {
       if (heads_[i].is_index_of_times && !taken_[i]) candidates_.back().push_back({i});
     }
+  }
+
+  std::vector<std::vector<LikelyColumn>> likely() const {
+    std::vector<std::vector<LikelyColumn>> columns(candidates_.size());
+    for (size_t k = 0; k < columns.size(); ++k) {
+      for (const Candidate& each : candidates_[k]) {
+        if (heads_[each.index].has_data) columns[k].push_back({each.index, each.run, each.unit});
+      }
+    }
+    return columns;
+  }
+
+  void ChooseUnit(size_t k, const std::string& unit) {
+    for (Candidate& candidate : candidates_[k]) {
+      candidate.unit = UnitIn(unit);
+      candidate.unit_is_chosen = true;
+    }
+  }
+
+  absl::StatusOr<std::vector<FoundSeries>> Match() {
     for (size_t k = wanted_.size(); k-- > 0;) {
       if (candidates_[k].empty()) return Missing(k);
       for (const Candidate& other : candidates_[k]) {
@@ -80,6 +105,7 @@ class Matcher {
     for (size_t k = 0; k + 1 < wanted_.size(); ++k) {
       ATWOOD_ASSIGN_OR_RETURN(const Candidate* value, TheOne(k));
       FoundSeries& series = found.emplace_back();
+      series.wanted = static_cast<int>(k);
       ATWOOD_ASSIGN_OR_RETURN(series.value, Found(*value, wanted_[k]));
       ATWOOD_ASSIGN_OR_RETURN(series.time, Found(TimeFor(*value), wanted_.back()));
     }
@@ -105,7 +131,10 @@ class Matcher {
       const std::optional<Dimension>& dimension = wanted_[k].dimension;
       const auto unit = ReadTypedUnit(reading.unit, dimension);
       if (!unit.ok() || (dimension && unit->unit.dimension != *dimension)) return false;
-      if (!dimension && wanted_[k].derivatives && !UnitSuits(*unit, wanted_[k])) return false;
+      // "Gyroscope x (rad/s)" is not the output x, whatever its dimension.
+      WantedColumn like = wanted_[k];
+      if (is_partial_ && reading.is_guess && !like.derivatives) like.derivatives = 0;
+      if (!dimension && like.derivatives && !UnitSuits(*unit, like)) return false;
     }
     candidates_[k].push_back({index, doubt, run, reading.unit});
     return true;
@@ -142,9 +171,25 @@ class Matcher {
       const std::optional<ColumnQuantity> quantity = QuantityOf(parts_[i], heads_[i].second_line);
       const auto could_be = [&](size_t k) { return CouldBe(*quantity, wanted_[k]); };
       if (!quantity || std::ranges::count_if(missing, could_be) != 1) continue;
-      candidates_[*std::ranges::find_if(missing, could_be)].push_back(
-          {i, 0, parts_[i].run, quantity->unit_text, quantity->title});
+      const size_t k = *std::ranges::find_if(missing, could_be);
+      if (is_partial_ && !IsPlainly(*quantity, k, is_planar)) continue;
+      candidates_[k].push_back({i, 0, parts_[i].run, quantity->unit_text, quantity->title});
     }
+  }
+
+  // Whether a column with the unit of wanted column `k` is that, although it need not be wanted at
+  // all: it has a word such as "Position" for its title, or the table has nothing else.
+  bool IsPlainly(const ColumnQuantity& quantity, size_t k, bool is_planar) const {
+    if (k + 1 == wanted_.size()) return true;
+    const WantedColumn& wanted = wanted_[k];
+    const bool has_angle = quantity.unit.unit.has_angle;
+    // The angles beside x and y are those of Tracker's vectors.
+    if (wanted.only_if_chosen || (is_planar && has_angle)) return false;
+    if (has_angle && !wanted.dimension && absl::StrContains("xyz", wanted.name[0])) return false;
+    if (quantity.is_usual && wanted.derivatives) return true;
+    return std::ranges::count_if(heads_, [](const ColumnHead& head) {
+             return head.has_data && !head.heading.empty();
+           }) <= 2;
   }
 
   // `dx` may be a step in x, so it is taken for x' only if no other column can be.
@@ -152,6 +197,7 @@ class Matcher {
     for (int i = 0; i < heads_.size(); ++i) {
       for (const HeadingParts::Reading& reading : parts_[i].readings) {
         if (taken_[i] || !reading.name.starts_with('d')) continue;
+        if (is_partial_ && reading.unit.empty()) continue;
         const std::string rate = reading.name.substr(1) + "'";
         const size_t k = std::ranges::find(keys_, rate) - keys_.begin();
         if (k == keys_.size() || !candidates_[k].empty()) continue;
@@ -248,6 +294,7 @@ class Matcher {
   }
 
   const absl::Span<const ColumnHead> heads_;
+  const bool is_partial_;
   std::vector<WantedColumn> wanted_;  // The time is last.
   std::vector<bool> taken_;  // Whether each column was chosen, or is named as a wanted one.
   std::vector<HeadingParts> parts_;
@@ -274,9 +321,24 @@ std::vector<std::string> HeadingsOf(absl::Span<const ColumnHead> heads) {
 absl::StatusOr<std::vector<FoundSeries>> MatchHeadings(absl::Span<const ColumnHead> heads,
                                                        absl::Span<const WantedColumn> wanted,
                                                        const ColumnHints& hints) {
+  if (hints.partial != nullptr) return MatchPresent(heads, wanted, hints);
   ATWOOD_ASSIGN_OR_RETURN(const ChosenColumns chosen,
                           ResolveChoices(hints.choices, wanted, HeadingsOf(heads)));
-  return Matcher(heads, wanted, chosen).Match(hints.coordinates);
+  Matcher matcher(heads, wanted, chosen);
+  matcher.ConsiderOthers(hints.coordinates);
+  for (const ColumnChoice& choice : hints.choices) {
+    if (choice.column.empty()) matcher.ChooseUnit(*FindWanted(choice.name, wanted), choice.unit);
+  }
+  return matcher.Match();
+}
+
+std::vector<std::vector<LikelyColumn>> LikelyColumns(absl::Span<const ColumnHead> heads,
+                                                     absl::Span<const WantedColumn> wanted,
+                                                     const ChosenColumns& chosen,
+                                                     absl::Span<const std::string> coordinates) {
+  Matcher matcher(heads, wanted, chosen, /*is_partial=*/true);
+  matcher.ConsiderOthers(coordinates);
+  return matcher.likely();
 }
 
 }  // namespace atwood

@@ -3,6 +3,7 @@
 #ifndef ATWOOD_CORE_ANALYSIS_FIT_PROBLEM_FIT_PROBLEM_H_
 #define ATWOOD_CORE_ANALYSIS_FIT_PROBLEM_FIT_PROBLEM_H_
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,11 @@
 #include "core/model/values.h"
 
 namespace atwood {
+
+inline constexpr int kMaxFitTables = 100;
+inline constexpr int kMaxFitUnknowns = 500;
+// The most that the number of free names, times that of the measurements, may come to.
+inline constexpr int64_t kMaxFitDerivatives = 50'000'000;
 
 struct FitTable {
   std::string name;
@@ -48,6 +54,9 @@ struct FitSeries {
   std::string name, unit;
   std::optional<Dimension> dimension;
   MeasuredSeries measured;
+  // It is a coordinate that is an angle. If the table kept it within one turn, it has been
+  // unwrapped, so it is compared with the motion as it is.
+  bool is_angle = false;
 };
 
 struct FitProblem {
@@ -66,6 +75,12 @@ struct FitProblem {
 // Reads the tables. A fault gives INVALID_ARGUMENT with a Diagnostic.
 absl::StatusOr<FitProblem> MakeFitProblem(std::shared_ptr<const System> system,
                                           const FitOptions& options);
+
+// Reads one table as MakeFitProblem does, with its angles in radians and unwrapped. The `candidate`
+// of a series is an index of MeasurableColumns. A fault names the table, and leaves in `measured`
+// what ReadMeasurements does.
+absl::Status ReadFitTable(const std::shared_ptr<const System>& system, const Values& values,
+                          const FitTable& table, MeasuredTable& measured);
 
 // The columns of a run that a table may measure. `columns` has the index of each in a row.
 struct Measurable {
