@@ -55,21 +55,22 @@ double TypicalKineticEnergy(const System& system, const Start& start, double tim
   Dynamics dynamics(program, start);
   const auto stepper = MakeStepper({.stages = kLanes, .time_scale = time_scale}, dynamics);
   Step step(dynamics.initial_state());
+  step.start.time = start.time;
   const bool driven = !program.equations.power.is_zero();
   double peak = 0, longest = 0;
-  for (int i = 0; i < kTrialAttempts && step.start.time < time_scale; ++i) {
+  for (int i = 0; i < kTrialAttempts && step.start.time < start.time + time_scale; ++i) {
     step.start.LoadInto(dynamics);
     if (dynamics.needs_guess()) dynamics.RenewGuess();
     const absl::Span<const Lanes> watched = dynamics.Observe(program.watched);
     // The trial knows nothing of stops and contacts, so it ends at the first.
     bool ends = false;
-    for (size_t k = 0; k < watched.size() && step.start.time > 0; ++k) {
+    for (size_t k = 0; k < watched.size() && step.start.time > start.time; ++k) {
       ends = ends || (program.watches[k].one_sided && watched[k][0] > 0);
     }
     if (ends) break;
     const double kinetic = std::abs(dynamics.Observe(program.kinetic)[0][0]);
     if (std::isfinite(kinetic)) peak = std::max(peak, kinetic);
-    if (step.start.time == 0 && peak > feeble) break;
+    if (step.start.time == start.time && peak > feeble) break;
     if (stepper->Attempt(step, time_scale) != StepResult::kTaken) continue;
     if (step.size < kShrinkage * longest && !driven) break;
     longest = std::max(longest, step.size);
@@ -101,7 +102,9 @@ DriftMonitor::DriftMonitor(const System& system, const Start& start, const Plan&
       kept_lanes_(dynamics.size()) {
   const Program& program = system.program();
   const std::vector<NamedFormula>& invariants = system.model().invariants;
-  State(dynamics.initial_state()).LoadInto(dynamics);
+  State first(dynamics.initial_state());
+  first.time = start.time;
+  first.LoadInto(dynamics);
   dynamics.MeasureNoise([&] { return dynamics.Observe(program.conserved); },
                         absl::MakeSpan(noise_));
   // The same probe as for the frames, so that the first has no drift at all.

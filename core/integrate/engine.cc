@@ -130,7 +130,8 @@ std::optional<Ending> Engine::Apply(const Root& root) {
     case kUserEvent:
       return Report(root);
     case kStop:
-      if (!stop_) stop_ = root;
+      if (!passes_stops_ && !stop_) stop_ = root;
+      if (passes_stops_ && !passed_stop_) passed_stop_ = EndingAt(root);
       break;
     case kCorner:
       if (before_end && !cut_) cut_ = root;
@@ -209,9 +210,19 @@ Ending Engine::StopAt(const Root& root, Batch& batch) {
   if (!shown) {
     if (auto failure = frames_.WriteLast(time, root.offset, batch)) return *failure;
   }
-  const std::string& name = model_.stops[root.watch.index].name;
-  return {Outcome::kStopped, time, absl::StrCat("stop ", Quoted(name), " became true"),
-          root.watch.index};
+  return EndingAt(root);
+}
+
+Ending Engine::EndingAt(const Root& stop) const {
+  const std::string& name = model_.stops[stop.watch.index].name;
+  return {Outcome::kStopped, TimeOf(stop), absl::StrCat("stop ", Quoted(name), " became true"),
+          stop.watch.index};
+}
+
+void Engine::PassStops() {
+  passes_stops_ = true;
+  if (stop_) passed_stop_ = EndingAt(*stop_);
+  stop_.reset();
 }
 
 void Engine::ForgetEvents() {

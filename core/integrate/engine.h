@@ -56,6 +56,13 @@ class Engine {
   // If the run has failed, makes its last state the only row of `table`, or else empties that.
   bool WriteFailure(Table& table);
 
+  // For Sample. The first two are for a fresh run.
+  void ListFrames(absl::Span<const double> times) { frames_.ListTimes(times); }
+  void PassStops();
+  // How the run would have ended, if it has passed a stop.
+  const std::optional<Ending>& passed_stop() const { return passed_stop_; }
+  const std::optional<Ending>& ending() const { return ending_; }
+
   const RunIdentity& identity() const { return identity_; }
   // Saves it, or restores one that has not left the step with which it opened.
   void Visit(Archive& portable, Archive* exact, bool with_first_events = true);
@@ -108,6 +115,7 @@ class Engine {
   std::optional<Ending> CutAt(const Root& root);
   std::optional<Ending> ChangeModes(double offset, std::optional<Watch> trigger);
   void LogChanges();
+  Ending EndingAt(const Root& stop) const;
   Ending StopAt(const Root& root, Batch& batch);
 
   // Keeps what a snapshot needs from the start of the step, before events can change it.
@@ -126,7 +134,8 @@ class Engine {
   // Roots that end the step, and wait for the frames and events before them.
   std::optional<Root> stop_, cut_;
   bool found_last_roots_ = false;
-  std::optional<Ending> ending_;
+  bool passes_stops_ = false;
+  std::optional<Ending> ending_, passed_stop_;
   double horizon_ = std::numeric_limits<double>::infinity();
   int64_t pause_at_ = std::numeric_limits<int64_t>::max();
 };

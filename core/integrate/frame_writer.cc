@@ -35,12 +35,12 @@ std::optional<Ending> FrameWriter::WriteDue(double offset, double horizon, Batch
   Lanes times;
   int count = 0;
   FrameClock ahead = clock_;
-  for (; count < room && IsDue(ahead, offset) && !(ahead.next() > horizon); ahead.Tick()) {
+  for (; count < room && IsDue(ahead, offset) && !(ahead.next() > horizon); Skip(ahead, 1)) {
     times[count++] = ahead.next();
   }
   if (count == 0) return std::nullopt;
   if (Lanes loaded = times; const int done = trajectory_.LookAtMany(loaded, count)) {
-    clock_.Seek(clock_.count() + done);
+    Skip(clock_, done);
     return Append(done, batch);
   }
   // Where only the first needs a step of its own, the rest can still go together.
@@ -50,7 +50,7 @@ std::optional<Ending> FrameWriter::WriteDue(double offset, double horizon, Batch
       return Flush(batch).value_or(*failure);
     }
     Queue(trajectory_.inside());
-    clock_.Tick();
+    Skip(clock_, 1);
   }
   return Flush(batch);
 }

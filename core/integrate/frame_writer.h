@@ -33,6 +33,11 @@ class FrameWriter {
   double last_time() const { return last_time_; }
   double next_time() const { return clock_.next(); }
   void SetNextTime(double time) { clock_.Set(time); }
+  // Gives a fresh run these times in place of regular ones. They must outlive this.
+  void ListTimes(absl::Span<const double> times) {
+    listed_ = times;
+    Skip(clock_, 0);
+  }
 
   // Whether the next frame is at most `offset` into the step. The one at the end time never is: it
   // must wait until it is known that no stop comes first.
@@ -56,6 +61,11 @@ class FrameWriter {
     const bool snaps = plan_.method != Method::kAuto && offset == step.size;
     return step.start.Until(clock.next()) <= offset + (snaps ? TimeSlack(clock.next()) : 0);
   }
+  void Skip(FrameClock& clock, int frames) const {
+    const int64_t count = clock.count() + frames;
+    clock.Seek(count);
+    if (!listed_.empty()) clock.Set(count < std::ssize(listed_) ? listed_[count] : plan_.end_time);
+  }
   void Queue(const State& state);
   // Appends the frames in the queue.
   std::optional<Ending> Flush(Batch& batch);
@@ -78,6 +88,7 @@ class FrameWriter {
   ConstraintTracker* const tracker_;
   const std::vector<double> initial_rates_;
   FrameClock clock_;
+  absl::Span<const double> listed_;
   StateQueue queue_;
   const Lanes* const energies_;
   Lanes energy_drifts_{};

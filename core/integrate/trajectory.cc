@@ -27,7 +27,9 @@ Trajectory::Trajectory(const System& system, const Start& start, const Plan& pla
                            system.program().constrained() ? &tracker_->constraints() : nullptr)),
       monitor_(system, start, plan, dynamics_),
       step_(dynamics_.initial_state()),
-      inside_(dynamics_.initial_state()) {}
+      inside_(dynamics_.initial_state()) {
+  step_.start.time = step_.end.time = inside_.time = start.time;
+}
 
 std::optional<Ending> Trajectory::Attempt() {
   const double remaining = step_.start.Until(plan_.end_time);

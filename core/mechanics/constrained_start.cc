@@ -44,7 +44,7 @@ class ConstrainedStart {
         y_(dynamics_.initial_state()) {}
 
   absl::Status Settle(const Matrix& mass_matrix) {
-    set_.Linearise(0, y_);
+    set_.Linearise(start_.time, y_);
     for (int k = 0; k < set_.size(); ++k) ATWOOD_RETURN_IF_ERROR(Examine(k));
     ATWOOD_RETURN_IF_ERROR(CheckDetermined(mass_matrix));
     ATWOOD_RETURN_IF_ERROR(MoveOntoConstraints());
@@ -202,20 +202,20 @@ class ConstrainedStart {
   absl::Status MoveOntoConstraints() {
     for (int level = 0; level < 2; ++level) {
       for (const double threshold : {kPlainlyIndependent, kDependent}) {
-        set_.Linearise(0, y_);
+        set_.Linearise(start_.time, y_);
         set_.ChooseEqualities(threshold);
         for (int k = 0; k < set_.size(); ++k) {
           if (IsInequality(k)) set_.SetActing(k, std::ranges::count(touching_[level], k) > 0);
         }
         set_.RelaxDependent();
         std::vector<double> moved = y_;
-        const bool done = level == 0 ? set_.ProjectPositions(0, absl::MakeSpan(moved))
-                                     : set_.ProjectRates(0, absl::MakeSpan(moved));
+        const bool done = level == 0 ? set_.ProjectPositions(start_.time, absl::MakeSpan(moved))
+                                     : set_.ProjectRates(start_.time, absl::MakeSpan(moved));
         set_.RestoreDependent();
         if (done) y_ = moved;
       }
     }
-    set_.Linearise(0, y_);
+    set_.Linearise(start_.time, y_);
     for (int k = 0; k < set_.size(); ++k) {
       if (IsInequality(k)) set_.SetActing(k, false);
       for (int level = 0; level < 2; ++level) {
@@ -257,7 +257,7 @@ class ConstrainedStart {
     }
     const auto acting = [&] { return std::ranges::count(dynamics_.acting(), Lanes::All(1)); };
     const auto before = acting();
-    set_.Linearise(0, Nudged());
+    set_.Linearise(start_.time, Nudged());
     set_.ChooseEqualities(kDependent);
     start_.flat = acting() > before;
     return absl::OkStatus();
@@ -277,7 +277,7 @@ class ConstrainedStart {
   bool LeavesFlat(int k) const {
     Dynamics dynamics(program_, start_);
     ConstraintSet set(model_, dynamics);
-    set.Linearise(0, Nudged());
+    set.Linearise(start_.time, Nudged());
     double gradient = 0;
     for (int i = 0; i < n_; ++i) gradient += std::abs(set.gradient(k, i));
     return gradient > kNudge / 100 && std::abs(set.gap(k)) < kNudge / 100 * gradient;
@@ -291,7 +291,7 @@ class ConstrainedStart {
       set_.SetActing(k, true);
       names.push_back(set_[k].name);
     }
-    const bool resolved = contacts.Resolve(0, absl::MakeSpan(y_), {}, false);
+    const bool resolved = contacts.Resolve(start_.time, absl::MakeSpan(y_), {}, false);
     start_.overbraced = contacts.overbraced();
     if (resolved) return absl::OkStatus();
     return Error(touching_[1][0],

@@ -75,6 +75,7 @@ std::vector<double> SymbolValues(const System& system, const Start& start) {
   const Model& model = system.model();
   const Graph& graph = system.program().graph;
   std::vector<double> symbols(graph.symbol_count());
+  symbols[graph[model.time].symbol] = start.time;
   for (size_t i = 0; i < start.parameters.size(); ++i) {
     symbols[graph[model.parameter_symbols[i]].symbol] = start.parameters[i];
   }
@@ -89,12 +90,13 @@ std::vector<double> SymbolValues(const System& system, const Start& start) {
   return symbols;
 }
 
-absl::StatusOr<Start> ExamineStart(const System& system, const Values& values) {
+absl::StatusOr<Start> ExamineStart(const System& system, const Values& values, double time) {
   const Model& model = system.model();
   const Program& program = system.program();
   const int n = program.coordinates;
   ATWOOD_RETURN_IF_ERROR(CheckInertias(model, values));
   Start start;
+  start.time = time;
   for (const Quantity& parameter : values.parameters) start.parameters.push_back(parameter.value);
   for (int i = 0; i < 2 * n; ++i) {
     (i < n ? start.positions : start.rates).push_back(values.initial[i].value);

@@ -1,4 +1,4 @@
-// The checks that a system must pass at t = 0, and what they find out.
+// The checks that a system must pass at its start, and what they find out.
 
 #ifndef ATWOOD_CORE_MECHANICS_START_H_
 #define ATWOOD_CORE_MECHANICS_START_H_
@@ -14,8 +14,9 @@
 namespace atwood {
 
 // Refuses a start at which the Lagrangian or a force is not finite, or the mass matrix is singular,
-// naming the coordinates concerned. With constraints, see SettleOnConstraints.
-absl::StatusOr<Start> ExamineStart(const System& system, const Values& values);
+// naming the coordinates concerned. With constraints, see SettleOnConstraints. The initial values
+// are those at `time`.
+absl::StatusOr<Start> ExamineStart(const System& system, const Values& values, double time = 0);
 
 // The value at `start` of each symbol of the program's graph, by rank.
 std::vector<double> SymbolValues(const System& system, const Start& start);

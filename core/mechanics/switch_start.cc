@@ -71,7 +71,7 @@ absl::Status ChooseFirstModes(const System& system, Start& start) {
   Contacts contacts(constraints, dynamics, start.restitutions);
   ModeChoice choice(dynamics, constraints, start.duration);
   std::vector<double> y = dynamics.initial_state();
-  if (!choice.Choose(0, absl::MakeSpan(y), {}, contacts.all())) {
+  if (!choice.Choose(start.time, absl::MakeSpan(y), {}, contacts.all())) {
     const std::string names = choice.CoupledFrictions();
     return BadInput(
         model.frictions.empty() ? Place{model.file_name} : model.frictions[0].key.PlaceAt(),

@@ -40,7 +40,7 @@ ConstraintSet::ConstraintSet(const Model& model, Dynamics& dynamics)
       ahead_(dynamics.size()),
       parts_(lengths_) {
   for (const Lanes& mask : dynamics.acting()) acting_.push_back(mask[0] != 0);
-  Linearise(0, dynamics.initial_state());
+  Linearise(dynamics.initial_time(), dynamics.initial_state());
   const absl::Span<const Lanes> masses = dynamics.machine()[dynamics.program().mass_matrix];
   const auto inertia = [&](int i) { return std::abs(masses[SymmetricMatrix::IndexOf(i, i)][0]); };
   double largest = 0;

@@ -28,6 +28,7 @@ Dynamics::Dynamics(const Program& program, const Start& start)
       machine_(program.tape),
       switches_(program, machine_, start.modes),
       has_pass_(program.has_one_pass && start.definite),
+      initial_time_(start.time),
       initial_state_(size()),
       guess_(start.rates),
       column_(program.coordinates + program.compiled_constraints.size()),
@@ -47,7 +48,7 @@ Dynamics::Dynamics(const Program& program, const Start& start)
   one_pass_ = has_pass_ && !program.solves_switches && !contacts_ && !machine_.widened();
   std::vector<double> phase = start.positions;
   phase.insert(phase.end(), start.rates.begin(), start.rates.end());
-  StateOf(0, phase, absl::MakeSpan(initial_state_));
+  StateOf(start.time, phase, absl::MakeSpan(initial_state_));
 }
 
 void Dynamics::WidenIfNeeded(const Start& start) {

@@ -31,6 +31,7 @@ class Dynamics {
   const Program& program() const { return program_; }
   Machine& machine() { return machine_; }
   int size() const { return program_.state.size; }
+  double initial_time() const { return initial_time_; }
   const std::vector<double>& initial_state() const { return initial_state_; }
 
   Lanes& time() { return machine_[program_.time][0]; }
@@ -99,6 +100,7 @@ class Dynamics {
   bool one_pass_ = false;
   std::optional<dynamics_internal::ClosedContacts> contacts_;  // Only if they are not compiled.
   std::optional<PivotedSolver> pivoted_;  // Only for a mass matrix that is not definite.
+  const double initial_time_;
   std::vector<double> initial_state_;
   std::vector<double> guess_;
   std::vector<double> column_;

@@ -1,4 +1,4 @@
-// All that a run sets out from at t = 0. ExamineStart, in core/mechanics, makes it.
+// All that a run sets out from. ExamineStart, in core/mechanics, makes it.
 
 #ifndef ATWOOD_CORE_MECHANICS_DYNAMICS_START_STATE_H_
 #define ATWOOD_CORE_MECHANICS_DYNAMICS_START_STATE_H_
@@ -12,6 +12,7 @@
 namespace atwood {
 
 struct Start {
+  double time = 0;
   std::vector<double> parameters, positions, rates;
   double duration = 1;  // The model's, if it has one.
   // A mass matrix can lose this only by becoming singular, so it is settled once for a run.

@@ -4,7 +4,10 @@
 #ifndef ATWOOD_CORE_ANALYSIS_FIT_SHOTS_SHOT_H_
 #define ATWOOD_CORE_ANALYSIS_FIT_SHOTS_SHOT_H_
 
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -20,10 +23,15 @@ struct ShotRequest {
   // The shot covers the measurements with begin <= t <= end.
   double begin = 0, end = 0;
   // The coordinates and rates at `begin`, which are put on the constraints. If it is empty, the
-  // motion is that from the model's start at t = 0.
+  // motion is that from the model's start at t = 0, where the initial values that are not unknowns
+  // give way to keep the equalities.
   absl::Span<const double> state;
   bool with_sensitivities = false;
-  double tolerance = 0;  // The relative error that is good enough; 0 for round-off.
+  // The relative error that is good enough; 0 for round-off. Above 0 the sensitivities cost half as
+  // much or less, and have about five digits in place of nine.
+  double tolerance = 0;
+  // Whether the motion goes on through the model's stops. If not, one before `end` is a failure.
+  bool passes_stops = false;
 };
 
 // Matrices are stored by rows. They have a column for each unknown, and then one for each entry of
@@ -34,6 +42,12 @@ struct Shot {
   std::vector<double> sensitivities;
   std::vector<double> end_state;
   std::vector<double> end_sensitivities;
+  // For each column of `sensitivities`, an estimate of its error as a share of its size. A column
+  // that is lost in round-off is given as exact zeros, with no error.
+  std::vector<double> sensitivity_errors;
+  // When the motion met the first of the model's stops, if it did, and a phrase that says so.
+  std::optional<double> stop_time;
+  std::string stop_reason;
 };
 
 // Is told of work as it is done, as a Run counts it, and may pause the caller. False abandons the
@@ -46,7 +60,8 @@ class Shooter {
   explicit Shooter(const FitProblem& problem);
   ~Shooter();
 
-  // Fails, with a phrase for people, if the motion cannot start or does not reach `end`.
+  // Fails, with a phrase for people, if the motion cannot start or does not reach `end`. The code
+  // is CANCELLED if `spend` abandoned it. Asking again for the last shot's motion costs nothing.
   absl::Status Shoot(const ShotRequest& request, Spend spend, Shot& shot);
 
  private:
