@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -65,6 +66,18 @@ std::vector<int> StartsOfRunsBelow(const Entries& entries) {
   return lines;
 }
 
+void NoteUnused(absl::Span<const FoundSeries> found, MeasuredTable& table) {
+  std::vector<std::string> unused = table.headings;
+  for (const FoundSeries& series : found) {
+    unused[series.time.index] = unused[series.value.index] = "";
+    if (series.sigma) unused[series.sigma->column.index] = "";
+  }
+  std::erase(unused, "");
+  if (unused.empty() || table.runs.size() > 1) return;
+  table.notes.push_back(
+      absl::StrCat(QuotedList(unused), unused.size() == 1 ? " is" : " are", " not used."));
+}
+
 class SeriesMaker {
  public:
   SeriesMaker(absl::Span<const WantedColumn> candidates, const TableSelection& selection,
@@ -124,6 +137,7 @@ class SeriesMaker {
     }
     if (found.sigma) ATWOOD_RETURN_IF_ERROR(AddSigmas(*found.sigma, entries, series));
     if (found.time.unit_text.empty()) DoubtSeconds(series.times);
+    if (found.value.factor != 1) is_converted_.insert(found.wanted);
     table_.series.push_back(std::move(series));
     return absl::OkStatus();
   }
@@ -138,20 +152,24 @@ class SeriesMaker {
                                    " s to ", span_.last, " s"),
                       "choose a window that has some of them, and a start of the model before it");
     }
-    // Counting the same measurements twice would make the errors too small.
     for (size_t i = table_.series.size(); i-- > 0;) {
       const MeasuredSeries& rate = table_.series[i];
       const WantedColumn& wanted = candidates_[rate.candidate];
       const auto position = std::ranges::find_if(table_.series, [&](const MeasuredSeries& each) {
         return candidates_[each.candidate].name + "'" == wanted.name;
       });
-      if (position == table_.series.end() || IsChosen(rate.candidate) ||
-          !data_internal::IsDifferenceOf(rate, *position)) {
+      if (position == table_.series.end() || IsChosen(rate.candidate)) continue;
+      const std::string& of = candidates_[position->candidate].label;
+      // Counting the same measurements twice would make the errors too small.
+      if (data_internal::IsDifferenceOf(rate, *position)) {
+        Note(absl::StrCat(wanted.label, " is left out, since it was worked out from ", of,
+                          " and so measures nothing more. Choose its column to fit it too."));
+      } else if (rate.table_unit.empty() && is_converted_.contains(position->candidate)) {
+        Note(absl::StrCat(wanted.label, " is left out, since it has no unit, while ", of, " is in ",
+                          Quoted(position->table_unit), ". Choose its unit to fit it too."));
+      } else {
         continue;
       }
-      Note(absl::StrCat(wanted.label, " is left out, since it was worked out from ",
-                        candidates_[position->candidate].label,
-                        " and so measures nothing more. Choose its column to fit it too."));
       table_.series.erase(table_.series.begin() + static_cast<ptrdiff_t>(i));
     }
     return absl::OkStatus();
@@ -225,7 +243,8 @@ class SeriesMaker {
   const absl::Span<const WantedColumn> candidates_;
   const TableSelection& selection_;
   MeasuredTable& table_;
-  TimeSpan span_;  // Of all rows of the run.
+  std::set<int> is_converted_;  // The candidates whose numbers were not in SI units.
+  TimeSpan span_;               // Of all rows of the run.
 };
 
 }  // namespace
@@ -258,6 +277,7 @@ absl::Status ReadMeasurements(absl::string_view bytes, absl::Span<const WantedCo
   for (const FoundSeries& found : report->series) {
     ATWOOD_RETURN_IF_ERROR(maker.Add(found, std::move(columns[found.wanted])));
   }
+  NoteUnused(report->series, table);
   return maker.Finish();
 }
 

@@ -314,7 +314,8 @@ absl::StatusOr<TableLayout> FindLayout(absl::string_view text,
       LayoutFinder(text, samples[0], wanted, hints, headings).Find();
   // Tabs that only line the columns up are blanks like any other.
   const auto blanks = std::ranges::find(samples, kBlanks, &TableSample::separator);
-  if (!layout.ok() && samples[0].separator == '\t' && blanks != samples.end()) {
+  const bool found_runs = hints.partial != nullptr && !hints.partial->runs.empty();
+  if (!layout.ok() && !found_runs && samples[0].separator == '\t' && blanks != samples.end()) {
     std::vector<std::string> others;
     absl::StatusOr<TableLayout> other = LayoutFinder(text, *blanks, wanted, hints, others).Find();
     if (other.ok() && !other->by_order && other->header_line > 0) {

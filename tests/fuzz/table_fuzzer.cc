@@ -1,6 +1,7 @@
 // Any file is either refused clearly or is a table, which gets one verdict however its lines end.
 // Any text is likewise refused or is a number.
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "core/data/measurements.h"
 #include "core/data/table_reader.h"
 #include "core/grading/assignment/judge.h"
 #include "core/grading/number/typed_number.h"
@@ -55,6 +57,32 @@ void TryEntries(absl::string_view bytes, absl::Span<const ColumnChoice> choices)
   report.ok() ? RequirePrintable(report->notes) : RequireClearRefusal(report.status());
 }
 
+void TryMeasurements(absl::string_view bytes, const TableSelection& selection) {
+  const std::vector<WantedColumn> candidates = {{"r", "r", Dimension{{0, 1}}, 0},
+                                                {"theta", "theta", std::nullopt, 0},
+                                                {"r'", "r'", Dimension{{0, 1, -1}}, 1},
+                                                {"energy", "energy", kEnergyDimension, {}, true},
+                                                {"x", "x"}};
+  MeasuredTable table;
+  const absl::Status status = ReadMeasurements(bytes, candidates, {"r", "theta"}, selection, table);
+  if (!status.ok()) return RequireClearRefusal(status);
+  RequirePrintable(table.notes);
+  Require(!table.series.empty(), "something is measured");
+  const auto is_finite = [](double number) { return std::isfinite(number); };
+  const auto is_sigma = [](double sigma) { return sigma > 0 && std::isfinite(sigma); };
+  for (const MeasuredSeries& series : table.series) {
+    const size_t rows = series.times.size();
+    Require(rows > 0 && series.values.size() == rows && series.lines.size() == rows &&
+                (series.sigmas.empty() || series.sigmas.size() == rows),
+            "a series has one of each for every row");
+    Require(series.times[0] >= 0 && std::ranges::is_sorted(series.times), "times rise from 0");
+    Require(std::ranges::all_of(series.times, is_finite) &&
+                std::ranges::all_of(series.values, is_finite) &&
+                std::ranges::all_of(series.sigmas, is_sigma),
+            "measurements are finite");
+  }
+}
+
 void TryTable(absl::string_view bytes) {
   const absl::StatusOr<Grade> grade = TableJudge().Assess({bytes}, {});
   Require(grade.ok(), "no file is a fault of the assignment", grade.status().message());
@@ -88,6 +116,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   atwood::TryEntries(bytes, {});
   atwood::TryEntries(bytes, {{"x1", "2", "cm"}});
   atwood::TryEntries(bytes, {{"t", "3"}, {"theta'", bytes.substr(0, bytes.find(','))}});
+  atwood::TryMeasurements(bytes, {});
+  atwood::TryMeasurements(bytes, {.columns = {{"t", "", "ms"}}, .run = "2", .ignored = {"x"}});
+  atwood::TryMeasurements(
+      bytes, {.columns = {{"r", "2", "cm"}, {"sigma_r", "3"}}, .to_time = 1, .zero_time = -1});
   atwood::TryTable(bytes);
   atwood::TryNumber(bytes);
   return 0;

@@ -111,9 +111,10 @@ class PresentFinder {
     for (const WantedColumn& column : wanted_) names.insert(NameKey(column.name));
     for (int i = 0; i < heads.size(); ++i) {
       const std::optional<SigmaHeading> sigma = ReadSigmaHeading(heads[i].heading);
-      if (!sigma || IsChosen(i) || names.contains(NameIn(heads[i].heading))) continue;
-      const bool is_of_column = sigma->is_bare || names.contains(NameIn(sigma->rest));
-      if (!sigma->is_doubtful && is_of_column) heads[i] = {};
+      if (!sigma || sigma->is_doubtful || IsChosen(i)) continue;
+      const std::string own = NameIn(heads[i].heading), of = NameIn(sigma->rest);
+      if (own != of && names.contains(own)) continue;
+      if (sigma->is_bare || names.contains(of)) heads[i] = {};
     }
     std::vector<std::vector<LikelyColumn>> likely =
         LikelyColumns(heads, wanted_, chosen_, hints_.coordinates);
@@ -217,9 +218,10 @@ class PresentFinder {
     return found;
   }
 
-  // The reading of `parts` that names the quantity of `series`, as the model or its heading does.
-  const HeadingParts::Reading* ReadingFor(const HeadingParts& parts, const HeadingParts& value,
-                                          const WantedColumn& wanted) const {
+  // The reading of `parts` that names `wanted`, as the model does or as the heading `value` does.
+  static const HeadingParts::Reading* ReadingFor(const HeadingParts& parts,
+                                                 const HeadingParts& value,
+                                                 const WantedColumn& wanted) {
     const std::string key = NameKey(wanted.name);
     for (const HeadingParts::Reading& reading : parts.readings) {
       if (reading.is_guess && !reading.unit.empty() && !ReadTypedUnit(reading.unit).ok()) continue;

@@ -9,6 +9,7 @@
 #include "absl/strings/strip.h"
 #include "core/data/headings/heading_parts.h"
 #include "core/data/headings/typed_text.h"
+#include "core/data/headings/typed_unit.h"
 
 namespace atwood::headings_internal {
 namespace {
@@ -57,7 +58,11 @@ absl::string_view WithoutJoints(absl::string_view text) {
 SigmaHeading AfterPrefix(absl::string_view rest) {
   if (absl::StartsWith(rest, "(")) {
     if (const size_t end = ClosingBracket(rest, 0); end != std::string::npos) {
-      return {absl::StrCat(rest.substr(1, end - 1), rest.substr(end + 1))};
+      const absl::string_view inside = rest.substr(1, end - 1);
+      // "Error(mm)" has a unit there, but `h` and `s` are likelier to be names.
+      if (inside != "h" && inside != "s" && inside != "l" && ReadTypedUnit(inside).ok())
+        return {std::string(rest), true};
+      return {absl::StrCat(inside, rest.substr(end + 1))};
     }
   }
   rest = WithoutJoints(rest);

@@ -14,6 +14,8 @@ namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
 constexpr double kDegree = kTurn / 360;
+// The factor by which a guess may be off.
+constexpr double kRoughness = 5;
 constexpr absl::string_view kAngleNames[] = {"theta", "vartheta", "phi",  "varphi",
                                              "psi",   "alpha",    "beta", "angle"};
 
@@ -24,18 +26,32 @@ bool IsWrapped(const std::vector<double>& values, double turn) {
   return most - least <= 1.02 * turn && std::ranges::adjacent_find(values, leaps) != values.end();
 }
 
-// Numbers beyond a turn are degrees if they wrap at 360, or if only so are they near the start of
-// the model. Rotors and chaotic pendulums do reach many radians.
+// How often `values` pass from beyond `reach` on one side of zero to beyond it on the other.
+int CountSwings(const std::vector<double>& values, double reach) {
+  int swings = 0;
+  double last = 0;
+  for (const double value : values) {
+    if (std::abs(value) < reach) continue;
+    swings += value * last < 0 ? 1 : 0;
+    last = value;
+  }
+  return swings;
+}
+
+// Rotors and chaotic pendulums do reach many radians. So large numbers are degrees only if they
+// wrap at 360, or if that makes their first value or their swings like the model's `start`.
 bool AreDegrees(const std::vector<double>& values, double start) {
   const auto [least, most] = std::ranges::minmax(values);
-  const double largest = std::max(-least, most);
-  if (largest <= 1.02 * kTurn || largest > 360) return false;
+  const double largest = std::max(-least, most), first = std::abs(values.front());
+  if (largest <= kTurn / 2 || largest > 360 || IsWrapped(values, kTurn)) return false;
   if (IsWrapped(values, 360)) return true;
-  const double first = std::abs(values.front());
-  // Halfway, as a ratio, between the start in radians and in degrees.
-  const double between = std::abs(start) / std::sqrt(kDegree);
-  return start != 0 && first > kTurn && first > between && first < 4 * std::abs(start) / kDegree &&
-         first > largest / 2;
+  const auto is_like_start = [&](double degrees) {
+    const double ratio = degrees * kDegree / std::abs(start);
+    return ratio > 1 / kRoughness && ratio < kRoughness;
+  };
+  if (first > kTurn && first > largest / 2 && is_like_start(first)) return true;
+  const bool starts_in_radians = std::abs(values.front() - start) < std::abs(start) / 2;
+  return !starts_in_radians && is_like_start(largest) && CountSwings(values, largest / 2) >= 3;
 }
 
 void ReadAsDegrees(MeasuredSeries& series, const char* unit) {
