@@ -13,11 +13,13 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   find_package(EXPAT QUIET)
   find_library(CMARK_LIBRARY cmark)
   find_library(SLEEF_LIBRARY sleef)
+  find_library(ZIP_LIBRARY zip)
   if(NOT (asmjit_FOUND AND Boost_FOUND AND Eigen3_FOUND AND hwy_FOUND AND yaml-cpp_FOUND AND
-          OpenSSL_FOUND AND EXPAT_FOUND AND CMARK_LIBRARY AND SLEEF_LIBRARY))
+          OpenSSL_FOUND AND EXPAT_FOUND AND CMARK_LIBRARY AND SLEEF_LIBRARY AND ZIP_LIBRARY))
     set(core_by_default OFF)
     message(STATUS "No atwood::core by default: "
-                   "it needs AsmJit, Boost, cmark, Eigen, Expat, Highway, SLEEF, yaml-cpp and OpenSSL")
+                   "it needs AsmJit, Boost, cmark, Eigen, Expat, Highway, libzip, SLEEF, "
+                   "yaml-cpp and OpenSSL")
   endif()
   # gRPC's own configuration is a fatal error where the plugin is missing.
   find_program(ATWOOD_GRPC_PLUGIN grpc_cpp_plugin)

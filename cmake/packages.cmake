@@ -42,7 +42,7 @@ atwood_package(client-dev libatwood-client-dev libdevel
 atwood_package(core-dev libatwood-core-dev libdevel
   "The C++ library atwood::core, which derives and integrates with no server."
   DEPENDS ${common} libabsl-dev libasmjit-dev libcmark-dev libexpat1-dev libhwy-dev libsleef-dev
-          libssl-dev libyaml-cpp-dev)
+          libssl-dev libyaml-cpp-dev libzip-dev)
 atwood_package(common-dev libatwood-common-dev libdevel
   "What find_package(atwood) reads, for either library.")
 

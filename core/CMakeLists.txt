@@ -8,6 +8,8 @@ find_library(SLEEF_LIBRARY sleef REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/sleef.cmake)
 find_library(CMARK_LIBRARY cmark REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/cmark.cmake)
+find_library(ZIP_LIBRARY zip REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/zip.cmake)
 # No public header includes Eigen, so the installed library does not need it.
 set(eigen $<BUILD_INTERFACE:Eigen3::Eigen>)
 
@@ -38,7 +40,8 @@ atwood_module(core/integrate/events USES core/integrate/steppers)
 atwood_module(core/integrate USES core/integrate/events)
 atwood_module(core/integrate/ensemble USES core/integrate/gauss)
 atwood_module(core/data/headings USES core/formula/units)
-atwood_module(core/data USES core/data/headings)
+atwood_module(core/data/archives USES base LIBRARIES atwood::zip EXPAT::EXPAT)
+atwood_module(core/data USES core/data/archives core/data/headings)
 atwood_module(core/drawing USES core/mechanics LIBRARIES ${eigen})
 atwood_module(core/analysis/modes/vibration USES core/numeric LIBRARIES ${eigen})
 atwood_module(core/analysis/modes USES core/mechanics core/analysis/modes/vibration

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "core/data/derived_columns.h"
+#include "core/data/table_choice.h"
 #include "core/data/table_reader.h"
 
 namespace atwood {
@@ -247,14 +248,9 @@ class SeriesMaker {
   TimeSpan span_;               // Of all rows of the run.
 };
 
-}  // namespace
-
-absl::Status ReadMeasurements(absl::string_view bytes, absl::Span<const WantedColumn> candidates,
-                              absl::Span<const std::string> coordinates,
-                              const TableSelection& selection, MeasuredTable& table) {
-  table = {};
-  if (candidates.empty()) return BadInput({}, "the model has no column that could be measured");
-  ATWOOD_RETURN_IF_ERROR(CheckSelection(selection, candidates));
+absl::Status ReadSeries(const TableText& text, absl::Span<const WantedColumn> candidates,
+                        absl::Span<const std::string> coordinates, const TableSelection& selection,
+                        MeasuredTable& table) {
   std::vector<Entries> columns(candidates.size());
   int count = 0;
   const auto take = [&](const TableEntry& entry) {
@@ -263,8 +259,8 @@ absl::Status ReadMeasurements(absl::string_view bytes, absl::Span<const WantedCo
     }
   };
   PartialMatch partial{selection.run, selection.ignored};
-  absl::StatusOr<TableReport> report = ReadMotionTable(
-      bytes, candidates, take, {selection.columns, coordinates, &partial}, &table.headings);
+  absl::StatusOr<TableReport> report = ReadTableText(
+      text, candidates, take, {selection.columns, coordinates, &partial}, &table.headings);
   if (partial.runs.size() > 1) table.runs = partial.runs;
   if (!report.ok()) return report.status();
   if (count > kMaxMeasurements) {
@@ -279,6 +275,37 @@ absl::Status ReadMeasurements(absl::string_view bytes, absl::Span<const WantedCo
   }
   NoteUnused(report->series, table);
   return maker.Finish();
+}
+
+}  // namespace
+
+absl::Status ReadMeasurements(absl::string_view bytes, absl::Span<const WantedColumn> candidates,
+                              absl::Span<const std::string> coordinates,
+                              const TableSelection& selection, MeasuredTable& table) {
+  table = {};
+  if (candidates.empty()) return BadInput({}, "the model has no column that could be measured");
+  ATWOOD_RETURN_IF_ERROR(CheckSelection(selection, candidates));
+  ATWOOD_ASSIGN_OR_RETURN(std::vector<TableText> texts, UnpackTables(bytes, kMaxMeasuredBytes));
+  data_internal::KeepTablesOfNumbers(texts);
+  PartialMatch partial{selection.run, selection.ignored};
+  const auto chosen =
+      data_internal::ChooseTable(texts, candidates, {selection.columns, coordinates, &partial});
+  absl::Status status = chosen.status();
+  if (chosen.ok()) {
+    TableSelection within = selection;
+    within.run = chosen->run;
+    status =
+        chosen->table->Named(ReadSeries(*chosen->table, candidates, coordinates, within, table));
+  }
+  // Several tables are runs. Those within the chosen one follow them, so that places stay the same.
+  if (texts.size() > 1) {
+    const std::vector<std::string> own = std::exchange(table.runs, {});
+    for (const TableText& text : texts) table.runs.push_back(text.name);
+    for (const std::string& run : own) {
+      table.runs.push_back(absl::StrCat(chosen->table->name, data_internal::kWithinTable, run));
+    }
+  }
+  return status;
 }
 
 }  // namespace atwood

@@ -6,11 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/source_text.h"
-#include "base/utf8.h"
 #include "core/data/table_cells.h"
+#include "core/data/table_choice.h"
 #include "core/data/table_layout.h"
 #include "core/data/table_sample.h"
 
@@ -21,39 +20,6 @@ using data_internal::CellValue;
 using data_internal::TableLayout;
 using Kind = CellValue::Kind;
 using Take = absl::FunctionRef<void(const TableEntry&)>;
-
-struct Format {
-  absl::string_view signature, name, fix;
-};
-
-constexpr absl::string_view kSaveAsCsv = "save or export the table as CSV, and upload that";
-constexpr Format kFormats[] = {
-    {"PK\x03\x04", "an xlsx workbook or a zip archive",
-     "save the sheet as CSV, or unpack the archive and upload the CSV file in it"},
-    {"\xD0\xCF\x11\xE0", "an xls workbook", kSaveAsCsv},
-    {"\x1F\x8B", "a gzip archive", "unpack it, and upload the table in it"},
-    {"\x93NUMPY", "a binary NumPy array", "write it with numpy.savetxt"},
-    {"MATLAB 5.0", "a MAT-file", "write the table with writematrix"},
-    {"MATLAB 7.3", "a MAT-file", "write the table with writematrix"},
-    {"%PDF", "a PDF", kSaveAsCsv},
-    {"\x89PNG", "a picture", "upload the numbers, not their plot"},
-    {"\xFF\xD8\xFF", "a picture", "upload the numbers, not their plot"},
-    {"{\\rtf", "rich text", kSaveAsCsv},
-    {"<?xml", "XML", kSaveAsCsv},
-};
-
-// Refuses a workbook, an archive or any other file that is not text, with the way to export text.
-absl::StatusOr<utf8::Decoded> DecodeTable(absl::string_view bytes) {
-  for (const auto& [signature, name, fix] : kFormats) {
-    if (!absl::StartsWith(bytes, signature)) continue;
-    return BadInput({}, absl::StrCat("the file is ", name, ", not a table in plain text"),
-                    std::string(fix));
-  }
-  absl::StatusOr<utf8::Decoded> decoded = utf8::DecodeLines(bytes);
-  if (decoded.ok()) return decoded;
-  return BadInput({}, absl::StrCat("the file cannot be read as text: ", decoded.status().message()),
-                  std::string(kSaveAsCsv));
-}
 
 // Where `piece`, which is a view into `text`, begins.
 Place PlaceIn(absl::string_view text, absl::string_view piece) {
@@ -292,24 +258,34 @@ absl::StatusOr<TableReport> ReadMotionTable(absl::string_view bytes,
                                             absl::Span<const WantedColumn> wanted, Take take,
                                             const ColumnHints& hints,
                                             std::vector<std::string>* headings) {
-  const size_t most = hints.partial != nullptr ? kMaxMeasuredBytes : kMaxTableBytes;
-  if (bytes.size() > most) {
-    return BadInput({}, absl::StrCat("the file is larger than ", most >> 20, " MB"),
-                    "write fewer rows: a few hundred are plenty");
+  ATWOOD_ASSIGN_OR_RETURN(std::vector<TableText> tables, UnpackTables(bytes));
+  data_internal::KeepTablesOfNumbers(tables);
+  const auto likeliest = data_internal::LikeliestTables(tables, wanted, hints);
+  if (likeliest.size() > 1) {
+    return BadInput({}, QuotedList(data_internal::NamesOf(likeliest)) + " could each be the table",
+                    "keep only one of them in the file");
   }
-  ATWOOD_ASSIGN_OR_RETURN(const utf8::Decoded decoded, DecodeTable(bytes));
+  absl::StatusOr<TableReport> report = ReadTableText(*likeliest[0], wanted, take, hints, headings);
+  if (!report.ok()) return likeliest[0]->Named(report.status());
+  return report;
+}
+
+absl::StatusOr<TableReport> ReadTableText(const TableText& table,
+                                          absl::Span<const WantedColumn> wanted, Take take,
+                                          const ColumnHints& hints,
+                                          std::vector<std::string>* headings) {
   std::vector<std::string> unused;
   ATWOOD_ASSIGN_OR_RETURN(const TableLayout layout,
-                          data_internal::FindLayout(decoded.text, wanted, hints,
+                          data_internal::FindLayout(table.text, wanted, hints,
                                                     headings != nullptr ? *headings : unused));
-  RowReader reader(decoded.text, layout, take);
+  RowReader reader(table.text, layout, take);
   ATWOOD_RETURN_IF_ERROR(reader.Read());
 
   TableReport report{.spans = reader.spans(wanted.size()), .series = layout.series};
   std::vector<std::string>& notes = report.notes;
-  notes.push_back(absl::StrCat("The file is ", decoded.encoding, " text, with ",
-                               NameOfSeparator(layout.separator), " between the cells and decimal ",
-                               reader.mark() == '.' ? "points." : "commas."));
+  notes.push_back(
+      table.Note(absl::StrCat(NameOfSeparator(layout.separator), " between the cells and decimal ",
+                              reader.mark() == '.' ? "points" : "commas")));
   if (!layout.variables.empty()) notes.emplace_back("Each variable has a row, not a column.");
   if (layout.header_line > 0) {
     notes.push_back(absl::StrCat("The header is line ", layout.header_line,
@@ -322,7 +298,7 @@ absl::StatusOr<TableReport> ReadMotionTable(absl::string_view bytes,
                                " read, from line ", layout.first_line, " on."));
   if (!reader.footer().empty()) {
     notes.push_back(absl::StrCat("What follows from line ",
-                                 PlaceIn(decoded.text, reader.footer()).line, " on was left out."));
+                                 PlaceIn(table.text, reader.footer()).line, " on was left out."));
   }
   return report;
 }

@@ -14,13 +14,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "core/data/archives/table_file.h"
 #include "core/data/headings/table_heading.h"
 
 namespace atwood {
-
-inline constexpr size_t kMaxTableBytes = size_t{20} << 20;
-// For a partial match, since a sensor writes many more rows than an exercise asks for.
-inline constexpr size_t kMaxMeasuredBytes = size_t{64} << 20;
 
 // A cell of a wanted column that is not empty, in SI units.
 struct TableEntry {
@@ -55,12 +52,20 @@ struct TableReport {
 // NaN are padding. If such a row lies among the others, the last calls give NaN at the time before
 // it. Time and memory are linear in the size of the file. A fault gives INVALID_ARGUMENT with a
 // Diagnostic, perhaps after some calls. `headings` receives each column's heading even then, if the
-// columns could be told apart.
+// columns could be told apart. Of the tables in a workbook or an archive, just one must have the
+// wanted columns.
 absl::StatusOr<TableReport> ReadMotionTable(absl::string_view bytes,
                                             absl::Span<const WantedColumn> wanted,
                                             absl::FunctionRef<void(const TableEntry&)> take,
                                             const ColumnHints& hints = {},
                                             std::vector<std::string>* headings = nullptr);
+
+// The same for a table that is already unpacked and chosen. A fault does not name it.
+absl::StatusOr<TableReport> ReadTableText(const TableText& table,
+                                          absl::Span<const WantedColumn> wanted,
+                                          absl::FunctionRef<void(const TableEntry&)> take,
+                                          const ColumnHints& hints,
+                                          std::vector<std::string>* headings);
 
 }  // namespace atwood
 

@@ -59,6 +59,7 @@ atwood_test(conditions SOURCES grading/condition_test.cc grading/mode_test.cc
   LIBRARIES atwood::core_harness)
 atwood_test(measurements SOURCES analysis/fit_problem_test.cc data/measurements_test.cc
   LIBRARIES atwood::core_analysis_fit_problem)
+atwood_test(archives SOURCES data/archives_test.cc LIBRARIES atwood::core_data)
 atwood_test(numeric_grading
   SOURCES grading/number_test.cc grading/table_reader_test.cc grading/trajectory_test.cc
           grading/variant_test.cc

@@ -73,6 +73,9 @@ atwood_fuzzer(markup LIBRARIES atwood::core_grading_presentation_markup)
 atwood_fuzzer(snapshot LIBRARIES atwood::core)
 atwood_fuzzer(table LIBRARIES atwood::core SEEDS tests/data/grading/files/swinging-*
   DICTIONARIES table.words)
+atwood_fuzzer(zip LIBRARIES atwood::core_data SEEDS tests/data/archives/*.xlsx
+  tests/data/archives/*.zip)
+atwood_fuzzer(xlsx LIBRARIES atwood::core_data DICTIONARIES xlsx.words)
 atwood_fuzzer(answer LIBRARIES atwood::core DICTIONARIES formula.words answer.words)
 if(ATWOOD_BUILD_CLI)
   atwood_fuzzer(plain_maths LIBRARIES atwood::client_cli_terminal DICTIONARIES answer.words)

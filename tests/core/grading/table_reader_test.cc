@@ -308,7 +308,7 @@ TEST(TableReader, RefusesWhatItWouldHaveToGuess) {
       {"", "empty"},
       {"I could not get it to run.\n", "no table"},
       {"t,r,theta\n", "no table"},
-      {"PK\3\4 and so on", "xlsx workbook or a zip archive"},
+      {"PK\3\4 and so on", "zip archive is damaged"},
       {"\xD0\xCF\x11\xE0\xA1", "xls workbook"},
       {std::string("\1\0\2\0\0\0\3", 7), "as CSV"},
       {"t,r,theta\n0,0,1,0,2,0\n0,5,1,25,3,5\n", "the header has 3 columns, but the rows have 6"},
