@@ -52,6 +52,8 @@ atwood_test(formula_keys
   SOURCES grading/formula_at_test.cc grading/phase_space_test.cc grading/series_test.cc
           grading/textbook_keys_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(fit_assessment SOURCES analysis/fit_assessment_test.cc
+  LIBRARIES atwood::core_analysis_fit_statistics atwood::core_harness)
 atwood_test(presentation
   SOURCES grading/figure_test.cc grading/markup_test.cc grading/presentation_test.cc
   LIBRARIES atwood::core_harness)

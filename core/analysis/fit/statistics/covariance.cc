@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
+
 namespace atwood::fit::statistics_internal {
 namespace {
 
@@ -17,9 +19,16 @@ using Eigen::MatrixXd;
 // unknown by kHopelessError times its size.
 constexpr double kNearlyNull = 1e-3;
 constexpr double kHopelessError = 10;
+// Of a singular value of the scaled Jacobian.
+constexpr double kRoundOff = 1e-14;
+// Without chaos, an unknown's effect is at most this many times the motion, as over 3,000 swings.
+constexpr double kMostOrdinaryGrowth = 1e4;
 
-// Below this, a singular value of the scaled Jacobian cannot be told from zero.
-double NullLevel(const Minimum& minimum) { return std::max(4 * minimum.jacobian_error, 1e-11); }
+// Below this, a singular value of the scaled Jacobian cannot be told from zero. The cap keeps one
+// inexact column from condemning the rest; a null direction above it is found as a nearly null one.
+double NullLevel(const Minimum& minimum) {
+  return std::clamp(4 * minimum.jacobian_error, 1e-11, 1e-5);
+}
 
 MatrixXd WeightedColumns(const Minimum& minimum, absl::Span<const double> weights, int first,
                          int count) {
@@ -99,8 +108,9 @@ Covariance::Covariance(const FitProblem& problem, const Minimum& minimum,
     effects[j] = sizes[j] * columns.col(j).norm();
   }
   const double largest_effect = *std::max_element(effects.begin(), effects.end());
-  const double round_off = std::max(null_level * LengthOfPredictions(problem, minimum, weights),
-                                    std::min(null_level * largest_effect, 0.1));
+  const double length = LengthOfPredictions(problem, minimum, weights);
+  const double round_off =
+      std::max(null_level * length, std::min(null_level * largest_effect, 0.1));
   for (int j = 0; j < count; ++j) {
     if (effects[j] > round_off) {
       lone_errors_[j] = sizes[j] / effects[j];
@@ -116,47 +126,64 @@ Covariance::Covariance(const FitProblem& problem, const Minimum& minimum,
 
   const Eigen::JacobiSVD<MatrixXd, Eigen::NoQRPreconditioner> svd(SquareFactor(columns),
                                                                   Eigen::ComputeFullV);
-  const Eigen::VectorXd& singular = svd.singularValues();
-  const MatrixXd& v = svd.matrixV();
-  const int kept = (singular.array() > null_level).count();
-  root_ = Matrix(count, kept);
-  basis_ = Matrix(columns.rows(), kept);
-  for (int k = 0; k < kept; ++k) {
-    Eigen::Map<Eigen::VectorXd> u(&basis_(0, k), basis_.rows);
+  std::vector<Direction> directions(count);
+  for (int k = 0; k < count; ++k) {
+    Direction& direction = directions[k];
+    direction.singular = svd.singularValues()(k);
+    direction.scaled.assign(svd.matrixV().col(k).data(), svd.matrixV().col(k).data() + count);
+    double reach = 0;  // The largest change of an unknown along it, for its size.
     for (int j = 0; j < count; ++j) {
-      root_(j, k) = lone_errors_[j] * v(j, k) / singular(k);
-      u += v(j, k) / singular(k) * columns.col(j);
+      reach = std::max(reach, std::abs(direction.scaled[j]) * lone_errors_[j] / sizes[j]);
     }
+    // Chaos makes all columns huge and nearly alike, so that singular values are tiny although
+    // their directions have a large effect.
+    direction.is_null = direction.singular <= kRoundOff ||
+                        (direction.singular <= null_level &&
+                         direction.singular <= kMostOrdinaryGrowth * null_level * length * reach);
   }
 
-  // Directions that are nearly null stay in the covariance, where they add to the others' errors.
-  const auto is_hopeless = [&](int j, int k) {
-    return std::abs(root_(j, k)) > kHopelessError * sizes[j];
-  };
-  for (int k = 0; k < count; ++k) {
-    std::vector<double> direction(count);
-    bool is_null = false;
-    for (int j = 0; j < count && singular(k) < kNearlyNull; ++j) {
-      if (standings_[j] == Standing::kWithoutEffect) continue;
-      if (k < kept) {
-        is_null |= is_hopeless(j, k);
-        if (std::abs(root_(j, k)) <= sizes[j]) continue;
-      } else {
-        // The error of the Jacobian mixes this much of the other directions into a null one.
-        if (std::abs(v(j, k)) <= std::min(null_level * Error(j) / lone_errors_[j], 0.03) ||
-            std::abs(v(j, k)) <= null_level) {
-          continue;
-        }
-        is_null = true;
-      }
-      direction[j] = lone_errors_[j] * v(j, k);
-    }
-    if (!is_null) continue;
+  const int kept = absl::c_count_if(directions, [](const Direction& d) { return !d.is_null; });
+  root_ = Matrix(count, kept);
+  basis_ = Matrix(columns.rows(), kept);
+  int k = 0;
+  for (const Direction& direction : directions) {
+    if (direction.is_null) continue;
+    Eigen::Map<Eigen::VectorXd> u(&basis_(0, k), basis_.rows);
     for (int j = 0; j < count; ++j) {
-      if (direction[j] != 0) standings_[j] = Standing::kConfounded;
+      const double share = direction.scaled[j] / direction.singular;
+      root_(j, k) = lone_errors_[j] * share;
+      u += share * columns.col(j);
     }
-    null_directions_.push_back(std::move(direction));
+    ++k;
   }
+  for (const Direction& direction : directions) MarkConfounded(direction, sizes, null_level);
+}
+
+void Covariance::MarkConfounded(const Direction& direction, absl::Span<const double> sizes,
+                                double null_level) {
+  if (direction.singular >= kNearlyNull) return;
+  std::vector<double> change(sizes.size());
+  bool confounds = false;
+  for (size_t j = 0; j < sizes.size(); ++j) {
+    if (standings_[j] == Standing::kWithoutEffect) continue;
+    const double share = std::abs(direction.scaled[j]);
+    if (direction.is_null) {
+      // The error of the Jacobian mixes this much of the other directions into a null one.
+      if (share <= std::clamp(null_level * Error(j) / lone_errors_[j], null_level, 0.03)) continue;
+      confounds = true;
+    } else {
+      // A direction that is nearly null stays in the covariance, and adds to the others' errors.
+      const double error = lone_errors_[j] * share / direction.singular;
+      if (error <= sizes[j]) continue;
+      confounds |= error > kHopelessError * sizes[j];
+    }
+    change[j] = lone_errors_[j] * direction.scaled[j];
+  }
+  if (!confounds) return;
+  for (size_t j = 0; j < sizes.size(); ++j) {
+    if (change[j] != 0) standings_[j] = Standing::kConfounded;
+  }
+  null_directions_.push_back(std::move(change));
 }
 
 double Covariance::Error(int unknown) const {

@@ -56,6 +56,16 @@ class Covariance {
                                      absl::Span<const double> residuals) const;
 
  private:
+  // A column of V.
+  struct Direction {
+    std::vector<double> scaled;
+    double singular = 0;
+    bool is_null = false;
+  };
+
+  void MarkConfounded(const Direction& direction, absl::Span<const double> sizes,
+                      double null_level);
+
   int extra_rank_ = 0;
   std::vector<Standing> standings_;
   std::vector<double> lone_errors_;

@@ -9,6 +9,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "core/analysis/fit/statistics/phrases.h"
 #include "core/formula/units/units.h"
 
@@ -68,6 +69,65 @@ bool MissesTheSteps(const Comparison& comparison) {
   return measured > 3 * noise && MeanSquareStep(comparison.residuals) - noise > 0.8 * measured;
 }
 
+// A series that hardly moves is judged as if it had this variance: a share of that of the others of
+// its dimension or, if it is constant but for noise, of its square.
+double LeastMotion(absl::Span<const SeriesRows> all, absl::Span<const Comparison> comparisons,
+                   const Pattern& pattern, size_t index) {
+  const FitSeries& series = *all[index].series;
+  const Comparison& own = comparisons[index];
+  double largest = 0;
+  if (pattern.kind != Pattern::Kind::kNone && own.measured < 2 * pattern.noise) {
+    largest = std::pow(own.weight * Median(series.measured.values), 2) * kLittleMissed;
+  }
+  for (size_t s = 0; s < all.size(); ++s) {
+    const FitSeries& other = *all[s].series;
+    if (s == index || other.table != series.table || !AreAlike(other, series)) continue;
+    const double ratio = own.weight / comparisons[s].weight;
+    largest = std::max(largest, comparisons[s].measured * ratio * ratio);
+  }
+  return kLittleMissed * largest;
+}
+
+// The rest of a sentence that says how the motion fails to follow a series, if it does fail.
+std::optional<std::string> FaultOf(const SeriesRows& rows, const Comparison& comparison,
+                                   const Pattern& pattern, double least_motion) {
+  const auto off_by = [&](double residual) {
+    const auto in_units = [&](double variance) {
+      return WithUnit(Roughly(std::sqrt(variance) / comparison.weight), rows.series->unit);
+    };
+    return absl::StrCat(": it is typically off by ", in_units(residual),
+                        ", where the measurements vary by ", in_units(comparison.measured), ".");
+  };
+  // Few or scattered rows show no pattern, but may still be further off than can be excused.
+  const size_t count = comparison.times.size();
+  const double spread = std::max(comparison.measured, least_motion);
+  if (rows.has_sigmas() ? comparison.residual > std::max(25.0, 0.9 * spread)
+                        : comparison.residual > 3 * spread && count > 3) {
+    return off_by(comparison.residual);
+  }
+  if (pattern.kind == Pattern::Kind::kNone) return std::nullopt;
+
+  const double noise = pattern.noise;
+  const double motion = std::max({comparison.measured - noise, least_motion, noise / 4});
+  const double missed = (comparison.residual - noise) / motion;
+  if (missed > kMostMissed || (missed > kLittleMissed && MissesTheSteps(comparison))) {
+    return off_by(comparison.residual);
+  }
+  // A chaotic motion can follow for long, and then have nothing to do with the data.
+  const size_t length = std::max<size_t>(count / 12, 8);
+  for (size_t end = count; end >= length; end -= length) {
+    const auto mean_square = [&](absl::Span<const double> values) {
+      return std::pow(RootMeanSquare(values.subspan(end - length, length)), 2);
+    };
+    const double residual = mean_square(comparison.residuals);
+    if (residual > std::max(mean_square(comparison.departures), motion) + 4 * noise) {
+      return absl::StrFormat(" from t = %.3g s to %.3g s%s", comparison.times[end - length],
+                             comparison.times[end - 1], off_by(residual));
+    }
+  }
+  return std::nullopt;
+}
+
 // Asks about units where the table names none, and its numbers are large for SI units.
 std::string UnitHints(const FitProblem& problem, const FitSeries& series) {
   constexpr Dimension kLength{{0, 1}}, kSpeed{{0, 1, -1}};
@@ -76,7 +136,7 @@ std::string UnitHints(const FitProblem& problem, const FitSeries& series) {
   std::string hints;
   if (measured.table_unit.empty() && size > std::numbers::pi) {
     const bool is_length = series.dimension == kLength || series.dimension == kSpeed;
-    const bool is_angle = series.dimension == Dimension{} ||
+    const bool is_angle = series.is_angle || series.dimension == Dimension{} ||
                           series.dimension == Dimension{}.Times(kTimeDimension, -1);
     if (is_length || is_angle || !series.dimension) {
       absl::StrAppend(&hints, " The table gives no unit for ", Mention(problem, series),
@@ -118,36 +178,11 @@ std::optional<std::string> WhyNotFollowing(const FitProblem& problem,
       explains_most = true;
       continue;
     }
-    // A series that hardly moves is judged against the others of its dimension.
-    double others = 0;
-    for (size_t other = 0; other < all.size(); ++other) {
-      if (other == s || all[other].series->table != all[s].series->table ||
-          !AreAlike(*all[other].series, *all[s].series)) {
-        continue;
-      }
-      const double ratio = comparison.weight / comparisons[other].weight;
-      others = std::max(others, kLittleMissed * comparisons[other].measured * ratio * ratio);
-    }
-    const double noise = patterns[s].noise;
-    const double motion = std::max({comparison.measured - noise, others, noise / 4});
-    const double missed = (comparison.residual - noise) / motion;
-    const bool has_pattern = patterns[s].kind != Pattern::Kind::kNone;
-    // Few or scattered rows show no pattern, but may still be further off than can be excused.
-    const double most = std::max(comparison.measured, others);
-    const bool far_off =
-        (comparison.times.size() > 3 && comparison.residual > 3 * most && !all[s].has_sigmas()) ||
-        (all[s].has_sigmas() && comparison.residual > std::max(25.0, kMostMissed * most) &&
-         comparison.residual > (1 - kMostMissed / 4) * most);
-    if (far_off || (has_pattern && (missed > kMostMissed ||
-                                    (missed > kLittleMissed && MissesTheSteps(comparison))))) {
+    const double least_motion = LeastMotion(all, comparisons, patterns[s], s);
+    if (const auto fault = FaultOf(all[s], comparison, patterns[s], least_motion)) {
       const FitSeries& series = *all[s].series;
-      const auto in_units = [&](double variance) {
-        return WithUnit(Roughly(std::sqrt(variance) / comparison.weight), series.unit);
-      };
       return absl::StrCat("The nearest motion that was found does not follow ",
-                          Mention(problem, series), ": it is typically off by ",
-                          in_units(comparison.residual), ", where the measurements vary by ",
-                          in_units(comparison.measured), ".", UnitHints(problem, series), kAdvice);
+                          Mention(problem, series), *fault, UnitHints(problem, series), kAdvice);
     }
     moves |= comparison.predicted > 1e-6 * comparison.residual;
     explains_most |= comparison.residual < 0.2 * comparison.measured;

@@ -20,17 +20,18 @@ namespace atwood::fit::statistics_internal {
 namespace {
 
 // The chance that each test finds a pattern in white noise, over all series of a fit.
-constexpr double kFalsePatterns = 0.002;
+constexpr double kFalsePatterns = 0.0015;
 constexpr int kLeastRowsForPattern = 8;
 
-// The power at 1, 2, ... cycles in `length` rows, short of the highest frequency. For white noise
-// its mean is the variance.
+// The power at 1, 2, ... cycles in `length` rows, for white noise exponentially distributed about
+// the variance. That fails within half a cycle in the table of the highest frequency, so it stops
+// there.
 std::vector<double> Periodogram(std::vector<double> residuals, size_t length) {
   const double count = residuals.size();
   residuals.resize(length);
   std::vector<std::complex<double>> spectrum(length);
   Eigen::FFT<double>().fwd(spectrum.data(), residuals.data(), length);
-  std::vector<double> powers(length / 2 - 1);
+  std::vector<double> powers(length / 2 - std::lround(std::ceil(length / (2 * count))));
   for (size_t k = 0; k < powers.size(); ++k) powers[k] = std::norm(spectrum[k + 1]) / count;
   return powers;
 }
@@ -118,6 +119,14 @@ Pattern FindPattern(const SeriesRows& rows, absl::Span<const double> residuals, 
   }
   // A pattern takes few frequencies, so the median power is that of the noise.
   pattern.noise = std::min(Median(powers) / std::numbers::ln2, variance);
+  // Noisier series with the same weight pull the fit about by a few standard errors, which shows in
+  // a quiet one and is no fault of the model.
+  constexpr double kPullOfOthers = 12;  // In χ².
+  const double squared = size * size;
+  if (series_count > 1 && count * (squared - pattern.noise) < kPullOfOthers * (1 - squared) &&
+      squared < 1) {
+    return {.noise = squared};
+  }
   return pattern;
 }
 

@@ -40,7 +40,7 @@ std::vector<StrayRow> StraysOf(absl::Span<const double> residuals, double z, dou
   const double scatter = std::max(std::sqrt(sum / freedom), least_scatter);
   if (scatter == 0) return {};
   // Among few rows, leaving the suspects out also makes the scatter too small.
-  const double threshold = StudentEquivalent(z, 0.6 * freedom) * scatter;
+  const double threshold = StudentEquivalent(z, 0.75 * freedom) * scatter;
 
   std::vector<StrayRow> strays;
   for (int begin = 0, end = 0; begin < count; begin = std::max(end, begin + 1)) {
