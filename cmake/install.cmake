@@ -59,7 +59,7 @@ if(ATWOOD_BUILD_CORE)
   install(DIRECTORY core/include/ TYPE INCLUDE COMPONENT core-dev)
   install(DIRECTORY base core DESTINATION ${core_root} COMPONENT core-dev FILES_MATCHING PATTERN *.h
           PATTERN *-inl.h EXCLUDE PATTERN catalog EXCLUDE PATTERN include EXCLUDE)
-  install(FILES cmake/cmark.cmake cmake/sleef.cmake cmake/zip.cmake
+  install(FILES cmake/ceres.cmake cmake/cmark.cmake cmake/sleef.cmake cmake/zip.cmake
           DESTINATION ${config_directory}
           COMPONENT core-dev)
 endif()

@@ -41,8 +41,9 @@ atwood_package(client-dev libatwood-client-dev libdevel
           protobuf-compiler-grpc)
 atwood_package(core-dev libatwood-core-dev libdevel
   "The C++ library atwood::core, which derives and integrates with no server."
-  DEPENDS ${common} libabsl-dev libasmjit-dev libcmark-dev libexpat1-dev libhwy-dev libsleef-dev
-          libssl-dev libyaml-cpp-dev libzip-dev)
+  DEPENDS ${common} libabsl-dev libasmjit-dev libboost-context-dev libceres-dev
+          libcmark-dev libexpat1-dev libhwy-dev libsleef-dev libssl-dev libyaml-cpp-dev
+          libzip-dev)
 atwood_package(common-dev libatwood-common-dev libdevel
   "What find_package(atwood) reads, for either library.")
 

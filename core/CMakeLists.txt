@@ -10,6 +10,9 @@ find_library(CMARK_LIBRARY cmark REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/cmark.cmake)
 find_library(ZIP_LIBRARY zip REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/zip.cmake)
+find_library(CERES_LIBRARY ceres REQUIRED)
+find_library(BOOST_CONTEXT_LIBRARY boost_context REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/ceres.cmake)
 # No public header includes Eigen, so the installed library does not need it.
 set(eigen $<BUILD_INTERFACE:Eigen3::Eigen>)
 
@@ -53,6 +56,8 @@ atwood_module(core/analysis/section USES core/analysis/sweep)
 atwood_module(core/analysis/fit/problem USES core/data core/mechanics)
 atwood_module(core/analysis/fit/shots USES core/analysis/fit/problem core/integrate)
 atwood_module(core/analysis/fit/statistics USES core/analysis/fit/problem LIBRARIES ${eigen})
+atwood_module(core/analysis/fit USES core/analysis/fit/shots core/analysis/fit/statistics
+  LIBRARIES atwood::ceres ${eigen})
 atwood_module(core/grading/presentation/markup USES base LIBRARIES atwood::cmark EXPAT::EXPAT)
 atwood_module(core/grading/presentation/figure USES core/drawing core/grading/presentation/markup)
 atwood_module(core/grading/exact USES core/mechanics)
@@ -77,7 +82,7 @@ atwood_module(core/grading USES core/grading/choice core/grading/condition core/
 
 add_library(atwood_core INTERFACE)
 add_library(atwood::core ALIAS atwood_core)
-target_link_libraries(atwood_core INTERFACE atwood::core_analysis_modes
+target_link_libraries(atwood_core INTERFACE atwood::core_analysis_fit atwood::core_analysis_modes
   atwood::core_analysis_section atwood::core_derivation atwood::core_drawing atwood::core_grading)
 target_include_directories(atwood_core INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -34,8 +34,8 @@ class Fit {
   const FitResult& result() const;
 
  private:
-  class Search;
-  std::unique_ptr<Search> search_;
+  class Slices;
+  std::unique_ptr<Slices> slices_;
 };
 
 }  // namespace atwood

@@ -1,0 +1,31 @@
+// Takes a motion that follows all the measurements to the minimum of plain least squares.
+
+#ifndef ATWOOD_CORE_ANALYSIS_FIT_POLISH_H_
+#define ATWOOD_CORE_ANALYSIS_FIT_POLISH_H_
+
+#include <optional>
+
+#include "absl/functional/function_ref.h"
+#include "core/analysis/fit/statistics/assessment.h"
+#include "core/analysis/fit/stretches.h"
+
+namespace atwood::fit_internal {
+
+struct Polished {
+  Motion motion;
+  fit::Minimum minimum;
+  bool settled = true;  // False if the search was still going down when it had to stop.
+  // False if the segments could not be made to meet, since no one motion follows the rows.
+  bool joined = true;
+};
+
+// Whether small errors grow exponentially along the segments of some table.
+bool IsChaotic(const Motion& motion);
+
+// Gives nothing if the motion cannot be run, or its segments follow the rows only with large jumps.
+std::optional<Polished> Polish(Motion motion, const Stretches& stretches, Flights& flights,
+                               absl::FunctionRef<void(const Motion*)> stepped);
+
+}  // namespace atwood::fit_internal
+
+#endif  // ATWOOD_CORE_ANALYSIS_FIT_POLISH_H_

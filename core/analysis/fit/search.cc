@@ -1,0 +1,237 @@
+#include "core/analysis/fit/search.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/analysis/fit/curves.h"
+#include "core/integrate/run.h"
+
+namespace atwood::fit_internal {
+namespace {
+
+constexpr int64_t kSecond = 1000 * kWorkPerMillisecond;
+// No new start is tried after the first of these. The others end each phase, whatever it is doing.
+constexpr int64_t kWorkForNewStarts = 2 * kSecond;
+constexpr int64_t kWorkToExplore = 20 * kSecond;
+constexpr int64_t kWorkToFollowLeniently = 8 * kSecond;
+constexpr int64_t kWorkToPolish = 20 * kSecond;
+constexpr int kMostAttempts = 150;
+
+// Errors of integration add up over many swings, and must stay well below the noise.
+double ToleranceFor(const Survey& survey) {
+  double tolerance = 1e-7;
+  for (const TableSurvey& table : survey.tables) {
+    const double swings = 1 + table.last_time / table.swing_time;
+    for (const int s : table.series) {
+      const SeriesSurvey& series = survey.series[s];
+      if (series.amplitude == 0) continue;
+      const double noise = 1 / (survey.noise_weights[series.offset] * series.amplitude);
+      tolerance = std::min(tolerance, 1e-4 * noise / swings);
+    }
+  }
+  return tolerance < 1e-13 ? 0 : tolerance;
+}
+
+// The search goes on through the model's stops, since the last rows may lie just beyond one.
+void WarnOfStops(const Survey& survey, const Motion& motion, FitResult& result) {
+  for (const Chain& chain : motion.chains) {
+    for (const Segment& segment : chain) {
+      const fit::Shot& shot = segment.flight->shot;
+      const TableSurvey& table = survey.tables[segment.table];
+      if (!shot.stop_time || *shot.stop_time > std::lerp(table.first_time, table.last_time, 0.98)) {
+        continue;
+      }
+      result.warnings.push_back(
+          {FitWarning::Kind::kNotNoise,
+           absl::StrCat("The measurements go on after the model ends: ", shot.stop_reason,
+                        ". Its equations were used beyond that, where they may not hold.")});
+      return;
+    }
+  }
+}
+
+bool IsBetter(const Track& a, const Track& b) {
+  if (a.complete != b.complete) return a.complete;
+  if (!a.complete && std::abs(a.share - b.share) > 0.1 * std::max(a.share, b.share)) {
+    return a.share > b.share;
+  }
+  return a.squares < b.squares;
+}
+
+}  // namespace
+
+Search::Search(const FitProblem& problem, std::function<bool(int64_t)> spend)
+    : problem_(problem),
+      survey_(problem),
+      flights_(problem, survey_, std::move(spend)),
+      stretches_(flights_, [this](const Motion* motion) { Stepped(motion); }),
+      shown_{FirstStart(flights_)} {
+  flights_.set_tolerance(ToleranceFor(survey_));
+}
+
+void Search::Stepped(const Motion* motion) {
+  ++iterations_;
+  if (motion != nullptr) shown_ = *motion;
+}
+
+FitProgress Search::progress() const {
+  size_t rows = 0;
+  for (const Chain& chain : shown_.chains) {
+    for (const Segment& segment : chain) {
+      if (segment.flight != nullptr) rows += segment.flight->rows.size();
+    }
+  }
+  return {iterations_, 1.0 * rows / survey_.stray.size(), shown_.numbers};
+}
+
+std::vector<FitCurve> Search::Curves() const {
+  return fine_curves_.empty() ? CurvesAtRows(flights_, shown_) : fine_curves_;
+}
+
+// The first attempts take the user's word. Later ones take the best of a few random starts, which
+// lie about the guesses or about the best values so far.
+Attempt Search::NextAttempt(int number, const Track& best) {
+  constexpr std::array<double, 5> kFirstStretches = {1, 0.5, 1, 2, 0.25};
+  constexpr int kDraws = 6;
+  Attempt attempt = {.start = FirstStart(flights_),
+                     .first_stretch = kFirstStretches[number % kFirstStretches.size()],
+                     .radius = number == 0 ? 1e4 : 3,
+                     .detaches = number % 4 != 2};
+  if (number == 2) {
+    for (int j = 0; j < attempt.start.size(); ++j) attempt.start[j] = problem_.unknowns[j].guess;
+  }
+  if (number <= 2) return attempt;
+  const bool near_best = number % 3 == 0 && best.share > 0;
+  const std::vector<double> centre = near_best ? best.motion.numbers : attempt.start;
+  const double width = near_best ? 0.6 : std::min(0.6 + 0.1 * number, 2.0);
+  Attempt trial = attempt;
+  double least = INFINITY;
+  for (int draw = 0; draw < kDraws; ++draw) {
+    trial.start = DrawStart(flights_, centre, width, stretches_.random());
+    const double squares = stretches_.FirstSquares(trial);
+    if (draw > 0 && squares >= least) continue;
+    least = squares;
+    attempt.start = trial.start;
+  }
+  return attempt;
+}
+
+// Tries starts until one follows the rows closely, or several have followed them roughly.
+Track Search::Explore() {
+  constexpr int kEnoughComplete = 4;
+  flights_.set_work_limit(kWorkToExplore);
+  Track best;
+  int complete = 0;
+  for (int number = 0; number < kMostAttempts && !flights_.stopped(); ++number) {
+    if (number > 2 && flights_.work() > kWorkForNewStarts) break;
+    Track track = stretches_.Follow(NextAttempt(number, best));
+    complete += track.complete ? 1 : 0;
+    if (number == 0 || IsBetter(track, best)) best = std::move(track);
+    if (best.complete &&
+        (complete == kEnoughComplete || stretches_.Follows(best.motion, kCloseMisfit))) {
+      break;
+    }
+  }
+  return best;
+}
+
+// No motion follows the rows closely, so the model lacks something. It may still be worth fitting.
+Track Search::FollowLeniently(const Track& best) {
+  flights_.set_work_limit(flights_.work() + kWorkToFollowLeniently);
+  Track chosen = stretches_.FitWhole(best.motion.numbers, kLenientMisfit);
+  if (chosen.complete && stretches_.Follows(chosen.motion, kCloseMisfit)) return chosen;
+  const std::array<Attempt, 3> attempts = {{{best.motion.numbers, 2, 1e4, false},
+                                            {FirstStart(flights_), 1, 3, false},
+                                            {FirstStart(flights_), 3, 3, false, false}}};
+  for (const Attempt& attempt : attempts) {
+    Track track = stretches_.Follow(attempt);
+    if (IsBetter(track, chosen)) chosen = std::move(track);
+  }
+  return chosen;
+}
+
+std::optional<Polished> Search::PolishTrack(Track& track) {
+  flights_.set_work_limit(flights_.work() + kWorkToPolish);
+  if (!track.motion.segmented()) PreferGuessedSigns(flights_, track.motion);
+  return Polish(track.motion, stretches_, flights_,
+                [this](const Motion* motion) { Stepped(motion); });
+}
+
+FitResult Search::Failure(const Track& best, std::string reason) {
+  flights_.set_work_limit(flights_.work() + kWorkToFollowLeniently);
+  FitResult result = {.reason = std::move(reason)};
+  result.values.resize(problem_.unknowns.size());
+  result.residuals.resize(problem_.series.size());
+  shown_ = stretches_.Whole(best.motion.numbers);
+  if (!flights_.Fly(false, shown_)) {
+    shown_ = best.motion;
+    return result;
+  }
+  const std::vector<double> residuals = flights_.Residuals(shown_);
+  for (int s = 0; s < problem_.series.size(); ++s) {
+    SeriesResiduals& series = result.residuals[s];
+    const auto first = residuals.begin() + survey_.series[s].offset;
+    series.residuals.assign(first, first + problem_.series[s].measured.times.size());
+    for (const double residual : series.residuals) series.rms += residual * residual;
+    series.rms = std::sqrt(series.rms / series.residuals.size());
+  }
+  return result;
+}
+
+FitResult Search::Conclude() {
+  Track best = Explore();
+  std::optional<Polished> polished;
+  if (best.complete) polished = PolishTrack(best);
+  if (polished && polished->motion.segmented() && !IsChaotic(polished->motion)) {
+    // Regular motion has no need of segments, and they must not hide what the model lacks.
+    best.motion = std::move(polished->motion);
+    polished.reset();
+  }
+  if (!polished) {
+    if (Track lenient = FollowLeniently(best); lenient.complete) {
+      best = std::move(lenient);
+      polished = PolishTrack(best);
+    }
+  }
+  if (!polished && !std::isfinite(best.squares)) {
+    return Failure(best, absl::StrCat("The model cannot be run from the starting values, or from "
+                                      "others near them: ",
+                                      flights_.fault(), "."));
+  }
+  if (!polished) {
+    return Failure(best,
+                   "No values were found with which the motion follows the measurements. Check "
+                   "the columns and their units, free whatever is not known (the initial values "
+                   "too), or give closer starting values.");
+  }
+  if (!polished->settled) {
+    best.motion = std::move(polished->motion);
+    return Failure(best,
+                   "The search had not settled when its work was spent. Give closer starting "
+                   "values, free fewer names, or fit a shorter stretch of time.");
+  }
+  shown_ = std::move(polished->motion);
+  FitResult result = fit::Assess(problem_, polished->minimum);
+  if (!polished->joined && result.outcome == FitResult::Outcome::kFitted) {
+    result.warnings.push_back(
+        {FitWarning::Kind::kNotNoise,
+         "The motion is chaotic, and no one run of the model follows all the measurements. They "
+         "were fitted in short pieces with small jumps between them, so the model lacks something "
+         "and the standard errors are too small."});
+  }
+  if (result.outcome == FitResult::Outcome::kFitted) WarnOfStops(survey_, shown_, result);
+  shown_.numbers = std::move(polished->minimum.numbers);
+  return result;
+}
+
+FitResult Search::Run() {
+  FitResult result = Conclude();
+  result.iterations = iterations_;
+  fine_curves_ = CurvesBetweenRows(flights_, shown_);
+  return result;
+}
+
+}  // namespace atwood::fit_internal
