@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "core/data/derived_columns.h"
@@ -87,12 +88,14 @@ class SeriesMaker {
 
   // Keeps the lines of the chosen run, unless the headings have told the runs apart.
   absl::Status KeepRun(const std::vector<std::string>& runs, std::vector<Entries>& columns) {
-    if (runs.size() > 1) {
-      NoteRun(*ChooseRun(runs, selection_.run));
-      return absl::OkStatus();
-    }
     const std::vector<int> starts =
         StartsOfRunsBelow(*std::ranges::max_element(columns, {}, &Entries::size));
+    if (runs.size() > 1) {
+      NoteRun(*ChooseRun(runs, selection_.run));
+      if (starts.size() < 2) return absl::OkStatus();
+      return BadInput({"", starts[1], 1}, "the times start again here, within one run",
+                      "give each run its own columns");
+    }
     if (starts.size() < 2) return ChooseRun(runs, selection_.run).status();
     for (const int line : starts) table_.runs.push_back(absl::StrCat("from line ", line));
     ATWOOD_ASSIGN_OR_RETURN(const size_t run, ChooseRun(table_.runs, selection_.run));
@@ -137,6 +140,9 @@ class SeriesMaker {
       series.lines.push_back(entry.line);
     }
     if (found.sigma) ATWOOD_RETURN_IF_ERROR(AddSigmas(*found.sigma, entries, series));
+    if (series.sigmas.empty() && absl::StrContains(series.heading, "±")) {
+      Note(absl::StrCat("The ± in the heading of ", label, " does not weigh its values."));
+    }
     if (found.time.unit_text.empty()) DoubtSeconds(series.times);
     if (found.value.factor != 1) is_converted_.insert(found.wanted);
     table_.series.push_back(std::move(series));

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "core/data/headings/heading_parts.h"
@@ -137,11 +138,13 @@ class LayoutFinder {
       if (!fits) {
         if (named < 2) continue;
         header.likeness = 2 * named;
-        header.misfit =
-            BadInput({"", line.number, 1},
-                     absl::StrCat("the header has ", count, " columns, but the rows have ", width),
-                     sample_.separator == ',' ? "name every column, and write decimals with a point"
-                                              : "name every column, and part them as in the rows");
+        header.misfit = BadInput(
+            {"", line.number, 1},
+            absl::StrCat("the header has ", count, " columns, but the rows have ", width),
+            absl::StrContains(data.front()->text, "±")
+                ? "give the uncertainties a column of their own"
+            : sample_.separator == ',' ? "name every column, and write decimals with a point"
+                                       : "name every column, and part them as in the rows");
       } else {
         Describe(heads, at + 1 < first ? &lines_[at + 1] : nullptr, data);
         if (at > 0 && sample_.separator != kBlanks) NoteLineAbove(heads, lines_[at - 1]);
@@ -225,10 +228,15 @@ class LayoutFinder {
   // A first row may have a time and nothing else.
   size_t StartOfData(size_t header, size_t first, const std::vector<FoundSeries>& series) const {
     const size_t time = series.front().time.index;
-    while (first > header + 1 && time < lines_[first - 1].cells.size() &&
-           IsNumber(lines_[first - 1].cells[time])) {
-      --first;
-    }
+    const auto is_row = [&](const SampleLine& line) {
+      const auto has_number = [&](size_t k) {
+        return k < line.cells.size() && IsNumber(line.cells[k]);
+      };
+      // Or a measurement with a bad time, which must not be lost unseen.
+      return has_number(time) ||
+             (hints_.partial != nullptr && has_number(series.front().value.index));
+    };
+    while (first > header + 1 && is_row(lines_[first - 1])) --first;
     return first;
   }
 
@@ -312,6 +320,12 @@ absl::StatusOr<TableLayout> FindLayout(absl::string_view text,
   }
   absl::StatusOr<TableLayout> layout =
       LayoutFinder(text, samples[0], wanted, hints, headings).Find();
+  // Words in a cell make blanks seem the likelier separator. With tabs, the fault names that cell.
+  const auto tabs = std::ranges::find(samples, '\t', &TableSample::separator);
+  if (!layout.ok() && hints.partial != nullptr && samples[0].separator == kBlanks &&
+      tabs != samples.end()) {
+    return LayoutFinder(text, *tabs, wanted, hints, headings).Find();
+  }
   // Tabs that only line the columns up are blanks like any other.
   const auto blanks = std::ranges::find(samples, kBlanks, &TableSample::separator);
   const bool found_runs = hints.partial != nullptr && !hints.partial->runs.empty();

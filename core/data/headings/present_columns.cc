@@ -54,13 +54,16 @@ class PresentFinder {
  public:
   PresentFinder(absl::Span<const ColumnHead> heads, absl::Span<const WantedColumn> wanted,
                 const ColumnHints& hints)
-      : heads_(heads),
+      : heads_(heads.begin(), heads.end()),
         wanted_(wanted),
         hints_(hints),
         headings_(HeadingsOf(heads)),
         sigma_choices_(wanted.size()),
         is_ignored_(wanted.size()),
-        ignores_sigma_(wanted.size()) {}
+        ignores_sigma_(wanted.size()) {
+    for (ColumnHead& head : heads_)
+      head.heading = headings_internal::WithoutTolerance(head.heading);
+  }
 
   absl::StatusOr<std::vector<FoundSeries>> Find() && {
     ATWOOD_RETURN_IF_ERROR(ReadChoices());
@@ -102,7 +105,7 @@ class PresentFinder {
   }
 
   void FindValues() {
-    std::vector<ColumnHead> heads(heads_.begin(), heads_.end());
+    std::vector<ColumnHead> heads = heads_;
     for (const std::optional<ChosenColumn>& sigma : sigma_choices_) {
       if (sigma && sigma->index >= 0) heads[sigma->index] = {};
     }
@@ -195,8 +198,12 @@ class PresentFinder {
     std::vector<ColumnHead> heads(heads_.size());
     for (const int i : times_) heads[i] = heads_[i];
     std::vector<size_t> present;
-    for (const auto& [k, column] : values_) {
-      // Of one quantity in two units, the first is enough.
+    // Of one quantity in two units, the first in a known unit is enough.
+    std::vector<ValueColumn> values = values_;
+    std::ranges::stable_partition(values, [](const ValueColumn& each) {
+      return each.column.unit.empty() || ReadTypedUnit(each.column.unit).ok();
+    });
+    for (const auto& [k, column] : values) {
       if (std::ranges::count(present, k) > 0) continue;
       present.push_back(k);
       heads[column.index] = heads_[column.index];
@@ -303,7 +310,7 @@ class PresentFinder {
     return absl::OkStatus();
   }
 
-  const absl::Span<const ColumnHead> heads_;
+  std::vector<ColumnHead> heads_;
   const absl::Span<const WantedColumn> wanted_;
   const ColumnHints& hints_;
   const std::vector<std::string> headings_;

@@ -98,6 +98,21 @@ std::optional<SigmaHeading> ReadWithoutRun(absl::string_view text) {
 
 }  // namespace
 
+std::string WithoutTolerance(absl::string_view heading) {
+  constexpr absl::string_view kSign = "±";
+  const size_t sign = heading.find(kSign);
+  const size_t number =
+      sign == std::string::npos ? sign : heading.find_first_not_of(' ', sign + kSign.size());
+  if (number == std::string::npos || !absl::ascii_isdigit(heading[number]))
+    return std::string(heading);
+  const size_t end = std::min(heading.find_first_not_of("0123456789.,", number), heading.size());
+  const absl::string_view before = absl::StripTrailingAsciiWhitespace(heading.substr(0, sign));
+  const absl::string_view after = absl::StripLeadingAsciiWhitespace(heading.substr(end));
+  // Here any unit that follows is only that of the tolerance.
+  if (absl::EndsWith(before, ")") || absl::EndsWith(before, "]")) return std::string(before);
+  return absl::StrCat(before, absl::EndsWith(before, "(") || after.empty() ? "" : " ", after);
+}
+
 std::optional<SigmaHeading> ReadSigmaHeading(absl::string_view heading) {
   if (heading.size() > kMaxHeadingBytes) return std::nullopt;
   const std::string plain = absl::StrReplaceAll(

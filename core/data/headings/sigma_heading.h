@@ -21,6 +21,9 @@ struct SigmaHeading {
 // Reads "sigma_x", "σx", "x_err", "u(x)", "x uncertainty (mm)", "Error in x", "±" and the like.
 std::optional<SigmaHeading> ReadSigmaHeading(absl::string_view heading);
 
+// "x (mm)" for "x (±0.5 mm)" and "x ± 0.5 (mm)".
+std::string WithoutTolerance(absl::string_view heading);
+
 }  // namespace atwood::headings_internal
 
 #endif  // ATWOOD_CORE_DATA_HEADINGS_SIGMA_HEADING_H_

@@ -86,6 +86,22 @@ TEST(Measurements, SayWhyNothingIsTaken) {
               HasSubstr("`z` is not a column of the model"));
 }
 
+TEST(Measurements, PassOverAToleranceOrPixelsInTheHeader) {
+  for (const char* header : {"Time (±0.01 s);Position (±0.5 mm)", "t;x ± 0.5 (mm)",
+                             "t;x (mm) ± 0.1 cm", "t / s ±0,01;x / mm ±0,5"}) {
+    EXPECT_THAT(First(Read(absl::StrCat(header, "\n0;1\n1;2\n"))).values, ElementsAre(0.001, 0.002))
+        << header;
+  }
+  EXPECT_THAT(First(Read("t,x (px),x (m)\n0,10,1\n1,20,2\n")).values, ElementsAre(1, 2));
+}
+
+TEST(Measurements, NameABadCellEvenInTheFirstRow) {
+  const std::string rest = "\t1\n1\t2\n2\t3\n3\t4\n";
+  EXPECT_THAT(Read("t\tx\nabout 0.5" + rest).fault, HasSubstr("2:1: `about 0.5` is not a number"));
+  EXPECT_THAT(Read("t\tx\n0.5s" + rest).fault, HasSubstr("2:1: `0.5s` is not a number"));
+  EXPECT_THAT(Read("t\tx\n0\t1 ± 0.1\n1\t2 ± 0.1\n").fault, HasSubstr("a column of their own"));
+}
+
 TEST(Measurements, TakeColumnsByOrderOnlyWhereThatLeavesNoDoubt) {
   EXPECT_THAT(First(Read("0 0.1\n0.5 0.2\n")).values, ElementsAre(0.1, 0.2));
   EXPECT_THAT(First(Read(",0,1\n0,0.0,0.1\n1,0.5,0.2\n")).values, ElementsAre(0.1, 0.2));
