@@ -26,6 +26,7 @@ atwood_module(server/work
   LIBRARIES atwood::proto)
 atwood_module(server/simulation
   USES core/drawing core/analysis/modes core/analysis/section server/work)
+atwood_module(server/fit USES core/analysis/fit server/simulation)
 atwood_module(server/grading USES server/work)
 atwood_module(server/bank USES server/work LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/course/records USES server/auth server/store LIBRARIES atwood::proto)
@@ -34,7 +35,7 @@ atwood_module(server/lti/platform USES server/net server/auth server/store
   LIBRARIES atwood::proto)
 atwood_module(server/lti USES server/course server/lti/platform
   LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
-atwood_module(server/call USES server/config server/simulation server/bank server/lti)
+atwood_module(server/call USES server/config server/fit server/bank server/lti)
 atwood_module(server/grpc USES server/call LIBRARIES gRPC::grpc++ gRPC::grpc++_reflection)
 atwood_module(server/http USES server/call LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/commands USES server/grpc server/http

@@ -14,8 +14,9 @@ include(${PROJECT_SOURCE_DIR}/cmake/katex.cmake)
 atwood_embed_katex(katex/katex_files.inc)
 target_include_directories(atwood_client_cli_page SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/katex)
 atwood_module(client/cli/watch USES client/cli/output)
+atwood_module(client/cli/fit USES client/cli/output)
 atwood_module(client/cli/commands USES client/cli/course client/cli/bank client/cli/page
-  client/cli/watch)
+  client/cli/watch client/cli/fit)
 target_compile_definitions(atwood_client_cli_commands PRIVATE ATWOOD_VERSION="${PROJECT_VERSION}")
 
 add_executable(atwood main.cc)

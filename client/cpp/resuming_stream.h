@@ -38,6 +38,21 @@ inline Contents ContentsOf(const v1::SectionBatch& batch) {
 inline Contents ContentsOf(const v1::ClassBatch& batch) { return {!batch.results().empty()}; }
 inline Contents ContentsOf(const v1::CheckBatch& batch) { return {false, batch.progress()}; }
 
+// The stream of a fit has progress in place of batches, and a result in place of a summary.
+template <typename Response>
+std::optional<Contents> ProgressIn(const Response& response) {
+  return response.has_batch() ? std::optional(ContentsOf(response.batch())) : std::nullopt;
+}
+inline std::optional<Contents> ProgressIn(const v1::FitResponse& response) {
+  if (!response.has_progress()) return std::nullopt;
+  return Contents{false, static_cast<double>(response.progress().iterations())};
+}
+template <typename Response>
+bool IsSummary(const Response& response) {
+  return response.has_summary();
+}
+inline bool IsSummary(const v1::FitResponse& response) { return response.has_result(); }
+
 template <typename Request, typename Response>
 class ResumingStream final : public Stream<Response> {
  public:
@@ -86,10 +101,11 @@ class ResumingStream final : public Stream<Response> {
   bool TakeNote(const Response& response) {
     attempts_.NoteAnswer();
     if (response.has_header()) return !std::exchange(has_header_, true);
-    if (response.has_summary()) has_summary_ = true;
-    if (!response.has_batch()) return true;
+    if (IsSummary(response)) has_summary_ = true;
+    const std::optional<Contents> progress = ProgressIn(response);
+    if (!progress) return true;
 
-    const Contents contents = ContentsOf(response.batch());
+    const Contents& contents = *progress;
     if (contents.has_results || contents.reached > reached_) attempts_.NoteProgress();
     reached_ = std::max(reached_, contents.reached);
     would_repeat_ |= contents.has_results;

@@ -10,6 +10,7 @@
 #include "server/bank/calls.h"
 #include "server/call/drivers.h"
 #include "server/course/calls.h"
+#include "server/fit/calls.h"
 #include "server/grading/grading.h"
 #include "server/lti/calls.h"
 #include "server/quota/refusal.h"
@@ -85,6 +86,9 @@ const std::vector<Route>& Routes() {
       Serve(EstimateLyapunov, kStudent),
       Unsliced(Serve(FindModes, kStudent)),
       Serve(CompareMethods, kStudent),
+      TakingFiles(Unsliced(Serve(ReadTable, kStudent))),
+      // Its search comes in slices, but the reading of its tables does not.
+      TakingFiles(Unsliced(Serve(Fit, kStudent))),
       // Whoever has the text of an assignment has its key.
       TakingFiles(Serve(GetProblem, kInstructor)),
       TakingFiles(Unsliced(Serve(PreviewAnswer, kInstructor))),

@@ -60,12 +60,17 @@ Meter::Meter(Accounts& accounts, std::shared_ptr<Accounts::Account> account, con
 absl::Status Meter::HoldUpload(size_t bytes) {
   const auto size = static_cast<double>(bytes);
   const std::lock_guard lock(accounts_.mutex_);
+  if (!open_ || size < upload_bytes_) return absl::OkStatus();
+  const auto hold = [this](double change) {
+    account_->ledger.Hold(change);
+    accounts_.server_.Hold(change);
+  };
+  // What it holds already is judged anew with the rest, so that the refusal says if waiting helps.
+  hold(-upload_bytes_);
   absl::Status status = account_->ledger.CheckUpload(limits_, size);
   status.Update(accounts_.server_.CheckUpload(accounts_.server_limits_, size));
-  if (!status.ok()) return status;
-  account_->ledger.Hold(size);
-  accounts_.server_.Hold(size);
-  upload_bytes_ += size;
+  if (status.ok()) upload_bytes_ = size;
+  hold(upload_bytes_);
   return status;
 }
 

@@ -61,7 +61,8 @@ class Meter {
   // The user's place in the queue of work.
   const std::shared_ptr<Share>& share() const { return account_->share; }
 
-  // Counts the request as in flight until the call is closed, or refuses it.
+  // Counts the request as in flight until the call is closed, or refuses it. A later call raises
+  // the count to `bytes`, for a request that turns out larger when it is unpacked.
   absl::Status HoldUpload(size_t bytes);
   // The call no longer counts as open.
   void Close();

@@ -22,13 +22,14 @@
 #include "tests/bench/rows.h"
 #include "tests/core/harness.h"
 #include "tests/harness/credentials.h"
+#include "tests/harness/fits.h"
 #include "tests/harness/footprint.h"
 #include "tests/harness/test_server.h"
 
 namespace atwood {
 namespace {
 
-constexpr int kStudents = 1000, kGreedyUsers = 20;
+constexpr int kStudents = 1000, kGreedyUsers = 20, kFittingStudents = 200;
 constexpr double kMostLateness = 0.25, kMostMegabytes = 300, kMostWelcome = 0.1;
 
 class Classroom {
@@ -116,6 +117,30 @@ double Welcome(const Classroom& classroom, int number) {
   return HUGE_VAL;
 }
 
+// Fits a minute of film as the lab does, again and again without a pause.
+struct FittingStudent {
+  void Work(const Classroom& classroom, size_t number, const std::stop_token& over) {
+    constexpr double kMostStandardErrors = 5;
+    v1::FitRequest request = harness::SpringFit(
+        {.rows = 1800, .interval = 1.0 / 30, .seed = static_cast<unsigned>(number)});
+    request.set_with_motion(true);
+    request.set_with_progress_motion(true);
+    const auto client = classroom.Connect(absl::StrCat("fitter", number));
+    while (client.ok() && !over.stop_requested()) {
+      const absl::Time start = absl::Now();
+      const v1::FitResult result = harness::TranscribeFit(*client->Fit(request)).result;
+      waits.push_back(absl::ToDoubleSeconds(absl::Now() - start));
+      all_right = result.outcome() == v1::FIT_OUTCOME_FITTED &&
+                  std::abs(result.values(0).value() - harness::SpringTable::kStiffness) <
+                      kMostStandardErrors * result.values(0).uncertainty();
+      if (!all_right) return;
+    }
+  }
+
+  std::vector<double> waits;  // In seconds, from each request to its result.
+  bool all_right = false;
+};
+
 double Percentile(std::vector<double> values, double percent) {
   if (values.empty()) return HUGE_VAL;
   std::ranges::sort(values);
@@ -189,6 +214,41 @@ void HttpClassroomRow(Bench& bench) {
 
 void OwnModelsRow(Bench& bench) {
   Judge(GiveLecture(kStudents, 60, {}, /*over_http=*/false, /*own_models=*/true), bench);
+}
+
+void FittingClassRow(Bench& bench) {
+  constexpr double kSeconds = 20;
+  Classroom classroom({"--workers", "2"});
+  const AudiencePlan plan = classroom.Seat(kStudents - kFittingStudents, kSeconds);
+  std::vector<FittingStudent> students(kFittingStudents);
+  AudienceReport audience;
+  {
+    std::vector<std::jthread> threads(students.size());
+    for (size_t i = 0; i < students.size(); ++i) {
+      threads[i] = std::jthread(
+          [&, i](const std::stop_token& over) { students[i].Work(classroom, i, over); });
+    }
+    audience = Attend(plan);
+    for (std::jthread& thread : threads) thread.request_stop();
+  }
+  std::vector<double> waits;
+  for (const FittingStudent& each : students) {
+    waits.insert(waits.end(), each.waits.begin(), each.waits.end());
+  }
+  const double late = Percentile(audience.lateness, 99);
+  absl::PrintF("  %d fits took %.2f s (median), %.2f (most)\n", waits.size(), Percentile(waits, 50),
+               Percentile(waits, 100));
+  absl::PrintF("  a batch's first frame is late by %.1f ms (median), %.1f (p99), %.1f (most)\n",
+               1e3 * Percentile(audience.lateness, 50), 1e3 * late,
+               1e3 * Percentile(audience.lateness, 100));
+  absl::PrintF("  the server has %.0f MB at most\n", classroom.footprint().peak_megabytes);
+  for (const auto& [condition, met] :
+       {std::pair{"no frame lost",
+                  audience.failed_streams == 0 && audience.frames_in_order == plan.frames()},
+        {"p99 lateness under 250 ms", late < kMostLateness},
+        {"every fit is right", std::ranges::all_of(students, &FittingStudent::all_right)}}) {
+    absl::PrintF("  %s\n", bench.scoreboard.Require(condition, met));
+  }
 }
 
 void SaturationRow(Bench& /*bench*/) {

@@ -62,6 +62,8 @@ constexpr Row kRows[] = {
      ATWOOD_IF_SERVICE(HttpClassroomRow)},
     {"own-models", "the same over gRPC, with a model of their own for each student",
      ATWOOD_IF_SERVICE(OwnModelsRow)},
+    {"fitting-class", "200 students who fit without a pause, beside 800 paced streams",
+     ATWOOD_IF_SERVICE(FittingClassRow)},
     {"fairness", "a user with 20 long runs against a user with one",
      ATWOOD_IF_SERVICE(FairnessRow)},
     {"saturation", "ever more paced streams, until they are late",

@@ -49,6 +49,7 @@ void TwoCoresRow(Bench& bench);
 void ClassroomRow(Bench& bench);
 void HttpClassroomRow(Bench& bench);
 void OwnModelsRow(Bench& bench);
+void FittingClassRow(Bench& bench);
 void FairnessRow(Bench& bench);
 void SaturationRow(Bench& bench);
 void AnswersRow(Bench& bench);

@@ -15,3 +15,9 @@ atwood_test(grade
 atwood_test(sheet_commands
   SOURCES sheet_commands_test.cc
   LIBRARIES atwood::harness atwood::client_cli_terminal nlohmann_json::nlohmann_json)
+
+atwood_test(fit_command
+  SOURCES fit_command_test.cc
+  LIBRARIES atwood::harness atwood::client_cli_fit nlohmann_json::nlohmann_json)
+target_compile_definitions(fit_command_test
+  PRIVATE ATWOOD_FITS="${PROJECT_SOURCE_DIR}/tests/data/fits")

@@ -11,6 +11,8 @@ atwood_test(server
   SLOW Endurance Flow FullTransport KeyChange LargeModel LongSaturated Pacing Quotas
        ServerShutdown TokenEnd)
 
+atwood_test(fit_calls SOURCES fit_calls_test.cc LIBRARIES atwood::harness)
+
 atwood_test(resizing SOURCES resizing_test.cc LIBRARIES atwood::harness)
 
 atwood_test(store

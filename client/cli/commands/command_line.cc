@@ -12,6 +12,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/examples.h"
 #include "client/cli/course/command_line.h"
+#include "client/cli/fit/fit_command.h"
 #include "client/cli/options/files.h"
 #include "client/cli/options/option_forms.h"
 #include "client/cli/terminal/console.h"
@@ -131,6 +132,37 @@ void AddCompare(CLI::App& compare, CompareOptions& options) {
   AddFormat(compare, options.format);
 }
 
+void AddFit(CLI::App& fit, FitOptions& options) {
+  AddOption(fit, "DATA", " ", options.data,
+            "Tables of measurements against time: text, xlsx or zip")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->required();
+  AddRepeated(fit, "--free", "NAME,...", options.free,
+              "The parameters to find, and the coordinates and rates whose\n"
+              "values at t = 0 are to be found")
+      ->required();
+  AddRepeated(fit, "--column", "NAME=HEADING", options.columns,
+              "The heading or number of the column for t or NAME; may be\n"
+              "repeated");
+  AddRepeated(fit, "--unit", "NAME=UNIT", options.units,
+              "The unit of that column (default: its heading's, or SI)");
+  AddRepeated(fit, "--sigma", "NAME=VALUE", options.sigmas,
+              "The standard uncertainty of each of that column's values");
+  AddRepeated(fit, "--ignore", "NAME,...", options.ignored, "Columns that are not to be fitted");
+  AddRepeated(fit, "--run", "RUN", options.runs,
+              "The name or number of a run in the file; repeat it to fit\n"
+              "several together");
+  AddRepeated(fit, "--from", "T", options.from, "Leave out the rows before this time");
+  AddRepeated(fit, "--to", "T", options.to, "Leave out the rows after this time");
+  AddRepeated(fit, "--zero", "T", options.zero,
+              "The table's time at which the model has t = 0 (default: 0)");
+  AddOption(fit, "--residuals", "FILE", options.residuals,
+            "Write each measurement, its fitted value and residual as CSV");
+  AddOption(fit, "--motion", "FILE", options.motion, "Write the fitted motion as CSV, to draw");
+  AddOption(fit, "--format", "FORMAT", options.format, "text (the default), csv or json")
+      ->check(CLI::IsMember({"text", "csv", "json"}));
+}
+
 void AddModels(CLI::App& models, ModelsOptions& options) {
   models.get_option("MODEL")->required(false);
   models.add_flag("--yaml", options.yaml, "Print the model's file, to copy and edit");
@@ -223,7 +255,7 @@ absl::Status UsageError(const CLI::App& app, const CLI::ParseError& error) {
   return absl::InvalidArgumentError(
       absl::StrCat(cause,
                    "; the commands are run, watch, models and derive, the instruments sweep, "
-                   "poincare, lyapunov, modes and compare, the grader's grade, problem and "
+                   "poincare, lyapunov, modes, compare and fit, the grader's grade, problem and "
                    "check, and bank, course and platform; see `atwood --help`"));
 }
 
@@ -290,6 +322,7 @@ absl::Status ParseAndRun(int argc, const char* const* argv) {
       ModesCommand);
   add("compare", "Compare the drift and cost of integrators", kCompareExamples, AddCompare,
       CompareCommand);
+  add("fit", "Fit a model to tables of measurements", kFitExamples, AddFit, FitCommand);
   add("grade", "Grade an answer, a student's folder or a class", kGradeExamples, AddGrade,
       GradeCommand);
   add("problem", "Show what a student may see of an assignment", kProblemExamples, AddProblem,

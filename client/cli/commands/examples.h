@@ -86,6 +86,17 @@ Examples:
   atwood compare kepler --methods auto,glrk4,rk4,verlet --step 0.01 --until 1000
   atwood compare pendulum --methods auto,glrk4:0.02,glrk4:0.01,glrk4:5ms)";
 
+inline constexpr char kFitExamples[] =
+    R"(The search starts from the model's own values, which may be rough. Several tables share
+the parameters, and each has its own initial values. Give --from, --to and --zero once, or
+once for each table. If the search fails, no values are printed and the exit status is 1.
+
+Examples:
+  atwood fit pendulum swing.txt --set "l=80 cm" --set "theta=20 deg" --free "g,theta,theta'"
+  atwood fit my.yaml run1.csv run2.csv --free k,b,x --sigma "x=0.5 mm" --format csv
+  atwood fit my.yaml export.xlsx --free k,x --column x=Position --unit x=cm \
+      --from 2.4 --zero 2.4 --residuals residuals.csv)";
+
 inline constexpr char kModelsExamples[] = R"(Examples:
   atwood models
   atwood models swinging-atwood

@@ -72,7 +72,8 @@ absl::Status GradeAnswer(const GradingSession& grading, const GradeOptions& opti
   ATWOOD_ASSIGN_OR_RETURN(
       std::optional<v1::Answer> answer,
       LoadAnswer({.text = options.answer.value_or(""), .path = options.file.value_or("")}));
-  if (answer) ATWOOD_RETURN_IF_ERROR(ReadColumnChoices(options.columns, *answer));
+  if (answer)
+    ATWOOD_RETURN_IF_ERROR(ReadColumnChoices(options.columns, *answer->mutable_columns()));
   if (options.preview) return Preview(grading, options, std::move(answer));
 
   // The call is made even without the answer, to find any fault in the assignment or the part.

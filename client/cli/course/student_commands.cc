@@ -83,7 +83,7 @@ absl::Status SubmitCommand(const CourseOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(auto answer, LoadAnswer({.text = options.answer.value_or(""),
                                                    .path = options.file.value_or("")}));
   if (!answer) return absl::InvalidArgumentError(kTooLarge);
-  ATWOOD_RETURN_IF_ERROR(ReadColumnChoices(options.columns, *answer));
+  ATWOOD_RETURN_IF_ERROR(ReadColumnChoices(options.columns, *answer->mutable_columns()));
   if (options.preview) return Preview(options, *std::move(answer));
 
   auto request = RequestFor<v1::SubmitAnswerRequest>(options);

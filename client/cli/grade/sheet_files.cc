@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -58,11 +57,7 @@ std::set<std::string> FigureNames(absl::string_view text) {
 absl::Status Write(const fs::path& path, const std::string& bytes) {
   std::error_code ignored;
   fs::create_directories(path.parent_path(), ignored);
-  std::ofstream file(path, std::ios::binary);
-  file << bytes;
-  file.close();
-  return file ? absl::OkStatus()
-              : absl::InvalidArgumentError("cannot write `" + OneLine(path.string()) + "`");
+  return WriteBytes(path.string(), bytes);
 }
 
 }  // namespace

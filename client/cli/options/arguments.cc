@@ -135,12 +135,13 @@ absl::Status ReadAxes(const std::vector<std::string>& texts,
   return status;
 }
 
-absl::Status ReadColumnChoices(const std::vector<std::string>& texts, v1::Answer& answer) {
+absl::Status ReadColumnChoices(const std::vector<std::string>& texts,
+                               google::protobuf::RepeatedPtrField<v1::ColumnChoice>& choices) {
   for (const std::string& text : texts) {
     const std::pair<absl::string_view, absl::string_view> sides =
         absl::StrSplit(text, absl::MaxSplits('=', 1));
     const absl::string_view name = sides.first.substr(0, sides.first.find_first_of("(["));
-    v1::ColumnChoice& choice = *answer.add_columns();
+    v1::ColumnChoice& choice = *choices.Add();
     choice.set_name(Trimmed(name));
     choice.set_unit(Trimmed(sides.first.substr(name.size())));
     choice.set_column(Trimmed(sides.second));

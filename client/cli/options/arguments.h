@@ -36,7 +36,8 @@ absl::Status ReadAxes(const std::vector<std::string>& texts,
 
 // Reads --column, by which a student says which column of their table is which. Each text is
 // NAME=HEADING or NAME=NUMBER, and NAME may have a unit in brackets after it.
-absl::Status ReadColumnChoices(const std::vector<std::string>& texts, v1::Answer& answer);
+absl::Status ReadColumnChoices(const std::vector<std::string>& texts,
+                               google::protobuf::RepeatedPtrField<v1::ColumnChoice>& choices);
 
 // Reads the integrator and the end time.
 template <typename Request>

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
@@ -12,6 +13,7 @@
 #include "base/source_text.h"
 #include "base/utf8.h"
 #include "base/whole_file.h"
+#include "client/cli/terminal/text.h"
 
 namespace atwood::cli {
 namespace {
@@ -54,6 +56,14 @@ absl::StatusOr<std::string> ReadTextFile(const std::string& path, absl::string_v
   }
   ATWOOD_RETURN_IF_ERROR(CheckUtf8(text, name));
   return text;
+}
+
+absl::Status WriteBytes(const std::string& path, const std::string& bytes) {
+  std::ofstream file(path, std::ios::binary);
+  file << bytes;
+  file.close();
+  return file ? absl::OkStatus()
+              : absl::InvalidArgumentError(absl::StrCat("cannot write `", OneLine(path), "`"));
 }
 
 absl::Status CheckUtf8(absl::string_view text, absl::string_view name) {

@@ -1,4 +1,5 @@
-// Reads the files that a command line names, and checks that text is UTF-8, as the API needs.
+// Reads and writes the files that a command line names, and checks that text is UTF-8, as the API
+// needs.
 
 #ifndef ATWOOD_CLIENT_CLI_OPTIONS_FILES_H_
 #define ATWOOD_CLIENT_CLI_OPTIONS_FILES_H_
@@ -21,6 +22,9 @@ absl::StatusOr<std::string> ReadBytes(const std::string& path, absl::string_view
 // neither the path nor the contents.
 absl::StatusOr<std::string> ReadTextFile(const std::string& path, absl::string_view name,
                                          absl::string_view purpose);
+
+// Makes or replaces the file.
+absl::Status WriteBytes(const std::string& path, const std::string& bytes);
 
 // Refuses the first byte that is not UTF-8, with the message "name:line:column: ...".
 absl::Status CheckUtf8(absl::string_view text, absl::string_view name);

@@ -95,6 +95,13 @@ class Client {
   absl::StatusOr<v1::FindModesResponse> FindModes(const v1::FindModesRequest& request,
                                                   const CallOptions& options = {}) const;
 
+  absl::StatusOr<v1::ReadTableResponse> ReadTable(const v1::ReadTableRequest& request,
+                                                  const CallOptions& options = {}) const;
+
+  // A fit has no checkpoints. After a break its search begins again, and so does its progress.
+  std::unique_ptr<Stream<v1::FitResponse>> Fit(const v1::FitRequest& request,
+                                               const CallOptions& options = {}) const;
+
   // The grader. On a server with sign-in, these need the token of an instructor.
   absl::StatusOr<v1::GetProblemResponse> GetProblem(const v1::GetProblemRequest& request,
                                                     const CallOptions& options = {}) const;
