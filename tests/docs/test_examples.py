@@ -30,7 +30,7 @@ class Reader:
         self.folder, self.start_server, self.cleanup = folder, start_server, cleanup
         self.ports = {"50051": free_port(), "8080": free_port(), "8443": free_port()}
         self.environment = os.environ | {"ATWOOD_METRICS": "off", "TZ": "UTC"}
-        for name in "client", "proto":
+        for name in "client", "docs", "proto":
             (folder / name).symlink_to(ROOT / name)
         # A copy, so that its scripts find the build under test beside it.
         shutil.copytree(ROOT / "deploy", folder / "deploy")
