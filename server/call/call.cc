@@ -12,9 +12,8 @@
 #include "base/diagnostic.h"
 #include "core/mechanics/system.h"
 #include "core/model/values.h"
-#include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/reflection.h"
-#include "google/protobuf/wire_format_lite.h"
+#include "server/call/field_count.h"
 #include "server/log/logging.h"
 #include "server/os/guarded.h"
 #include "server/quota/refusal.h"
@@ -98,23 +97,6 @@ std::string BoundPartOf(const Message& request, std::string spare) {
   copy->CopyFrom(request);
   copy->GetReflection()->ClearField(copy.get(), speed);
   return copy->SerializeAsString();
-}
-
-// Refuses a large request of very many small fields, which would grow fortyfold on being parsed.
-absl::Status CheckFieldCount(const std::string& request) {
-  // Above the limit on submissions, so that a class is mostly refused in its own words.
-  constexpr int kMaxFields = 100'000;
-  if (request.size() <= kSmallRequestBytes) return absl::OkStatus();
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(request.data()),
-                                               static_cast<int>(request.size()));
-  for (int fields = 0; fields <= kMaxFields; ++fields) {
-    const uint32_t tag = input.ReadTag();
-    if (tag == 0 || !google::protobuf::internal::WireFormatLite::SkipField(&input, tag)) {
-      return absl::OkStatus();  // Any fault is the parser's to report.
-    }
-  }
-  return BadInput({}, "the request has too many submissions or other fields",
-                  "send them in several requests");
 }
 
 // The usual limits, with room for tables if the caller acts as an instructor. The token's own
@@ -263,8 +245,8 @@ void Call::Prepare(bool has_room) {
 absl::Status Call::Read(std::string request) {
   ATWOOD_ASSIGN_OR_RETURN(request, transport_.Decode(std::move(request)));
   ATWOOD_RETURN_IF_ERROR(CheckRequestSize(route_, request.size()));
-  ATWOOD_RETURN_IF_ERROR(CheckFieldCount(request));
   const google::protobuf::Descriptor* type = route_.method->input_type();
+  ATWOOD_RETURN_IF_ERROR(call_internal::CheckFieldCount(request, *type));
   request_.reset(google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
   if (!request_->ParseFromString(request)) {
     return BadInput({}, absl::StrCat("the request is not a valid ", type->full_name()),

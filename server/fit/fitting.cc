@@ -18,16 +18,11 @@ namespace atwood::server {
 namespace fit_internal {
 namespace {
 
-constexpr int kMaxTablesInRequest = 64;
 constexpr size_t kMaxFreeBytes = size_t{16} * 1024;
 // The search gets at least this many times the processor time that goes into drawing its progress.
 constexpr double kSearchPerDrawing = 4;
 
 absl::StatusOr<FitOptions> FitOptionsOf(const v1::FitRequest& request) {
-  if (request.tables_size() > kMaxTablesInRequest) {
-    return BadInput({}, absl::StrCat("the request has ", request.tables_size(),
-                                     " tables, and the limit is ", kMaxTablesInRequest));
-  }
   size_t free_bytes = 0;
   for (const std::string& name : request.free()) free_bytes += name.size() + 1;
   ATWOOD_RETURN_IF_ERROR(CheckBytes("the free names have", free_bytes, kMaxFreeBytes));
@@ -79,8 +74,8 @@ absl::StatusOr<Yield> Fitting::Start() {
                           ResolveValues(model, options.preset, options.settings));
   ATWOOD_ASSIGN_OR_RETURN(FitProblem problem, MakeFitProblem(context_.system, options));
   MeasurementCount count;
-  for (const FitSeries& series : problem.series) count.Add(series.measured);
-  ATWOOD_RETURN_IF_ERROR(count.CheckLimit());
+  for (const FitSeries& series : problem.series) count.Add(series.measured, options.free.size());
+  if (request_.with_motion()) ATWOOD_RETURN_IF_ERROR(count.CheckSendable());
   ATWOOD_RETURN_IF_ERROR(count.Hold(context_.meter));
 
   *message_.mutable_header() = HeaderOf(problem, ColumnsOf(model, values), request_.with_motion());

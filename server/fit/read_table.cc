@@ -20,11 +20,10 @@ absl::StatusOr<v1::ReadTableResponse> ReadTable(const v1::ReadTableRequest& requ
   ATWOOD_ASSIGN_OR_RETURN(const Measurable measurable, MeasurableColumns(context.system, values));
 
   MeasuredTable table;
-  absl::Status fault = ReadMeasurements(given.bytes, measurable.candidates, measurable.coordinates,
-                                        given.selection, table);
+  absl::Status fault = ReadFitTable(context.system, values, given, table);
   fit_internal::MeasurementCount count;
   for (const MeasuredSeries& series : table.series) count.Add(series);
-  fault.Update(count.CheckLimit());
+  fault.Update(count.CheckSendable());
 
   v1::ReadTableResponse response;
   const std::vector<Column> columns = ColumnsOf(model, values);

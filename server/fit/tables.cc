@@ -15,9 +15,11 @@ namespace {
 // Enough to name every column of the widest table.
 constexpr size_t kMaxSelectionBytes = size_t{64} * 1024;
 // With its time and its uncertainty, each takes 24 bytes of a message, and our clients take 64 MiB.
-constexpr size_t kMaxMeasurements = 2'000'000;
+constexpr size_t kMaxSentMeasurements = 2'000'000;
 // About what a measurement takes in a file of text.
 constexpr size_t kBytesPerMeasurement = 16;
+// With many free names, the derivatives of each measurement take more memory than all else.
+constexpr size_t kBytesPerDerivative = 2;
 // However short a series is, the fitted motion is drawn through it at many points.
 constexpr size_t kLeastBytesPerSeries = size_t{16} * 1024;
 
@@ -45,17 +47,19 @@ absl::StatusOr<FitTable> TableOf(const v1::DataTable& message) {
   return table;
 }
 
-void MeasurementCount::Add(const MeasuredSeries& series) {
+void MeasurementCount::Add(const MeasuredSeries& series, size_t free_names) {
+  const size_t each = std::max(kBytesPerMeasurement, kBytesPerDerivative * free_names);
   measurements_ += series.values.size();
-  bytes_ += std::max(kBytesPerMeasurement * series.values.size(), kLeastBytesPerSeries);
+  bytes_ += std::max(each * series.values.size(), kLeastBytesPerSeries);
 }
 
-absl::Status MeasurementCount::CheckLimit() const {
-  if (measurements_ <= kMaxMeasurements) return absl::OkStatus();
-  return BadInput({},
-                  absl::StrCat("there are ", measurements_, " measurements, and the limit is ",
-                               kMaxMeasurements),
-                  kAskForLess);
+absl::Status MeasurementCount::CheckSendable() const {
+  if (measurements_ <= kMaxSentMeasurements) return absl::OkStatus();
+  return BadInput(
+      {},
+      absl::StrCat("there are ", measurements_, " measurements, and a response carries at most ",
+                   kMaxSentMeasurements),
+      kAskForLess);
 }
 
 absl::Status MeasurementCount::Hold(Meter& meter) const {

@@ -21,10 +21,10 @@ absl::StatusOr<FitTable> TableOf(const v1::DataTable& message);
 // since it may be compressed.
 class MeasurementCount {
  public:
-  void Add(const MeasuredSeries& series);
+  void Add(const MeasuredSeries& series, size_t free_names = 0);
 
   // Refuses more than a response could carry, with INVALID_ARGUMENT.
-  absl::Status CheckLimit() const;
+  absl::Status CheckSendable() const;
   // Counts them against the quotas of uploaded bytes until the call ends, or refuses them.
   absl::Status Hold(Meter& meter) const;
 

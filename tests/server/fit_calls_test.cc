@@ -107,6 +107,20 @@ TEST(FitCall, ReportsProgressLetsOthersWorkAndEndsWhenCancelled) {
   EXPECT_TRUE(server.FallsIdle());
 }
 
+TEST(FitCall, BeginsAgainAfterABreakWithNoSecondHeader) {
+  auto server = std::make_unique<TestServer>();
+  const std::string address = server->address();
+  const auto stream = server->Connect().Fit(EndlessFit());
+  v1::FitResponse message;
+  ASSERT_TRUE(stream->Read(message) && message.has_header());
+  server.reset();
+  const TestServer next(Flags{"--user-compute-per-call", "0.05"}, address);
+  const FitTranscript rest = TranscribeFit(*stream);
+  EXPECT_EQ(rest.status, absl::OkStatus());
+  EXPECT_THAT(rest.order, MatchesRegex("p*r"));
+  EXPECT_TRUE(next.CallsEnded("Fit", "OK", 1));
+}
+
 TEST(FitCall, GivesNoValuesOnceTheQuotaOfComputeIsSpent) {
   const FitTranscript fit =
       FitOn(TestServer(Flags{"--user-compute-per-call", "0.1"}), EndlessFit());
@@ -159,6 +173,11 @@ TEST(FitCall, RefusesBadRequestsInWords) {
   expect([](Request& r) { r.mutable_tables(0)->set_name(std::string(300, 'a')); }, "name");
   expect([](Request& r) { r.mutable_tables(0)->set_run(std::string(70'000, 'a')); }, "choices");
   expect([](Request& r) { r.add_free(std::string(20'000, 'a')); }, "free names");
+  expect(
+      [](Request& r) {
+        for (int i = 0; i < 200'000; ++i) r.mutable_tables(0)->add_ignored("ten bytes.");
+      },
+      "too many");
 }
 
 TEST(ReadTableCall, GivesTheSeriesOrElseTheHeadingsToChooseFrom) {
