@@ -16,11 +16,13 @@
 
 namespace atwood {
 
+struct Path;
+
 struct Sampling {
   // At least one, rising and not negative. The initial values hold at the first.
   absl::Span<const double> times;
-  std::optional<double> tolerance;  // As in RunOptions.
-  bool passes_stops = false;        // Whether the motion goes on through the model's stops.
+  bool passes_stops = false;  // Whether the motion goes on through the model's stops.
+  Path* path = nullptr;       // If set, it is given the run's steps.
 };
 
 struct Sampled {
@@ -28,9 +30,10 @@ struct Sampled {
   std::optional<Ending> passed_stop;  // The first.
 };
 
-// Integrates by the method `auto`, and gives `take` each batch with the work that it cost, which is
-// at most about a millisecond's. There is a frame for each time, but those within a rounding of the
-// last share one. Fails as Run::Start does, or with CANCELLED if `take` returns false.
+// Integrates by the method `auto`, to round-off, and gives `take` each batch with the work that it
+// cost, which is at most about a millisecond's. There is a frame for each time, but those within a
+// rounding of the last share one. Fails as Run::Start does, or with CANCELLED if `take` returns
+// false.
 absl::StatusOr<Sampled> Sample(std::shared_ptr<const System> system, const Values& values,
                                const Sampling& sampling,
                                absl::FunctionRef<bool(const Batch&, int64_t work)> take);

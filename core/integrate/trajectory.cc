@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/integrate/gauss/gauss_tableau.h"
 #include "core/integrate/snapshot/archive.h"
 #include "core/integrate/state/frame_clock.h"
 
@@ -78,6 +79,7 @@ int Trajectory::LookAtMany(Lanes& times, int count) {
 }
 
 std::optional<Ending> Trajectory::Cut(double offset) {
+  if (path_ != nullptr) ExtendPath(offset);
   if (offset < step_.size) {
     inside_ = step_.start;
     const StepResult result =
@@ -97,6 +99,7 @@ std::optional<Ending> Trajectory::ChangeModes(double full_size, std::optional<Wa
 }
 
 std::optional<Ending> Trajectory::Close(bool whole) {
+  if (path_ != nullptr && whole) ExtendPath(step_.size);
   if (tracker_ && step_.size > 0) {
     if (whole) HoldSwitches(step_.end);
     if (auto failure = tracker_->Review(step_, whole ? stepper_.get() : nullptr)) return failure;
@@ -114,6 +117,23 @@ std::optional<Ending> Trajectory::Close(bool whole) {
   crawling_steps_ = crawls ? crawling_steps_ + 1 : 0;
   if (crawling_steps_ > kMaxCrawlingSteps) return Failure(StepResult::kVanished);
   return std::nullopt;
+}
+
+void Trajectory::ExtendPath(double offset) {
+  offset = std::min(offset, step_.size);
+  if (!(offset > 0)) return;
+  if (path_->stages.size() >= Path::kMostStages) {
+    path_ = nullptr;
+    return;
+  }
+  Lanes fractions = GaussTableauFor(kLanes).nodes;
+  for (double& fraction : fractions) fraction *= offset / step_.size;
+  stepper_->Interpolate(step_, fractions);
+  const auto stages = dynamics_.state().first(size_t{2} * dynamics_.program().coordinates);
+  const auto& modes = dynamics_.switches().modes();
+  path_->legs.push_back({step_.start.time, offset});
+  path_->stages.insert(path_->stages.end(), stages.begin(), stages.end());
+  path_->modes.insert(path_->modes.end(), modes.begin(), modes.end());
 }
 
 void Trajectory::HoldSwitches(State& state) {
@@ -184,6 +204,8 @@ void Trajectory::OpenEmptyStep() {
 
 Ending Trajectory::Conclude(Ending ending) {
   const bool inside = ending.outcome == Outcome::kCompleted || ending.outcome == Outcome::kStopped;
+  if (path_ != nullptr && inside && is_open_) ExtendPath(step_.start.Until(ending.time));
+  if (path_ != nullptr) path_->complete = inside;
   friction_work_ = (inside ? inside_ : step_.start).y.back();
   return monitor_.Conclude(std::move(ending), inside_);
 }

@@ -12,6 +12,7 @@
 
 #include "core/integrate/constraint_tracker.h"
 #include "core/integrate/drift_monitor.h"
+#include "core/integrate/path.h"
 #include "core/integrate/state/handover.h"
 #include "core/integrate/steppers/stepper.h"
 #include "core/mechanics/start.h"
@@ -55,6 +56,9 @@ class Trajectory {
   Handover Lend();
   void TakeBack(const Handover& handover);
 
+  // Adds each step from now on to `path`, which must outlive this.
+  void Trace(Path& path) { path_ = &path; }
+
   // How a run ends that has come to `ending`. Unless that is a failure, inside() is its last state.
   Ending Conclude(Ending ending);
   // Fills in the counts of steps, the drifts and what concerns the constraints.
@@ -78,6 +82,8 @@ class Trajectory {
 
   bool midway() const { return is_open_ && step_.size > 0; }
   bool has_friction() const { return dynamics_.size() > 2 * dynamics_.program().coordinates + 1; }
+  // Adds the open step to the path, as far as `offset`.
+  void ExtendPath(double offset);
   void OpenEmptyStep();
   void HoldSwitches(State& state);
   Ending Failure(StepResult result) const;
@@ -90,6 +96,7 @@ class Trajectory {
   DriftMonitor monitor_;
   Step step_;
   State inside_;
+  Path* path_ = nullptr;
   bool is_open_ = true;
   int64_t steps_ = 0, rejected_steps_ = 0;
   int64_t unsymplectic_before_ = 0;  // The count of such steps, without the open one.

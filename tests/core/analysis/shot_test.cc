@@ -310,12 +310,79 @@ lagrangian: m*(a'^2 + b'^2/2 + a'*b'*cos(a - b) + 2*g*cos(a) + g*cos(b))
 initial: {a: 2, b: 2.5}
 )",
                         {"m", "g"}, {"a", "a'"}, Times(0, 10, 101)));
+  range.request.tolerance = 1e-7;
+  range.Shoot();
+  EXPECT_THAT(range.Slopes(0), Each(0));
+  range.request.tolerance = 0;
   range.Shoot();
   EXPECT_THAT(range.Slopes(0), Each(0));
   // From rest, g only sets the pace.
   range.Expect(1, 1e-5, [&](double t) {
     return t * range.shot.predictions[101 + std::lround(10 * t)] / (2 * 9.8);
   });
+}
+
+TEST(Shot, RoughSensitivitiesAreCheapAndAsGoodAsTheySay) {
+  struct Case {
+    std::string model;
+    std::vector<std::string> free, columns;
+    bool is_smooth = true;
+  };
+  const std::string drag = R"(
+parameters: {l: 1.5, b: 0.05, c: 0.02, x0: 0.1}
+coordinates: [a]
+lagrangian: l^2*a'^2/2 + 9.8*l*cos(a)
+forces: {a: -b*a'*abs(a') - c*a'}
+outputs: {x: x0 + l*sin(a), wiggle: sin(400*a)}
+initial: {a: 1}
+)";
+  const std::string kicked = R"(
+parameters: {k: 2, when: 1.1}
+coordinates: [x]
+lagrangian: x'^2/2 - k*x^2/2
+forces: {x: sign(t - when)}
+initial: {x: 1}
+)";
+  const std::string canonical =
+      "parameters: {m: 2, k: 3}\ncoordinates: [x]\nhamiltonian: sqrt(m^2 + p_x^2) + k*x^2\n"
+      "initial: {x: 1}";
+  for (const Case& each : std::vector<Case>{
+           {drag, {"l", "b", "c", "x0", "a", "a'"}, {"x", "a'", "energy"}},
+           {drag, {"l", "b"}, {"wiggle"}, false},
+           {kicked, {"k", "when"}, {"x"}, false},
+           {canonical, {"m", "k", "x", "p_x"}, {"x", "x'", "p_x"}},
+           {"double-pendulum", {"g", "l1", "theta1", "theta2'"}, {"theta1", "theta2'"}},
+           {"bouncing-ball", {"g", "y"}, {"y"}, false}}) {
+    for (const bool restarts : {false, true}) {
+      SCOPED_TRACE(testing::Message() << each.model << each.columns[0] << restarts);
+      Range range(ProblemOf(each.model, each.free, each.columns, Times(0, 3, 40)));
+      if (restarts) {
+        range.request.end = 0.7;
+        range.Shoot();
+        range.state = range.shot.end_state;
+        range.request.begin = std::exchange(range.request.end, 3);
+      }
+      range.Shoot();
+      const Shot fine = range.shot;
+      const int64_t fine_work = range.work;
+      range.request.tolerance = 1e-7;
+      range.Shoot();
+      EXPECT_LT(range.work, fine_work * (each.is_smooth ? 0.4 : 0.9));
+      const size_t width = fine.sensitivity_errors.size();
+      for (const auto matrix : {&Shot::sensitivities, &Shot::end_sensitivities}) {
+        for (size_t j = 0; j < width; ++j) {
+          double error = 0, size = 0;
+          for (size_t i = j; i < (fine.*matrix).size(); i += width) {
+            error = std::max(error, std::abs((range.shot.*matrix)[i] - (fine.*matrix)[i]));
+            size = std::max(size, std::abs((fine.*matrix)[i]));
+          }
+          EXPECT_LE(error, 2e-5 * size) << j;
+          if (matrix != &Shot::sensitivities) continue;
+          EXPECT_LE(error, 10 * range.shot.sensitivity_errors[j] * size) << j;
+        }
+      }
+    }
+  }
 }
 
 TEST(Shot, SaysWhyItFallsShort) {

@@ -77,6 +77,15 @@ void Differences::Centre(const Stretch& stretch, const Motion& motion,
   std::ranges::replace(scales_, 0.0, 1.0);
 }
 
+double Differences::AnySize(const Variable& variable) const {
+  return std::max({1.0, std::abs(variable.value), centre_->largest_coordinate});
+}
+
+double Differences::SizeOf(const Variable& variable) const {
+  if (variable.usual_size == 0) return AnySize(variable);
+  return std::max(std::abs(variable.value), kPassingZero * variable.usual_size);
+}
+
 double Differences::NoiseFrom(const Motion& shaken) const {
   double noise = kLeastNoise;
   ForEachCell([&](size_t cell, size_t group, double /*time*/) {
@@ -92,8 +101,7 @@ absl::StatusOr<double> Differences::Differentiate(Variable& variable, double noi
                                                   Neighbour neighbour) {
   constexpr double kInfinite = std::numeric_limits<double>::infinity();
   const double magnitude = std::abs(variable.value), usual = variable.usual_size;
-  const double any_size = std::max({1.0, magnitude, centre_->largest_coordinate});
-  double size = usual > 0 ? std::max(magnitude, kPassingZero * usual) : any_size;
+  double size = SizeOf(variable);
   double reach = variable.reach.value_or(size);
   double straight = kInfinite;  // L, if the second difference has shown it to be less.
   double too_long = kInfinite;  // A step that has failed, or proved to be so.
@@ -118,7 +126,8 @@ absl::StatusOr<double> Differences::Differentiate(Variable& variable, double noi
     }
     const Response response = FindSlopes(noise);
     reach = response.overall > 0 ? step / response.overall : kInfinite;
-    if (response.overall == 0 && size < kNearlyZero && too_long == kInfinite) size = any_size;
+    if (response.overall == 0 && size < kNearlyZero && too_long == kInfinite)
+      size = AnySize(variable);
     const double bend = response.measured > 0 ? response.bend / response.measured : 0;
     // At a corner no step is short enough, so this is believed only once.
     if (straight == kInfinite && bend * linear() > leeway * step) straight = step / bend;

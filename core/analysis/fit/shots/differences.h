@@ -44,6 +44,11 @@ class Differences {
   void Centre(const Stretch& stretch, const Motion& motion, absl::Span<const double> sizes,
               bool central);
 
+  // The size of each series, and then those of the coordinates and of the rates.
+  absl::Span<const double> scales() const { return scales_; }
+  // The most by which `variable` could change and still be much the same.
+  double SizeOf(const Variable& variable) const;
+
   // The relative noise in the motion, given one that differs from it by roundings and by its steps.
   double NoiseFrom(const Motion& shaken) const;
 
@@ -65,6 +70,8 @@ class Differences {
     bool second_order = false;
   };
 
+  // That of a variable which has none of its own.
+  double AnySize(const Variable& variable) const;
   // Follows the neighbours. Without `may_go_back`, both are on the side of `step`.
   absl::Status Surround(double value, double step, bool may_go_back, Neighbour neighbour);
   // Whether the first neighbour may have a jump on the other side of a measured time.

@@ -10,7 +10,7 @@
 namespace atwood::shots_internal {
 
 absl::Status Follow(const FitProblem& problem, const Values& values, const Stretch& stretch,
-                    bool passes_stops, fit::Spend spend, Motion& motion) {
+                    bool passes_stops, fit::Spend spend, Motion& motion, Path* path) {
   const size_t n = problem.system->model().coordinates.size(), width = stretch.columns.size();
   motion.cells.resize(stretch.measured_cells() + 2 * n);
   motion.jumps.clear();
@@ -33,9 +33,8 @@ absl::Status Follow(const FitProblem& problem, const Values& values, const Stret
     }
     return spend(work);
   };
-  ATWOOD_ASSIGN_OR_RETURN(
-      const Sampled sampled,
-      Sample(problem.system, values, {stretch.times, stretch.tolerance, passes_stops}, take));
+  ATWOOD_ASSIGN_OR_RETURN(const Sampled sampled, Sample(problem.system, values,
+                                                        {stretch.times, passes_stops, path}, take));
 
   const Ending& ending = sampled.ending;
   const double end = stretch.times.back();

@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "core/analysis/fit/shots/shot.h"
+#include "core/integrate/path.h"
 #include "core/integrate/state/results.h"
 
 namespace atwood::shots_internal {
@@ -18,7 +19,6 @@ struct Stretch {
 
   std::vector<double> times;  // Rising: the start, those measured and the end.
   std::vector<int> columns;   // That of each series, in a row of a run.
-  std::optional<double> tolerance;
 };
 
 struct Motion {
@@ -30,9 +30,9 @@ struct Motion {
 };
 
 // Follows the motion from `values` over `stretch`, through any stops if `passes_stops`. Fails as
-// Shooter::Shoot does.
+// Shooter::Shoot does. `path` is as in Sampling.
 absl::Status Follow(const FitProblem& problem, const Values& values, const Stretch& stretch,
-                    bool passes_stops, fit::Spend spend, Motion& motion);
+                    bool passes_stops, fit::Spend spend, Motion& motion, Path* path = nullptr);
 
 }  // namespace atwood::shots_internal
 

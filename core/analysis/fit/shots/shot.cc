@@ -9,6 +9,8 @@
 #include "core/analysis/fit/shots/differences.h"
 #include "core/analysis/fit/shots/motion.h"
 #include "core/analysis/fit/shots/placement.h"
+#include "core/analysis/fit/shots/variations.h"
+#include "core/mechanics/equations/program.h"
 #include "core/numeric/estimate.h"
 
 namespace atwood::fit {
@@ -16,10 +18,10 @@ namespace {
 
 using shots_internal::Motion;
 using shots_internal::Variable;
+using shots_internal::Variation;
 
-// Differences lose half the digits of a run, so it is held to this share of a shot's tolerance.
-constexpr double kShareOfTolerance = 1e-5;
-constexpr double kLoosestRun = 1e-11, kTightestRun = 1e-15;
+// Where nothing can happen briefly, a rough shot takes steps this many times as long as a run may.
+constexpr double kLongerSteps = 8;
 // A rough shot uses the noise of an earlier one whose length is within this factor of its own.
 constexpr double kSimilarSpan = 1.5;
 
@@ -92,8 +94,8 @@ struct TableShots {
   std::vector<bool> held;           // Whether each initial value must not give way to a constraint.
   std::vector<Variable> variables;  // The unknowns, and then the entries of a state.
   struct {
-    double level = 0, span = 0, tolerance = 0;
-  } noise;  // As last measured, and on what.
+    double level = 0, span = 0;
+  } noise;  // As last measured, and over what time.
 };
 
 }  // namespace
@@ -102,6 +104,7 @@ class Shooter::Methods {
  public:
   explicit Methods(const FitProblem& problem)
       : problem_(problem),
+        has_variations_(shots_internal::HasVariations(*problem.system)),
         in_use_(ParametersInUse(problem.system->model())),
         none_held_(problem.rules.values().initial.size()),
         placement_(problem.system->model()) {}
@@ -113,8 +116,8 @@ class Shooter::Methods {
       placement_.OpenContacts();
       ATWOOD_ASSIGN_OR_RETURN(values_, Launch(inputs_));
       if (has_state()) placement_.CloseContacts();
-      ATWOOD_RETURN_IF_ERROR(
-          Follow(problem_, values_, stretch_, request.passes_stops, spend, motion_));
+      ATWOOD_RETURN_IF_ERROR(Follow(problem_, values_, stretch_, request.passes_stops, spend,
+                                    motion_, varies() ? &path_ : nullptr));
       has_motion_ = true;
     }
     shot.predictions.resize(cells_.size());
@@ -134,6 +137,7 @@ class Shooter::Methods {
  private:
   size_t unknown_count() const { return problem_.unknowns.size(); }
   bool has_state() const { return inputs_.size() > unknown_count(); }
+  bool varies() const { return has_variations_ && request_.tolerance > 0; }
 
   bool Repeats(const ShotRequest& request) const {
     const absl::Span<const double> inputs = inputs_;
@@ -166,8 +170,6 @@ class Shooter::Methods {
     if (adds_start) times.insert(times.begin(), start);
     if (times.back() < request.end) times.push_back(request.end);
     stretch_.columns = table_->columns;
-    const double tolerance = std::min(kShareOfTolerance * request.tolerance, kLoosestRun);
-    stretch_.tolerance = tolerance > kTightestRun ? std::optional(tolerance) : std::nullopt;
 
     cells_.clear();
     const size_t width = table_->series.size();
@@ -191,7 +193,10 @@ class Shooter::Methods {
     const absl::Span<const double> state = inputs.subspan(unknown_count());
     for (size_t i = 0; i < state.size(); ++i) values.initial[i].value = state[i];
     // Steps are judged by the table's length, whatever the stretch and the model's own duration.
-    values.duration = std::max(request_.end, table_->times.empty() ? 0 : table_->times.back());
+    const double length = std::max(request_.end, table_->times.empty() ? 0 : table_->times.back());
+    const Program& program = problem_.system->program();
+    const bool is_plain = varies() && !program.uses_time && program.sharp_features.empty();
+    values.duration = is_plain ? kLongerSteps * length : length;
     placement_.Place(stretch_.times[0], has_state() ? none_held_ : table_->held, has_state(),
                      values);
     return values;
@@ -211,12 +216,62 @@ class Shooter::Methods {
     differences_.Centre(stretch_, motion_, table_->sizes, central);
     const auto variables = absl::MakeSpan(table_->variables).first(inputs_.size());
     for (size_t j = 0; j < variables.size(); ++j) variables[j].value = inputs_[j];
-    ATWOOD_RETURN_IF_ERROR(MeasureNoise(spend));
+    std::vector<size_t> wanted;
     for (size_t j = 0; j < variables.size(); ++j) {
       const std::optional<int> table =
           j < unknown_count() ? problem_.unknowns[j].table : std::nullopt;
-      if (table && (*table != request_.table || has_state())) continue;
-      ATWOOD_RETURN_IF_ERROR(FindColumn(j, spend, shot));
+      if (!table || (*table == request_.table && !has_state())) wanted.push_back(j);
+    }
+    if (varies()) ATWOOD_RETURN_IF_ERROR(FindByVariations(wanted, spend, shot));
+    if (!wanted.empty()) ATWOOD_RETURN_IF_ERROR(MeasureNoise(spend));
+    for (const size_t j : wanted) ATWOOD_RETURN_IF_ERROR(FindByDifferences(j, spend, shot));
+    return absl::OkStatus();
+  }
+
+  // The change in input `j` over which the equations and the start are about linear, if it is
+  // known.
+  std::optional<double> LinearRange(size_t j) const {
+    const size_t n = values_.initial.size() / 2;
+    const size_t initial =
+        j < unknown_count() ? problem_.unknowns[j].rule - in_use_.size() : j - unknown_count();
+    if (initial < 2 * n) return differences_.scales()[table_->series.size() + initial / n];
+    const Variable& variable = table_->variables[j];
+    if (variable.usual_size > 0) return differences_.SizeOf(variable);
+    if (!variable.reach) return std::nullopt;
+    return std::min(differences_.SizeOf(variable), std::max(*variable.reach, std::abs(inputs_[j])));
+  }
+
+  // Takes from `wanted` the columns that it finds.
+  absl::Status FindByVariations(std::vector<size_t>& wanted, Spend spend, Shot& shot) {
+    std::vector<size_t> tried;
+    std::vector<Variation> variations;
+    variations.reserve(wanted.size());
+    for (const size_t j : wanted) {
+      const std::optional<double> range = LinearRange(j);
+      if (!range) continue;
+      std::vector<double> moved = inputs_;
+      moved[j] += Variation::kShare * *range;
+      const absl::StatusOr<Values> values = Launch(moved);
+      if (!values.ok() || ChangesNothing(*values)) continue;
+      tried.push_back(j);
+      variations.push_back({.start = path_.start, .step = moved[j] - inputs_[j]});
+      Start& start = variations.back().start;
+      const size_t n = start.positions.size();
+      for (size_t i = 0; i < in_use_.size(); ++i) {
+        if (in_use_[i]) start.parameters[i] = values->parameters[i].value;
+      }
+      for (size_t i = 0; i < n; ++i) {
+        start.positions[i] = values->initial[i].value;
+        start.rates[i] = values->initial[n + i].value;
+      }
+    }
+    ATWOOD_RETURN_IF_ERROR(Vary(*problem_.system, stretch_, motion_, path_, differences_.scales(),
+                                spend, absl::MakeSpan(variations)));
+    for (size_t k = 0; k < tried.size(); ++k) {
+      const std::optional<double> error = variations[k].error;
+      if (!error) continue;
+      Write(tried[k], variations[k].slopes, *error, shot);
+      std::erase(wanted, tried[k]);
     }
     return absl::OkStatus();
   }
@@ -225,7 +280,7 @@ class Shooter::Methods {
   absl::Status MeasureNoise(Spend spend) {
     auto& noise = table_->noise;
     const double span = stretch_.times.back() - stretch_.times.front();
-    if (request_.tolerance > 0 && request_.tolerance == noise.tolerance &&
+    if (request_.tolerance > 0 && noise.level > 0 &&
         std::max(span, noise.span) <= kSimilarSpan * std::min(span, noise.span)) {
       return absl::OkStatus();
     }
@@ -239,11 +294,11 @@ class Shooter::Methods {
     Motion shaken;
     absl::Status status = Follow(problem_, values, stretch_, /*passes_stops=*/true, spend, shaken);
     if (absl::IsCancelled(status)) return status;
-    noise = {differences_.NoiseFrom(status.ok() ? shaken : motion_), span, request_.tolerance};
+    noise = {differences_.NoiseFrom(status.ok() ? shaken : motion_), span};
     return absl::OkStatus();
   }
 
-  absl::Status FindColumn(size_t j, Spend spend, Shot& shot) {
+  absl::Status FindByDifferences(size_t j, Spend spend, Shot& shot) {
     std::vector<double> moved = inputs_;
     const auto neighbour = [&](double value, Motion& motion) -> absl::Status {
       moved[j] = value;
@@ -256,19 +311,24 @@ class Shooter::Methods {
       return absl::OkStatus();
     };
     ATWOOD_ASSIGN_OR_RETURN(
-        shot.sensitivity_errors[j],
+        const double error,
         differences_.Differentiate(table_->variables[j], table_->noise.level, neighbour));
-    const absl::Span<const double> slopes = differences_.slopes();
+    Write(j, differences_.slopes(), error, shot);
+    return absl::OkStatus();
+  }
+
+  void Write(size_t j, absl::Span<const double> slopes, double error, Shot& shot) const {
+    shot.sensitivity_errors[j] = error;
     const size_t width = inputs_.size();
     for (size_t i = 0; i < cells_.size(); ++i)
       shot.sensitivities[i * width + j] = slopes[cells_[i]];
     for (size_t i = 0; i < shot.end_state.size(); ++i) {
       shot.end_sensitivities[i * width + j] = slopes[stretch_.measured_cells() + i];
     }
-    return absl::OkStatus();
   }
 
   const FitProblem& problem_;
+  const bool has_variations_;
   const std::vector<bool> in_use_, none_held_;
   shots_internal::Placement placement_;
   shots_internal::Differences differences_;
@@ -282,6 +342,7 @@ class Shooter::Methods {
   std::vector<size_t> cells_;  // That of each prediction, in a Motion.
   Values values_;
   Motion motion_;
+  Path path_;
   bool has_motion_ = false;
 };
 

@@ -27,8 +27,9 @@ struct ShotRequest {
   // give way to keep the equalities.
   absl::Span<const double> state;
   bool with_sensitivities = false;
-  // The relative error that is good enough; 0 for round-off. Above 0 the sensitivities cost half as
-  // much or less, and have about five digits in place of nine.
+  // The relative error that is good enough; 0 for round-off. Above 0 the sensitivities cost a half
+  // to an eighth as much, and have about six digits in place of nine. The motion has all of its
+  // own.
   double tolerance = 0;
   // Whether the motion goes on through the model's stops. If not, one before `end` is a failure.
   bool passes_stops = false;
