@@ -32,14 +32,18 @@ std::vector<double> PinsFor(const Eigen::MatrixXd& triangle, const std::vector<d
   return pins;
 }
 
-// The largest relative error in a derivative by an unknown.
+// The largest relative error in a derivative by an unknown, in a typical segment of any table.
 double JacobianError(const Motion& motion) {
   double error = 1e-10;
   for (const Chain& chain : motion.chains) {
-    for (const Segment& segment : chain) {
-      const std::vector<double>& errors = segment.flight->shot.sensitivity_errors;
-      for (int j = 0; j < motion.numbers.size(); ++j) error = std::max(error, errors[j]);
+    std::vector<double> errors(chain.size());
+    for (int k = 0; k < chain.size(); ++k) {
+      for (int j = 0; j < motion.numbers.size(); ++j) {
+        errors[k] = std::max(errors[k], chain[k].flight->shot.sensitivity_errors[j]);
+      }
     }
+    std::sort(errors.begin(), errors.end());
+    error = std::max(error, errors[errors.size() / 2]);
   }
   return std::min(error, 1e-5);
 }
@@ -125,6 +129,20 @@ class Polisher {
     return sum * objective_.weights.size() / flights_.survey().series.size();
   }
 
+  bool Pin(const std::vector<double>& scales, Motion& motion) {
+    objective_.prior.assign(scales.size(), 0);
+    Eigen::MatrixXd triangle = Linearization::Of(motion, objective_, flights_).data;
+    // Rough derivatives will do, unless some unknowns are nearly or wholly interchangeable.
+    if (flights_.tolerance() > 0 && PinsFor(triangle, scales, 300 * JacobianError(motion)) !=
+                                        PinsFor(triangle, scales, 1e-14)) {
+      flights_.set_tolerance(0);
+      if (!flights_.Fly(true, motion)) return false;
+      triangle = Linearization::Of(motion, objective_, flights_).data;
+    }
+    objective_.prior = PinsFor(triangle, scales, std::max(10 * JacobianError(motion), 1e-8));
+    return true;
+  }
+
   std::optional<Descended> Descend(double tightness, double precision, Motion& motion) {
     if (motion.segmented()) {
       objective_.jump_weights = StateWeights(motion, objective_.weights);
@@ -136,18 +154,8 @@ class Polisher {
                              .gain = NumericalSquares(),
                              .share = precision * precision / objective_.weights.size()};
     objective_.centre = motion.numbers;
-    objective_.prior.assign(motion.numbers.size(), 0);
-    Eigen::MatrixXd triangle = Linearization::Of(motion, objective_, flights_).data;
-    // Rough derivatives will do, unless some unknowns are nearly or wholly interchangeable.
-    if (const double error = JacobianError(motion);
-        flights_.tolerance() > 0 && PinsFor(triangle, descent.scales, 300 * error) !=
-                                        PinsFor(triangle, descent.scales, 1e-14)) {
-      flights_.set_tolerance(0);
-      if (!flights_.Fly(true, motion)) return std::nullopt;
-      triangle = Linearization::Of(motion, objective_, flights_).data;
-    }
-    objective_.prior =
-        PinsFor(triangle, descent.scales, std::max(10 * JacobianError(motion), 1e-8));
+    // Tight joints would make the unknowns of chaotic motion seem interchangeable.
+    if (objective_.prior.empty() && !Pin(descent.scales, motion)) return std::nullopt;
     return Minimize(objective_, descent, flights_, [&] { stepped_(&motion); }, motion);
   }
 
@@ -188,35 +196,13 @@ std::optional<Polished> Join(Motion motion, const Stretches& stretches, Polisher
 
 }  // namespace
 
-// In regular motion errors grow no faster than a low power of the time.
-bool IsChaotic(const Motion& motion) {
-  const int p = motion.numbers.size();
-  for (const Chain& chain : motion.chains) {
-    const int n = chain.back().state.size();
-    std::vector<double> error(n), next(n);
-    for (int i = 0; i < n; ++i) error[i] = std::cos(1 + 2.0 * i);
-    double growth = 0;
-    for (int k = 1; k < chain.size(); ++k) {
-      const std::vector<double>& derivatives = chain[k].flight->shot.end_sensitivities;
-      double size = 0;
-      for (int i = 0; i < n; ++i) {
-        next[i] = 0;
-        for (int j = 0; j < n; ++j) next[i] += derivatives[i * (p + n) + p + j] * error[j];
-        size = std::hypot(size, next[i]);
-      }
-      if (size == 0) break;
-      for (int i = 0; i < n; ++i) error[i] = next[i] / size;
-      growth += std::log(size);
-      if (growth > std::log(100.0 * chain.size())) return true;
-    }
-  }
-  return false;
-}
-
 std::optional<Polished> Polish(Motion motion, const Stretches& stretches, Flights& flights,
                                absl::FunctionRef<void(const Motion*)> stepped) {
   Polisher polisher(flights, stepped);
-  if (motion.segmented()) return Join(std::move(motion), stretches, polisher);
+  if (motion.segmented()) {
+    flights.set_tolerance(0);  // Tight joints magnify every error.
+    return Join(std::move(motion), stretches, polisher);
+  }
   const std::optional<Descended> descended = polisher.Settle(0, kFinePrecision, motion);
   if (!descended) return std::nullopt;
   return polisher.Finish(std::move(motion), *descended);

@@ -19,9 +19,6 @@ struct Polished {
   bool joined = true;
 };
 
-// Whether small errors grow exponentially along the segments of some table.
-bool IsChaotic(const Motion& motion);
-
 // Gives nothing if the motion cannot be run, or its segments follow the rows only with large jumps.
 std::optional<Polished> Polish(Motion motion, const Stretches& stretches, Flights& flights,
                                absl::FunctionRef<void(const Motion*)> stepped);

@@ -18,7 +18,7 @@ constexpr int64_t kWorkForNewStarts = 2 * kSecond;
 constexpr int64_t kWorkToExplore = 20 * kSecond;
 constexpr int64_t kWorkToFollowLeniently = 8 * kSecond;
 constexpr int64_t kWorkToPolish = 20 * kSecond;
-constexpr int kMostAttempts = 150;
+constexpr int kMostAttempts = 150, kFirstToInsist = 7;
 
 // Errors of integration add up over many swings, and must stay well below the noise.
 double ToleranceFor(const Survey& survey) {
@@ -53,12 +53,20 @@ void WarnOfStops(const Survey& survey, const Motion& motion, FitResult& result) 
   }
 }
 
+bool HasImpactsOrFriction(const Model& model) {
+  return !model.frictions.empty() || std::any_of(model.constraints.begin(), model.constraints.end(),
+                                                 [](const Constraint& each) {
+                                                   return each.kind == ConstraintKind::kInequality;
+                                                 });
+}
+
 bool IsBetter(const Track& a, const Track& b) {
   if (a.complete != b.complete) return a.complete;
   if (!a.complete && std::abs(a.share - b.share) > 0.1 * std::max(a.share, b.share)) {
     return a.share > b.share;
   }
-  return a.squares < b.squares;
+  // Of two that are as good, such as aliases, the earlier started nearer to the user's guesses.
+  return a.squares < 0.98 * b.squares;
 }
 
 }  // namespace
@@ -99,7 +107,12 @@ Attempt Search::NextAttempt(int number, const Track& best) {
   Attempt attempt = {.start = FirstStart(flights_),
                      .first_stretch = kFirstStretches[number % kFirstStretches.size()],
                      .radius = number == 0 ? 1e4 : 3,
-                     .detaches = number % 4 != 2};
+                     .detaches = number % 4 != 2,
+                     .insists = number % 50 == kFirstToInsist};
+  if (attempt.insists && best.share > 0) {
+    attempt.start = best.motion.numbers;
+    return attempt;
+  }
   if (number == 2) {
     for (int j = 0; j < attempt.start.size(); ++j) attempt.start[j] = problem_.unknowns[j].guess;
   }
@@ -121,19 +134,24 @@ Attempt Search::NextAttempt(int number, const Track& best) {
 
 // Tries starts until one follows the rows closely, or several have followed them roughly.
 Track Search::Explore() {
-  constexpr int kEnoughComplete = 4;
+  const bool doubtful = stretches_.NoiseIsLarge();
+  const int enough = doubtful ? 10 : 4;
   flights_.set_work_limit(kWorkToExplore);
   Track best;
   int complete = 0;
   for (int number = 0; number < kMostAttempts && !flights_.stopped(); ++number) {
-    if (number > 2 && flights_.work() > kWorkForNewStarts) break;
+    if (complete > 0 ? flights_.work() > kWorkForNewStarts / 2
+                     : number > kFirstToInsist && flights_.work() > kWorkForNewStarts) {
+      break;
+    }
     Track track = stretches_.Follow(NextAttempt(number, best));
     complete += track.complete ? 1 : 0;
     if (number == 0 || IsBetter(track, best)) best = std::move(track);
-    if (best.complete &&
-        (complete == kEnoughComplete || stretches_.Follows(best.motion, kCloseMisfit))) {
-      break;
-    }
+    if (!best.complete) continue;
+    if (complete == enough || (!doubtful && stretches_.Follows(best.motion, kCloseMisfit))) break;
+  }
+  if (best.complete && !best.motion.segmented() && !stretches_.Follows(best.motion, kCloseMisfit)) {
+    return stretches_.Hop(std::move(best));
   }
   return best;
 }
@@ -155,7 +173,10 @@ Track Search::FollowLeniently(const Track& best) {
 
 std::optional<Polished> Search::PolishTrack(Track& track) {
   flights_.set_work_limit(flights_.work() + kWorkToPolish);
-  if (!track.motion.segmented()) PreferGuessedSigns(flights_, track.motion);
+  if (!track.motion.segmented()) {
+    if (HasImpactsOrFriction(problem_.system->model())) track = stretches_.Hop(std::move(track));
+    PreferGuessedSigns(flights_, track.motion);
+  }
   return Polish(track.motion, stretches_, flights_,
                 [this](const Motion* motion) { Stepped(motion); });
 }
@@ -185,11 +206,6 @@ FitResult Search::Conclude() {
   Track best = Explore();
   std::optional<Polished> polished;
   if (best.complete) polished = PolishTrack(best);
-  if (polished && polished->motion.segmented() && !IsChaotic(polished->motion)) {
-    // Regular motion has no need of segments, and they must not hide what the model lacks.
-    best.motion = std::move(polished->motion);
-    polished.reset();
-  }
   if (!polished) {
     if (Track lenient = FollowLeniently(best); lenient.complete) {
       best = std::move(lenient);

@@ -49,6 +49,58 @@ std::vector<double> StateWeights(const Motion& motion, const std::vector<double>
   return state_weights;
 }
 
+// In regular motion errors grow no faster than a low power of the time.
+bool IsChaotic(const Motion& motion) {
+  const int p = motion.numbers.size();
+  for (const Chain& chain : motion.chains) {
+    const int n = chain.back().state.size();
+    std::vector<double> error(n), next(n);
+    for (int i = 0; i < n; ++i) error[i] = std::cos(1 + 2.0 * i);
+    double growth = 0;
+    for (int k = 1; k < chain.size(); ++k) {
+      const std::vector<double>& derivatives = chain[k].flight->shot.end_sensitivities;
+      double size = 0;
+      for (int i = 0; i < n; ++i) {
+        next[i] = 0;
+        for (int j = 0; j < n; ++j) next[i] += derivatives[i * (p + n) + p + j] * error[j];
+        size = std::hypot(size, next[i]);
+      }
+      if (size == 0) break;
+      for (int i = 0; i < n; ++i) error[i] = next[i] / size;
+      growth += std::log(size);
+      if (growth > std::log(100.0 * chain.size())) return true;
+    }
+  }
+  return false;
+}
+
+// Whether the sensitivities of some table's one shot outgrow the cube of the time.
+bool Stretches::IsTooSensitive(const Motion& motion) const {
+  const std::vector<double> scales = Scales(flights_, motion.numbers);
+  for (const Chain& chain : motion.chains) {
+    const Flight& flight = *chain[0].flight;
+    const size_t width = scales.size() + flight.state.size();
+    const double span = flight.end - flight.begin;
+    double early = 0, early_span = 0, most = 0;
+    for (int i = 0; i < flight.rows.size(); ++i) {
+      double size = 0;
+      for (int j = 0; j < width; ++j) {
+        const double scale = j < scales.size() ? scales[j] : 1;
+        size += std::abs(scale * flight.shot.sensitivities[i * width + j]);
+      }
+      const double time = times_[flight.rows[i]] - flight.begin;
+      size *= objective_.weights[flight.rows[i]];
+      most = std::max(most, size);
+      if (time > span / 2) continue;
+      early = std::max(early, size);
+      early_span = std::max(early_span, time);
+    }
+    if (early_span < survey_.tables[chain[0].table].swing_time) continue;
+    if (most > 3 * early * std::pow(span / early_span, 3)) return true;
+  }
+  return false;
+}
+
 // Cuts each table's one shot into segments, without changing the motion.
 bool Stretches::Cut(Motion& motion) {
   constexpr int kLeastSegments = 4, kMostSegments = 2000;

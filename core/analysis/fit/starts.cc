@@ -218,10 +218,15 @@ void PreferGuessedSigns(Flights& flights, Motion& motion) {
       numbers[j] = -numbers[j];
       std::vector<double> both = numbers;
       both[k] = -motion.numbers[k];
-      if ((k == j || (k > j && is_reversed(k))) && TakeIfSame(both, flights, motion)) break;
+      const bool may_go =
+          k == j || is_reversed(k) || (unknowns[j].guess != 0 && unknowns[k].guess == 0);
+      if (may_go && TakeIfSame(both, flights, motion)) break;
       if (k == j || unknowns[j].table || !MayBeAngle(unknowns[k]) || count > 12) continue;
       numbers[k] = NearestTurn(numbers[k] + kHalfTurn, unknowns[k].guess);
-      TakeIfSame(std::move(numbers), flights, motion);
+      both[k] = NearestTurn(both[k] + kHalfTurn, unknowns[k].guess);
+      if (!TakeIfSame(std::move(numbers), flights, motion) && may_go) {
+        TakeIfSame(std::move(both), flights, motion);
+      }
     }
   }
   for (int j = 0; j < count; ++j) {

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/integrate/run.h"
+
 namespace atwood::fit_internal {
 namespace {
 
@@ -278,32 +280,57 @@ Track Stretches::Follow(const Attempt& attempt) {
     track.share = 0;
     return track;
   }
-  // The shortest stretch that is not yet its whole table, in swing times.
-  const auto swings = [&] {
-    double least = kNever;
-    for (const Chain& chain : motion.chains) {
-      const TableSurvey& table = survey_.tables[chain[0].table];
-      if (chain[0].end >= table.last_time) continue;
-      least = std::min(least, (chain[0].end - table.first_time) / table.swing_time);
-    }
-    return least;
-  };
-  int slow_stretches = 0;
-  while (!IsComplete(motion) && (slow_stretches < 3 || !attempt.strict)) {
-    const double before = swings();
-    if (!Lengthen(misfit, motion)) break;
-    slow_stretches = before > 2 && swings() < 1.5 * before ? slow_stretches + 1 : 0;
+  bool sensitive = false;
+  while (!IsComplete(motion) && !sensitive && Lengthen(misfit, motion)) {
+    sensitive = attempt.strict && IsTooSensitive(motion);
   }
-  if (!IsComplete(motion) && attempt.strict && swings() > 1.2) {
+  if (sensitive || (attempt.insists && !IsComplete(motion))) {
     PreferGuessedSigns(flights_, motion);
     objective_.centre = motion.numbers;
-    Motion segments = motion;
-    if (FollowInSegments(segments)) motion = std::move(segments);
+    if (Motion segments = motion; FollowInSegments(segments)) {
+      if (IsChaotic(segments)) {
+        motion = std::move(segments);
+      } else if (Attach(misfit, segments)) {
+        // Regular motion has no need of segments, and they must not hide what the model lacks.
+        if (Track whole = FitWhole(segments.numbers, misfit); whole.complete) return whole;
+      }
+    }
+    if (!flights_.Fly(false, motion)) return {std::move(motion), false, 0, kNever};
+    // An unstable start, as near the top of a swing, does not make the motion chaotic.
+    while (sensitive && !motion.segmented() && !IsComplete(motion) && Lengthen(misfit, motion)) {
+    }
   }
   const bool complete = IsComplete(motion) && Attach(misfit, motion);
   Track track = TrackOf(std::move(motion));
   track.complete = complete;
   return track;
+}
+
+// Each change in the number of impacts or of slips before sticking makes a minimum of its own.
+Track Stretches::Hop(Track track) {
+  constexpr int kHops = 12;
+  const int64_t most_work = 2 * flights_.work() + 100 * kWorkPerMillisecond;
+  objective_.numbers_fixed = false;
+  objective_.centre = track.motion.numbers;
+  if (!flights_.Fly(true, track.motion)) return track;
+  const Linearization linear = Linearization::Of(track.motion, objective_, flights_);
+  Eigen::VectorXd offsets(track.motion.numbers.size());
+  for (int hop = 0; hop < kHops && flights_.work() < most_work; ++hop) {
+    // In pairs of opposite hops, from 10 to 300 standard errors long.
+    for (double& offset : offsets)
+      offset = hop % 2 == 1 ? -offset : (10 << hop / 2) * random_.Bell();
+    std::vector<double> start = linear.Solve(offsets);
+    for (int j = 0; j < start.size(); ++j) start[j] += track.motion.numbers[j];
+    Track other = FitWhole(start, kLenientMisfit);
+    if (other.squares < 0.98 * track.squares) track = std::move(other);
+  }
+  return track;
+}
+
+bool Stretches::NoiseIsLarge() const {
+  return std::any_of(survey_.series.begin(), survey_.series.end(), [&](const SeriesSurvey& series) {
+    return survey_.noise_weights[series.offset] * kStrictMisfit * series.amplitude < 1;
+  });
 }
 
 }  // namespace atwood::fit_internal

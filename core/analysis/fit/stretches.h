@@ -29,6 +29,8 @@ struct Attempt {
   bool strict = true;        // A lenient attempt suits a model that lacks something.
   // A table that begins late is first fitted from a free state at its first row.
   bool detaches = true;
+  // Whether segments are tried where one shot loses the rows, although it shows no sign of chaos.
+  bool insists = false;
 };
 
 struct Track {
@@ -42,12 +44,20 @@ struct Track {
 // predictions. The flights must have sensitivities.
 std::vector<double> StateWeights(const Motion& motion, const std::vector<double>& weights);
 
+// Whether small errors grow exponentially along the segments of some table, whose flights must have
+// sensitivities.
+bool IsChaotic(const Motion& motion);
+
 class Stretches {
  public:
   // `stepped` is called after each step, with the whole motion or else null.
   Stretches(Flights& flights, std::function<void(const Motion*)> stepped);
 
   Track Follow(const Attempt& attempt);
+  // Looks for a lower minimum near that of a complete track which has one shot to a table.
+  Track Hop(Track track);
+  // Whether the rows are so noisy or so far apart that a false minimum could pass for noise.
+  bool NoiseIsLarge() const;
   // Fits all rows at once, with one shot to a table.
   Track FitWhole(const std::vector<double>& start, double misfit);
   // The mean square on the first stretch, before any step; infinite if the motion cannot be run.
@@ -69,6 +79,7 @@ class Stretches {
   bool Lengthen(double misfit, Motion& motion);
   bool FitFromDraws(const Motion& known, double misfit, Motion& motion);
   bool Attach(double misfit, Motion& motion);
+  bool IsTooSensitive(const Motion& motion) const;
   bool Cut(Motion& motion);
   bool AddSegments(double length, const std::vector<double>& numbers, Chain& chain);
   bool FollowInSegments(Motion& motion);
