@@ -98,8 +98,8 @@ TEST_F(FitCommand, TellsTablesApartAndWritesResidualsAndMotion) {
                            "--format", "csv", "--residuals", "r.csv", "--motion", "m.csv"});
   ASSERT_EQ(ended.exit_code, 0) << ended.err;
   const std::vector<Words> rows = CellsOf(ended.out);
-  EXPECT_EQ(rows.at(2)[0], "x (a.csv)");
-  EXPECT_EQ(rows.at(3)[0], "x (=b.csv)");
+  EXPECT_EQ(rows.at(2)[0], R"csv("x (a.csv)")csv");
+  EXPECT_EQ(rows.at(3)[0], R"csv("x (=b.csv)")csv");
   EXPECT_NEAR(std::stod(rows[3][1]), 0.03, 3e-4);
   const std::vector<Words> residuals = CellsOf(ReadFile(folder.path() + "/r.csv"));
   ASSERT_EQ(residuals.size(), 401);
