@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -75,10 +76,6 @@ absl::StatusOr<FinishedFit> Await(const Session& session, const v1::FitRequest& 
   return fit;
 }
 
-void RemarkOn(const FinishedFit& fit) {
-  Remark(absl::StripLeadingAsciiWhitespace(ReadingText(fit) + DoubtsText(fit)));
-}
-
 absl::Status Show(const FinishedFit& fit, const std::string& format) {
   if (format == "json") return Print(FitJson(fit));
   if (!fit.fitted()) {
@@ -88,7 +85,7 @@ absl::Status Show(const FinishedFit& fit, const std::string& format) {
   }
   if (format == "text") return Print(ReportText(fit));
   ATWOOD_RETURN_IF_ERROR(Print(ValuesCsv(fit)));
-  RemarkOn(fit);
+  Remark(absl::StripLeadingAsciiWhitespace(ReadingText(fit) + DoubtsText(fit)));
   return absl::OkStatus();
 }
 

@@ -115,16 +115,18 @@ std::string Warnings(const v1::FitResult& result) {
 }
 
 std::string TableText(const v1::TableReading& table) {
-  Rows rows;
+  Rows lines;
   for (const v1::MeasuredSeries& series : table.series()) {
     const std::string& unit =
         series.table_unit().empty() ? series.column().unit() : series.table_unit();
-    rows.push_back(
-        {series.column().name(), absl::StrCat(series.heading().empty() ? "a column with no heading"
-                                                                       : Quoted(series.heading()),
-                                              unit.empty() ? "" : ", in ", unit)});
+    const std::string source = series.heading().empty()
+                                   ? "a column with no heading"
+                                   : absl::StrCat("the column ", Quoted(series.heading()));
+    lines.push_back({absl::StrCat(series.column().name(), " is fitted to ", source,
+                                  unit.empty() ? "" : ", in ", unit, ".")});
   }
-  return Section(absl::StrCat("Columns of ", OneLine(table.name())), rows) + Notes(table.notes());
+  for (const std::string& note : table.notes()) lines.push_back({note});
+  return Section(absl::StrCat("Columns of ", OneLine(table.name())), lines);
 }
 
 }  // namespace
