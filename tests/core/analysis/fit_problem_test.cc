@@ -80,7 +80,7 @@ TEST(FitProblem, NamesTheTableThatIsAtFault) {
     return FaultOf({.free = {"g"}, .tables = {{"a", kRows}, {name, bytes}}});
   };
   EXPECT_THAT(fault("b.csv", "t,x\n0,1\n1,oops\n"), HasSubstr("b.csv:3:3: `oops`"));
-  EXPECT_THAT(fault("b.csv", ""), HasSubstr("in `b.csv`: the file is empty"));
+  EXPECT_THAT(fault("lab/week 3/b.csv", ""), HasSubstr("in `b.csv`: the file is empty"));
   EXPECT_THAT(fault("", ""), HasSubstr("in `table 2`"));
   EXPECT_THAT(fault("b", "t,x\n1700000000,1\n1700000001,2\n"), HasSubstr("after the model does"));
   EXPECT_THAT(FaultOf({.free = {"g"}, .tables = std::vector<FitTable>(kMaxFitTables + 1)}),

@@ -21,7 +21,9 @@ absl::Status NamingTable(const absl::Status& status, const std::string& name) {
   if (fault->place.line > 0) {
     fault->place.file_name = name;
   } else {
-    fault->cause = absl::StrCat("in ", Quoted(name), ": ", fault->cause);
+    // A long path would be cut short before the file's name.
+    fault->cause =
+        absl::StrCat("in ", Quoted(name.substr(name.rfind('/') + 1)), ": ", fault->cause);
   }
   return ToStatus(*fault);
 }
