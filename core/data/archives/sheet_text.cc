@@ -125,7 +125,8 @@ void SheetText::NoteNumberInWords(absl::string_view words) {
 void SheetText::PutTime(double days) {
   Column& column = columns_[column_];
   // A heading such as "Time (mm:ss)" or "t (min)" tells how the cells were shown.
-  if (column.unit_to_seconds) edits_.push_back(*std::exchange(column.unit_to_seconds, {}));
+  if (column.unit_to_seconds) edits_.push_back(std::move(*column.unit_to_seconds));
+  column.unit_to_seconds.reset();
   double seconds = days * kSecondsPerDay;
   if (days > kLongestDuration) {
     if (!column.first_instant) column.first_instant = days;
