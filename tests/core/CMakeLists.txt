@@ -55,6 +55,8 @@ atwood_test(formula_keys
   LIBRARIES atwood::core_harness)
 atwood_test(fit_assessment SOURCES analysis/fit_assessment_test.cc
   LIBRARIES atwood::core_analysis_fit_statistics atwood::core_harness)
+atwood_test(fit_honesty SOURCES analysis/fit_honesty_test.cc
+  LIBRARIES atwood::core_analysis_fit atwood::core_harness)
 atwood_test(presentation
   SOURCES grading/figure_test.cc grading/markup_test.cc grading/presentation_test.cc
   LIBRARIES atwood::core_harness)

@@ -218,10 +218,12 @@ FitResult Search::Conclude() {
                                       flights_.fault(), "."));
   }
   if (!polished) {
-    return Failure(best,
-                   "No values were found with which the motion follows the measurements. Check "
-                   "the columns and their units, free whatever is not known (the initial values "
-                   "too), or give closer starting values.");
+    return Failure(
+        best,
+        absl::StrCat("No values were found with which the motion follows the measurements. Check "
+                     "the columns and their units, free whatever is not known (the initial values "
+                     "too), or give closer starting values.",
+                     fit::UnitHints(problem_)));
   }
   if (!polished->settled) {
     best.motion = std::move(polished->motion);

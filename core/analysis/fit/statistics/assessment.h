@@ -4,6 +4,7 @@
 #ifndef ATWOOD_CORE_ANALYSIS_FIT_STATISTICS_ASSESSMENT_H_
 #define ATWOOD_CORE_ANALYSIS_FIT_STATISTICS_ASSESSMENT_H_
 
+#include <string>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -28,6 +29,10 @@ struct Minimum {
 // of the scatter of all series of its dimension. That is the scatter of `residuals` or, if those
 // are empty, an estimate from the measurements alone.
 std::vector<double> Weights(const FitProblem& problem, absl::Span<const double> residuals);
+
+// Sentences, each after a space, that ask about units where a table names none and its numbers are
+// large for SI units. For the reason of a failure; it may be empty.
+std::string UnitHints(const FitProblem& problem);
 
 // The outcome is kFailed if the motion does not follow the measurements.
 FitResult Assess(const FitProblem& problem, const Minimum& minimum);

@@ -126,6 +126,7 @@ Covariance::Covariance(const FitProblem& problem, const Minimum& minimum,
 
   const Eigen::JacobiSVD<MatrixXd, Eigen::NoQRPreconditioner> svd(SquareFactor(columns),
                                                                   Eigen::ComputeFullV);
+  const double null_effect = std::min(kMostOrdinaryGrowth * null_level, kNearlyNull) * length;
   std::vector<Direction> directions(count);
   for (int k = 0; k < count; ++k) {
     Direction& direction = directions[k];
@@ -137,9 +138,9 @@ Covariance::Covariance(const FitProblem& problem, const Minimum& minimum,
     }
     // Chaos makes all columns huge and nearly alike, so that singular values are tiny although
     // their directions have a large effect.
-    direction.is_null = direction.singular <= kRoundOff ||
-                        (direction.singular <= null_level &&
-                         direction.singular <= kMostOrdinaryGrowth * null_level * length * reach);
+    direction.is_null =
+        direction.singular <= kRoundOff ||
+        (direction.singular <= null_level && direction.singular <= null_effect * reach);
   }
 
   const int kept = absl::c_count_if(directions, [](const Direction& d) { return !d.is_null; });

@@ -10,10 +10,12 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "core/analysis/fit/statistics/assessment.h"
 #include "core/analysis/fit/statistics/phrases.h"
 #include "core/formula/units/units.h"
 
-namespace atwood::fit::statistics_internal {
+namespace atwood::fit {
+namespace statistics_internal {
 namespace {
 
 // Shares of the variance of the measured motion. An undamped pendulum misses 0.4 of one that dies
@@ -129,7 +131,7 @@ std::optional<std::string> FaultOf(const SeriesRows& rows, const Comparison& com
 }
 
 // Asks about units where the table names none, and its numbers are large for SI units.
-std::string UnitHints(const FitProblem& problem, const FitSeries& series) {
+std::string HintsFor(const FitProblem& problem, const FitSeries& series) {
   constexpr Dimension kLength{{0, 1}}, kSpeed{{0, 1, -1}};
   const MeasuredSeries& measured = series.measured;
   const double size = std::numbers::sqrt2 * RootMeanSquare(measured.values);
@@ -182,7 +184,7 @@ std::optional<std::string> WhyNotFollowing(const FitProblem& problem,
     if (const auto fault = FaultOf(all[s], comparison, patterns[s], least_motion)) {
       const FitSeries& series = *all[s].series;
       return absl::StrCat("The nearest motion that was found does not follow ",
-                          Mention(problem, series), *fault, UnitHints(problem, series), kAdvice);
+                          Mention(problem, series), *fault, HintsFor(problem, series), kAdvice);
     }
     moves |= comparison.predicted > 1e-6 * comparison.residual;
     explains_most |= comparison.residual < 0.2 * comparison.measured;
@@ -195,9 +197,19 @@ std::optional<std::string> WhyNotFollowing(const FitProblem& problem,
     return absl::StrCat(
         "The nearest motion that was found follows the measurements no better than it would follow "
         "noise.",
-        UnitHints(problem, problem.series.front()), kAdvice);
+        UnitHints(problem), kAdvice);
   }
   return std::nullopt;
 }
 
-}  // namespace atwood::fit::statistics_internal
+}  // namespace statistics_internal
+
+std::string UnitHints(const FitProblem& problem) {
+  for (const FitSeries& series : problem.series) {
+    std::string hints = statistics_internal::HintsFor(problem, series);
+    if (!hints.empty()) return hints;
+  }
+  return "";
+}
+
+}  // namespace atwood::fit
