@@ -102,6 +102,10 @@ TEST_F(Gradescope, GradesEachFileOnTheStudentsOwnNumbersAndExplainsTheRest) {
   EXPECT_THAT(results["tests"][2].dump(), HasSubstr("`old/period.txt` and `period.txt`"));
   EXPECT_THAT(results["tests"][3].dump(), AllOf(HasSubstr("INVALID"), HasSubstr("CSV")));
 
+  // A workbook is taken before the script that made it.
+  Put("submission/path.py", "print()");
+  EXPECT_THAT(Results(kRun)["tests"][3].dump(), HasSubstr("zip archive is damaged"));
+
   // Without a student there is no telling whose numbers to use.
   Put("submission_metadata.json", R"({"users": []})");
   EXPECT_EQ(Shell(kRun).exit_code, 2);

@@ -38,7 +38,12 @@ absl::Status PrintAnswer(const CourseOptions& options) {
                           CallOnce(options, &Courses::GetSubmittedAnswer, request));
   const v1::Answer& answer = response.answer();
   const std::string& bytes = answer.has_file() ? answer.file() : answer.text();
-  return PrintEither(options.format, answer, OutputIsTerminal() ? Printable(bytes) + "\n" : bytes);
+  if (!OutputIsTerminal()) return PrintEither(options.format, answer, bytes);
+  return PrintEither(
+      options.format, answer,
+      bytes.starts_with("PK\3\4")
+          ? "The answer is an xlsx workbook or a zip archive. Save it with `> FILE`.\n"
+          : Printable(bytes) + "\n");
 }
 
 }  // namespace

@@ -115,6 +115,13 @@ bool HasPlainExtension(const fs::path& file) {
   return std::ranges::count(kPlain, absl::AsciiStrToLower(file.extension().string())) > 0;
 }
 
+// A workbook or an archive comes after plain text, and before anything else.
+int Preference(const fs::path& file) {
+  if (HasPlainExtension(file)) return 2;
+  const std::string extension = absl::AsciiStrToLower(file.extension().string());
+  return extension == ".xlsx" || extension == ".zip" ? 1 : 0;
+}
+
 void ChooseFile(const v1::ProblemPart& part, const std::vector<fs::path>& files,
                 const std::string& folder, Entry& entry) {
   const auto name = [&](int i) { return Quoted(files[i].lexically_relative(folder).string()); };
@@ -159,10 +166,11 @@ absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOpti
     Entry& entry = hand_in.entries.emplace_back(
         Entry{.student = student, .part = part.name(), .text = TypedAnswer(metadata, part.name())});
     const bool is_typed = !absl::StripAsciiWhitespace(entry.text).empty();
-    const bool has_plain = std::ranges::any_of(named[&part], HasPlainExtension);
+    int best = 0;
+    for (const fs::path& file : named[&part]) best = std::max(best, Preference(file));
     std::vector<fs::path> candidates;
     for (const fs::path& file : named[&part]) {
-      (is_typed || (has_plain && !HasPlainExtension(file)) ? unused : candidates).push_back(file);
+      (is_typed || Preference(file) < best ? unused : candidates).push_back(file);
     }
     if (!is_typed) ChooseFile(part, candidates, *options.submission, entry);
   }

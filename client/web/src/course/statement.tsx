@@ -61,7 +61,7 @@ function hintsOf({ instructions, names, unit, columns, followThrough }: ProblemP
     instructions,
     names.length > 0 && `You may use ${listed(names)}.`,
     unit && `A number without a unit is taken to be in ${unit}.`,
-    columns.length > 0 && `Upload a CSV or text table with the columns ${listed(["t", ...columns])}.`,
+    columns.length > 0 && `Upload a table (CSV, text, xlsx or zip) with the columns ${listed(["t", ...columns])}.`,
     followThrough && `Equations that follow rightly from your best answer to \`${followThrough}\` earn credit, if it is a real attempt and you submit it first.`,
   ].filter(Boolean).join(" ");
 }
