@@ -2,9 +2,9 @@ find_package(Boost REQUIRED)
 atwood_library(contest SOURCES contest.cc scoreboard.cc PUBLIC absl::str_format absl::strings)
 atwood_test(contest SOURCES contest_test.cc LIBRARIES atwood::contest)
 
-add_executable(atwood-bench main.cc contact_rows.cc cvode_peer.cc odeint_peer.cc plain_glrk4.cc
-                            python_peer.cc run_rows.cc scaling_row.cc stiff_rows.cc sweep_row.cc
-                            wide_row.cc workloads.cc)
+add_executable(atwood-bench main.cc contact_rows.cc cvode_peer.cc fit_rows.cc odeint_peer.cc
+                            plain_glrk4.cc python_peer.cc run_rows.cc scaling_row.cc stiff_rows.cc
+                            sweep_row.cc wide_row.cc workloads.cc)
 target_link_libraries(atwood-bench PRIVATE atwood::contest atwood::core_harness Boost::boost)
 # Debian's SUNDIALS brings MPI and much else, so only `./dev bench` installs it.
 find_library(CVODE_LIBRARY sundials_cvode)

@@ -56,6 +56,9 @@ constexpr Row kRows[] = {
     {"stiff-1", "a driven oscillator in heavy damping, to t = 100 s",
      OnOneCore<StiffOscillatorRow>},
     {"stiff-40", "40 masses on stiff, damped springs, to t = 100 s", OnOneCore<StiffChainRow>},
+    {"fit-string", "3 unknowns of a massive string, from 99 rows", OnOneCore<StringFitRow>},
+    {"fit-pendulum", "6 unknowns of a damped pendulum, from 4,206 rows", OnOneCore<PendulumFitRow>},
+    {"fit-long", "the same, from 100,000 rows", OnOneCore<LongFitRow>},
     {"classroom", "1,000 paced streams for a minute, beside 20 greedy users",
      ATWOOD_IF_SERVICE(ClassroomRow)},
     {"http-classroom", "the same, with the 1,000 streams on the HTTP port",
@@ -130,7 +133,8 @@ int Main(const std::vector<std::string>& arguments) {
       "round.\n"
       "Errors are those of the energy, relative: the largest at any step for atwood and the plain\n"
       "GLRK4, and that at the end for the other peers. In `wide`, heyoka's is the largest at 100\n"
-      "instants, and a driven model's is that of its coordinate at the end.\n",
+      "instants, and a driven model's is that of its coordinate at the end. A fit's is in\n"
+      "standard errors.\n",
       bench.rounds);
   for (const Row& row : rows) Measure(row, bench);
   return bench.scoreboard.Conclude() ? 0 : 1;

@@ -39,6 +39,9 @@ void BallsRow(Bench& bench);
 void GaltonRow(Bench& bench);
 void StiffOscillatorRow(Bench& bench);
 void StiffChainRow(Bench& bench);
+void StringFitRow(Bench& bench);
+void PendulumFitRow(Bench& bench);
+void LongFitRow(Bench& bench);
 
 // These go through real servers, and exist only if the service is built.
 void FirstFrameRow(Bench& bench);

@@ -1,8 +1,8 @@
-"""Fits by SciPy's least_squares over solve_ivp, with the equations written out by hand.
+"""Fits by SciPy's least_squares over solve_ivp, with the equations written out in Python.
 
-SciPy is given every advantage: it starts at the answer, its table is already read, and DOP853 has
-the loosest tolerance that leaves each value, and each standard error, within a tenth of that error.
-The search stops at that accuracy too, and its differences take whichever step is quickest.
+SciPy is given every advantage: it starts at the answer, and DOP853 has the loosest tolerance that
+leaves each value, and each standard error, within a tenth of that error. The search stops at that
+accuracy too, and its differences take whichever step is quickest.
 """
 
 import functools
@@ -26,7 +26,7 @@ def integrate(slope: Callable[..., Any], start: Sequence[float], times: Any, rto
 
 
 def string(values: Any, times: Any, rtol: float) -> Any:
-    """The motion of models/fit-string.yaml."""
+    """The motion of tests/data/fits/massive-string.yaml."""
     density, inertia, x0 = values.tolist()
     m1, m2, radius, length, g = 0.105, 0.1, 0.025, 1.5, 9.81
     mass = m1 + m2 + density * (length + math.pi * radius) + inertia / radius**2
@@ -39,7 +39,7 @@ def string(values: Any, times: Any, rtol: float) -> Any:
 
 
 def pendulum(values: Any, times: Any, rtol: float) -> Any:
-    """The motion of models/fit-pendulum.yaml."""
+    """The motion of tests/bench/models/filmed-pendulum.yaml."""
     w2, gamma, beta, x0, *start = values.tolist()
 
     def slope(_time: float, state: Any) -> tuple[float, float]:
@@ -57,9 +57,13 @@ class Problem:
 
     def __init__(self, model: str, path: str, guess: Sequence[float]) -> None:
         self.motion = MOTIONS[model]
-        self.times, self.measured = np.loadtxt(path, skiprows=1, usecols=(0, 1), unpack=True)
+        self.path = path
+        self.read()
         self.best, self.errors = self.solve(guess, 10.0**-TIGHTEST)
         self.best, self.errors = self.solve_from_answer(10.0**-TIGHTEST, 0.1)
+
+    def read(self) -> None:
+        self.times, self.measured = np.loadtxt(self.path, skiprows=1, usecols=(0, 1), unpack=True)
 
     def solve(self, start: Sequence[float], rtol: float, **options: Any) -> tuple[Any, Any]:
         def residuals(values: Any) -> Any:
@@ -80,6 +84,7 @@ class Problem:
 
     def timed(self, rtol: float, step: float) -> tuple[float, float]:
         start = time.perf_counter()
+        self.read()
         found = self.solve_from_answer(rtol, step)
         return time.perf_counter() - start, self.miss(*found)
 

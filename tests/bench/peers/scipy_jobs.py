@@ -8,6 +8,9 @@ from typing import Any
 from scipy.integrate import DOP853
 
 from machines import COUNTERWEIGHT, GRAVITY, SWINGING_START, swinging_error
+from scipy_fits import fit, fit_miss
+
+__all__ = ["fit", "fit_miss", "swinging"]
 
 TOLERANCE = 100 * sys.float_info.epsilon  # The least that SciPy accepts.
 
