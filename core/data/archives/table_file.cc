@@ -120,7 +120,9 @@ absl::StatusOr<Tables> UnpackText(absl::string_view bytes, int depth, Allowance&
                     "save or export the table as CSV or xlsx, and upload that");
   }
   Tables tables(1);
-  tables[0].text = std::move(decoded->text);
+  // Windows-1252 leaves five bytes undefined, which other old encodings use.
+  tables[0].text = decoded->fault == std::string::npos ? std::move(decoded->text)
+                                                       : utf8::Repaired(decoded->text);
   tables[0].encoding = decoded->encoding;
   return tables;
 }
