@@ -46,8 +46,7 @@ void Coroutine::Start() {
                              outside_ = std::move(caller);
                              body_();
                              finished_ = true;
-                             // Tells the sanitizer that this stack is left for good.
-                             Pause();
+
                              return std::move(outside_);
                            });
 }
@@ -57,17 +56,17 @@ void Coroutine::Resume() {
   void* frames = nullptr;
   LeaveStack(&frames, own_stack_.bottom, own_stack_.size);
   inside_ = std::move(inside_).resume();
+  // The body's frames are in use until it has returned, so it cannot announce that itself.
+  if (finished_) LeaveStack(nullptr, outer_stack_.bottom, outer_stack_.size);
   EnterStack(frames, nullptr, nullptr);
-  if (!finished_) return;
-  inside_ = std::move(inside_).resume();
-  ForgetStack(own_stack_.bottom, own_stack_.size);
+  if (finished_) ForgetStack(own_stack_.bottom, own_stack_.size);
 }
 
 void Coroutine::Pause() {
   void* frames = nullptr;
-  LeaveStack(finished_ ? nullptr : &frames, outer_stack_.bottom, outer_stack_.size);
+  LeaveStack(&frames, outer_stack_.bottom, outer_stack_.size);
   outside_ = std::move(outside_).resume();
-  if (!finished_) EnterStack(frames, &outer_stack_.bottom, &outer_stack_.size);
+  EnterStack(frames, &outer_stack_.bottom, &outer_stack_.size);
 }
 
 }  // namespace atwood::fit_internal

@@ -30,14 +30,6 @@ void Reflect(MatrixXd& matrix, int rows) {
   }
 }
 
-void AddRows(const MatrixXd& rows, MatrixXd& triangle) {
-  MatrixXd both(triangle.rows() + rows.rows(), triangle.cols());
-  both.topRows(triangle.rows()) = triangle;
-  both.bottomRows(rows.rows()) = rows;
-  Triangulate(both);
-  triangle = std::move(both);
-}
-
 // Makes the columns orthonormal, in order, by Gram and Schmidt's method done twice.
 void Orthonormalize(MatrixXd& matrix) {
   for (int k = 0; k < matrix.cols(); ++k) {
@@ -62,14 +54,16 @@ void Triangulate(MatrixXd& matrix) {
 
 MatrixXd Compress(const Flight& flight, const std::vector<double>& weights, Flights& flights) {
   constexpr int kRowsAtOnce = 256;
-  const int columns = flight.numbers.size() + flight.state.size(), count = flight.rows.size();
+  const int p = flight.numbers.size(), own = flight.unknowns.size(), n = flight.state.size();
+  const int columns = own + n, count = flight.rows.size();
   MatrixXd rows = MatrixXd::Zero(columns + 1 + std::min(count, kRowsAtOnce), columns + 1);
   for (int begin = 0; begin < count; begin += kRowsAtOnce) {
     const int size = std::min(kRowsAtOnce, count - begin);
     for (int i = begin, row = columns + 1; i < begin + size; ++i, ++row) {
       const double weight = weights[flight.rows[i]];
-      const double* derivatives = flight.shot.sensitivities.data() + size_t{1} * i * columns;
-      for (int j = 0; j < columns; ++j) rows(row, j) = weight * derivatives[j];
+      const double* derivatives = flight.shot.sensitivities.data() + size_t{1} * i * (p + n);
+      for (int j = 0; j < own; ++j) rows(row, j) = weight * derivatives[flight.unknowns[j]];
+      for (int j = 0; j < n; ++j) rows(row, own + j) = weight * derivatives[p + j];
       rows(row, columns) = weight * flight.residuals[i];
     }
     Reflect(rows, columns + 1 + size);
@@ -91,9 +85,14 @@ Linearization Linearization::Of(const Motion& motion, const Objective& objective
 
 Linearization::Linearization(const Motion& motion, const Objective& objective,
                              const std::vector<MatrixXd>& blocks) {
-  const int p = motion.numbers.size();
-  data = MatrixXd::Zero(p + 1, p + 1);
+  const int count = motion.numbers.size();
+  int filled = 0;
+  for (const Chain& chain : motion.chains) filled += chain[0].flight->unknowns.size() + 1;
+  data = MatrixXd::Zero(filled, count + 1);
+  filled = 0;
   for (const Chain& chain : motion.chains) {
+    const std::vector<int>& unknowns = chain[0].flight->unknowns;
+    const int p = unknowns.size();
     MatrixXd carried(0, chain[0].state.size() + p + 1);  // Rows [state, unknowns, r].
     for (int k = 0; k < chain.size(); ++k) {
       const MatrixXd& block = blocks[pivots.size()];
@@ -112,10 +111,9 @@ Linearization::Linearization(const Motion& motion, const Objective& objective,
       const fit::Shot& shot = chain[k].flight->shot;
       for (int i = 0; i < next; ++i, ++row) {
         const double weight = objective.jump_weights[i];
-        for (int j = 0; j < p + n; ++j) {
-          rows(row, j < p ? n + next + j : j - p) =
-              weight * shot.end_sensitivities[i * (p + n) + j];
-        }
+        const double* derivatives = shot.end_sensitivities.data() + i * (count + n);
+        for (int j = 0; j < n; ++j) rows(row, j) = weight * derivatives[count + j];
+        for (int j = 0; j < p; ++j) rows(row, n + next + j) = weight * derivatives[unknowns[j]];
         rows(row, n + i) = -weight;
         rows(row, last) = weight * (chain[k + 1].state[i] - shot.end_state[i]);
         squares += rows(row, last) * rows(row, last);
@@ -126,21 +124,26 @@ Linearization::Linearization(const Motion& motion, const Objective& objective,
       pivots.emplace_back(rows.topRows(n));
       carried = rows.bottomRightCorner(next + p + 1, next + p + 1);
     }
-    AddRows(carried, data);
+    for (int j = 0; j <= p; ++j) {
+      data.col(j < p ? unknowns[j] : count).segment(filled, p + 1) = carried.col(j);
+    }
+    filled += p + 1;
   }
-  posterior = data;
+  Triangulate(data);
   if (objective.numbers_fixed) {
-    gain = squares - data.col(p).squaredNorm();
+    gain = squares - data.col(count).squaredNorm();
     return;
   }
-  MatrixXd prior = MatrixXd::Zero(p, p + 1);
-  for (int j = 0; j < p; ++j) {
-    prior(j, j) = objective.prior[j];
-    prior(j, p) = objective.prior[j] * (objective.centre[j] - motion.numbers[j]);
+  posterior = MatrixXd::Zero(2 * count + 1, count + 1);
+  posterior.topRows(count + 1) = data;
+  for (int j = 0; j < count; ++j) {
+    const double residual = objective.prior[j] * (objective.centre[j] - motion.numbers[j]);
+    posterior(count + 1 + j, j) = objective.prior[j];
+    posterior(count + 1 + j, count) = residual;
+    squares += residual * residual;
   }
-  squares += prior.col(p).squaredNorm();
-  AddRows(prior, posterior);
-  gain = squares - posterior(p, p) * posterior(p, p);
+  Triangulate(posterior);
+  gain = squares - posterior(count, count) * posterior(count, count);
 }
 
 std::vector<double> Linearization::Solve(VectorXd residuals) const {
@@ -164,13 +167,16 @@ std::vector<double> Linearization::Jacobian(const Motion& motion,
     for (auto segment = chain->rbegin(); segment != chain->rend(); ++segment) {
       const MatrixXd& pivot = pivots[--index];
       const int n = pivot.rows(), next = later.rows();
-      MatrixXd state = -pivot.middleCols(n + next, p);
+      const Flight& flight = *segment->flight;
+      MatrixXd state = MatrixXd::Zero(n, p);
+      for (int j = 0; j < flight.unknowns.size(); ++j) {
+        state.col(flight.unknowns[j]) = -pivot.col(n + next + j);
+      }
       for (int i = n - 1; i >= 0; --i) {
         for (int j = 0; j < next; ++j) state.row(i) -= pivot(i, n + j) * later.row(j);
         for (int j = i + 1; j < n; ++j) state.row(i) -= pivot(i, j) * state.row(j);
         state.row(i) /= pivot(i, i);
       }
-      const Flight& flight = *segment->flight;
       const Eigen::Map<const RowMatrix> own(flight.shot.sensitivities.data(), flight.rows.size(),
                                             p + n);
       for (int i = 0; i < own.rows(); ++i) {

@@ -26,7 +26,8 @@ struct Objective {
 // Replaces `matrix` by the square upper triangle R for which RᵀR = matrixᵀ matrix.
 void Triangulate(Eigen::MatrixXd& matrix);
 
-// The triangle of [J r] for a flight with sensitivities: its weighted Jacobian and residuals.
+// The triangle of [J r] for a flight with sensitivities: its weighted Jacobian and residuals. J has
+// a column for each of the flight's own unknowns, and then for each entry of its state.
 Eigen::MatrixXd Compress(const Flight& flight, const std::vector<double>& weights,
                          Flights& flights);
 
@@ -48,7 +49,8 @@ struct Linearization {
   double gain = 0;  // How far a Gauss-Newton step would lower `squares`.
   // Triangles of [J r] for the unknowns, without the prior and with it.
   Eigen::MatrixXd data, posterior;
-  // For each segment, the rows [state, next state, unknowns, r] by which its state was eliminated.
+  // For each segment, the rows [state, next state, own unknowns, r] by which its state was
+  // eliminated.
   std::vector<Eigen::MatrixXd> pivots;
 };
 

@@ -71,8 +71,17 @@ class SegmentCost : public ceres::CostFunction {
       }
     }
     if (jacobians == nullptr) return block_.allFinite();
-    Differentiate(numbers_, 0, jacobians[0]);
-    if (state_ != nullptr) Differentiate(*state_, numbers_.steps.size(), jacobians[1]);
+    const std::vector<int>& unknowns = segment_.flight->unknowns;
+    const int count = numbers_.steps.size(), own = unknowns.size();
+    if (jacobians[0] != nullptr) {
+      std::fill_n(jacobians[0], num_residuals() * count, 0.0);
+      for (int j = 0; j < own; ++j) {
+        Differentiate(numbers_, unknowns[j], j, unknowns[j], jacobians[0]);
+      }
+    }
+    for (int j = 0; j < segment_.state.size() && jacobians[1] != nullptr; ++j) {
+      Differentiate(*state_, j, own + j, count + j, jacobians[1]);
+    }
     if (next_ != nullptr && jacobians[next_block] != nullptr) {
       std::fill_n(jacobians[next_block], num_residuals() * jumps, 0.0);
       for (int i = 0; i < jumps; ++i) {
@@ -84,18 +93,17 @@ class SegmentCost : public ceres::CostFunction {
   }
 
  private:
-  void Differentiate(const Variables& variables, int first, double* jacobian) const {
-    if (jacobian == nullptr) return;
-    const int size = variables.steps.size(), columns = block_.cols() - 1;
-    const std::vector<double>& ends = segment_.flight->shot.end_sensitivities;
+  // Fills one column of the Jacobian by `variables`, from that of the block and that of the shot.
+  void Differentiate(const Variables& variables, int column, int in_block, int in_shot,
+                     double* jacobian) const {
+    const Flight& flight = *segment_.flight;
+    const int size = variables.steps.size(), width = flight.numbers.size() + flight.state.size();
     for (int i = 0; i < num_residuals(); ++i) {
-      const int jump = i - columns - 1;
-      for (int j = 0; j < size; ++j) {
-        const double entry = jump < 0
-                                 ? block_(i, first + j)
-                                 : objective_.jump_weights[jump] * ends[jump * columns + first + j];
-        jacobian[i * size + j] = entry * variables.scales[j];
-      }
+      const int jump = i - block_.rows();
+      const double entry = jump < 0 ? block_(i, in_block)
+                                    : objective_.jump_weights[jump] *
+                                          flight.shot.end_sensitivities[jump * width + in_shot];
+      jacobian[i * size + column] = entry * variables.scales[column];
     }
   }
 
@@ -207,7 +215,7 @@ std::optional<Descended> Minimize(const Objective& objective, const Descent& des
   Variables numbers(motion.numbers, descent.scales);
   std::deque<Variables> states;
   for (int k = 0; k < segments.size(); ++k) {
-    std::vector<double> scales = StateScales(blocks[k], motion.numbers.size());
+    std::vector<double> scales = StateScales(blocks[k], segments[k]->flight->unknowns.size());
     for (double& scale : scales) scale *= std::sqrt(linear.squares);
     states.emplace_back(segments[k]->state, std::move(scales));
   }
@@ -233,7 +241,9 @@ std::optional<Descended> Minimize(const Objective& objective, const Descent& des
   }
 
   const int64_t size = blocks.back().cols() + segments.back()->state.size();
-  const int64_t work_of_step = 3000 + segments.size() * size * size * size;
+  const int64_t count = motion.numbers.size();
+  const int64_t work_of_step =
+      3000 + segments.size() * size * size * size + count * count * count / 3;
   int steps_tried = 0;
   const auto go_on = [&](const ceres::IterationSummary& step) {
     steps_tried = step.iteration;

@@ -82,6 +82,11 @@ bool Flights::Fly(const std::vector<double>& numbers, bool with_sensitivities, S
       flight->rows.push_back(survey_.series[s].offset + i);
     }
   }
+  for (int j = 0; j < numbers.size(); ++j) {
+    if (problem_.unknowns[j].table.value_or(segment.table) == segment.table) {
+      flight->unknowns.push_back(j);
+    }
+  }
   segment.flight = std::move(flight);
   return true;
 }

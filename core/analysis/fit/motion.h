@@ -27,6 +27,7 @@ struct Flight {
   // For each prediction, its place among all measurements, and the measurement less it.
   std::vector<int> rows;
   std::vector<double> residuals;
+  std::vector<int> unknowns;  // Those that are shared, or are its table's own.
 };
 
 struct Segment {

@@ -35,6 +35,15 @@ double ToleranceFor(const Survey& survey) {
   return tolerance < 1e-13 ? 0 : tolerance;
 }
 
+void WarnNotNoise(const std::string& message, FitResult& result) {
+  for (FitWarning& warning : result.warnings) {
+    if (warning.kind != FitWarning::Kind::kNotNoise) continue;
+    absl::StrAppend(&warning.message, " ", message);
+    return;
+  }
+  result.warnings.push_back({FitWarning::Kind::kNotNoise, message});
+}
+
 // The search goes on through the model's stops, since the last rows may lie just beyond one.
 void WarnOfStops(const Survey& survey, const Motion& motion, FitResult& result) {
   for (const Chain& chain : motion.chains) {
@@ -44,10 +53,9 @@ void WarnOfStops(const Survey& survey, const Motion& motion, FitResult& result) 
       if (!shot.stop_time || *shot.stop_time > std::lerp(table.first_time, table.last_time, 0.98)) {
         continue;
       }
-      result.warnings.push_back(
-          {FitWarning::Kind::kNotNoise,
-           absl::StrCat("The measurements go on after the model ends: ", shot.stop_reason,
-                        ". Its equations were used beyond that, where they may not hold.")});
+      WarnNotNoise(absl::StrCat("The measurements go on after the model ends: ", shot.stop_reason,
+                                ". Its equations were used beyond that, where they may not hold."),
+                   result);
       return;
     }
   }
@@ -134,11 +142,12 @@ Attempt Search::NextAttempt(int number, const Track& best) {
 
 // Tries starts until one follows the rows closely, or several have followed them roughly.
 Track Search::Explore() {
+  constexpr int kEnoughAlike = 20;
   const bool doubtful = stretches_.NoiseIsLarge();
   const int enough = doubtful ? 10 : 4;
   flights_.set_work_limit(kWorkToExplore);
   Track best;
-  int complete = 0;
+  int complete = 0, alike = 0;
   for (int number = 0; number < kMostAttempts && !flights_.stopped(); ++number) {
     if (complete > 0 ? flights_.work() > kWorkForNewStarts / 2
                      : number > kFirstToInsist && flights_.work() > kWorkForNewStarts) {
@@ -146,7 +155,11 @@ Track Search::Explore() {
     }
     Track track = stretches_.Follow(NextAttempt(number, best));
     complete += track.complete ? 1 : 0;
+    if (track.share > 1.2 * best.share) alike = 0;
+    if (track.share > 0.8 * best.share && track.lengthened) ++alike;
     if (number == 0 || IsBetter(track, best)) best = std::move(track);
+    // Many starts that lose the rows at one place show a fault of the model, not of the start.
+    if (alike >= kEnoughAlike && number > kFirstToInsist) break;
     if (!best.complete) continue;
     if (complete == enough || (!doubtful && stretches_.Follows(best.motion, kCloseMisfit))) break;
   }
@@ -233,14 +246,16 @@ FitResult Search::Conclude() {
   }
   shown_ = std::move(polished->motion);
   FitResult result = fit::Assess(problem_, polished->minimum);
-  if (!polished->joined && result.outcome == FitResult::Outcome::kFitted) {
-    result.warnings.push_back(
-        {FitWarning::Kind::kNotNoise,
-         "The motion is chaotic, and no one run of the model follows all the measurements. They "
-         "were fitted in short pieces with small jumps between them, so the model lacks something "
-         "and the standard errors are too small."});
+  if (result.outcome == FitResult::Outcome::kFitted) {
+    if (!polished->joined) {
+      WarnNotNoise(
+          "The motion is chaotic, and no one run of the model follows all the measurements. They "
+          "were fitted in short pieces with small jumps between them, so the model lacks something "
+          "and the standard errors are too small.",
+          result);
+    }
+    WarnOfStops(survey_, shown_, result);
   }
-  if (result.outcome == FitResult::Outcome::kFitted) WarnOfStops(survey_, shown_, result);
   shown_.numbers = std::move(polished->minimum.numbers);
   return result;
 }

@@ -274,14 +274,17 @@ Track Stretches::Follow(const Attempt& attempt) {
   const double misfit = attempt.strict ? kStrictMisfit : kLenientMisfit;
   objective_.centre = attempt.start;
   Motion motion = FirstStretch(attempt);
-  if (!Fit(attempt.radius, motion)) return {std::move(motion), false, 0, kNever};
+  // Motion that never turns is nearly linear in most unknowns.
+  const double boldness = IsComplete(motion) && attempt.radius > 100 ? 1e4 : 1;
+  if (!Fit(boldness * attempt.radius, motion)) return {std::move(motion), false, 0, kNever};
   if (!Follows(motion, misfit)) {
     Track track = TrackOf(std::move(motion));
     track.share = 0;
     return track;
   }
-  bool sensitive = false;
+  bool sensitive = false, lengthened = false;
   while (!IsComplete(motion) && !sensitive && Lengthen(misfit, motion)) {
+    lengthened = true;
     sensitive = attempt.strict && IsTooSensitive(motion);
   }
   if (sensitive || (attempt.insists && !IsComplete(motion))) {
@@ -297,12 +300,14 @@ Track Stretches::Follow(const Attempt& attempt) {
     }
     if (!flights_.Fly(false, motion)) return {std::move(motion), false, 0, kNever};
     // An unstable start, as near the top of a swing, does not make the motion chaotic.
-    while (sensitive && !motion.segmented() && !IsComplete(motion) && Lengthen(misfit, motion)) {
+    while (sensitive && !motion.segmented() && !IsComplete(motion)) {
+      if (!Lengthen(misfit, motion)) break;
     }
   }
   const bool complete = IsComplete(motion) && Attach(misfit, motion);
   Track track = TrackOf(std::move(motion));
   track.complete = complete;
+  track.lengthened = lengthened;
   return track;
 }
 

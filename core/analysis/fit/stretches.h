@@ -36,8 +36,9 @@ struct Attempt {
 struct Track {
   Motion motion;  // The last that followed the rows, or else the first.
   bool complete = false;
-  double share = 0;    // Of the rows, that it follows.
-  double squares = 0;  // Their mean, with the weights of the search.
+  double share = 0;         // Of the rows, that it follows.
+  double squares = 0;       // Their mean, with the weights of the search.
+  bool lengthened = false;  // It follows more than the first stretch.
 };
 
 // For each entry of the state, how much a change of 1 moves a typical segment's weighted

@@ -140,6 +140,42 @@ TEST(FitSearch, FollowsChaosFarBeyondWhatOneShotCan) {
   EXPECT_NEAR(result.residuals[0].rms, 1e-3, 1e-4);
 }
 
+TEST(FitSearch, FollowsChaosFromTheTipAloneAndKeepsTheGuessedSigns) {
+  ExpectTruth({.model = kDoublePendulum,
+               .truths = {{{"p", "2.1556"}, {"q", "0.4789"}}},
+               .guesses = {{"mu", "0.4"}, {"l1", "1.81"}, {"l2", "1.46"}, {"p", "2"}, {"q", "2"}},
+               .free = {"mu", "l1", "l2", "p", "q"},
+               .columns = {"x", "y"},
+               .end = 20},
+              1e-3);
+}
+
+TEST(FitSearch, SaysWhenChaosCanBeFollowedOnlyWithJumps) {
+  const FitResult result = ResultOf({.model = kDoublePendulum,
+                                     .truths = {{{"b", "0.01"}}},
+                                     .free = {"mu", "l1", "l2", "p", "q"},
+                                     .columns = {"p", "q"},
+                                     .end = 15});
+  ASSERT_EQ(result.outcome, FitResult::Outcome::kFitted) << result.reason;
+  EXPECT_NEAR(result.values[1].value.value_or(NAN), 1, 0.02);
+  EXPECT_THAT(result.warnings, Contains(Field(&FitWarning::message, HasSubstr("jumps"))));
+}
+
+TEST(FitSearch, FindsWhereFrictionSticks) {
+  ExpectTruth({.model = R"yaml(
+parameters: {k: 4.6, f: 0.05}
+coordinates: [x]
+lagrangian: x'^2/2 - k*x^2/2
+friction: {rub: {slip: x', kinetic: f}}
+initial: {x: 0.1}
+)yaml",
+               .truths = {{{"k", "20"}, {"f", "0.21227"}, {"x", "0.24261"}}},
+               .free = {"k", "f", "x", "x'"},
+               .columns = {"x"},
+               .end = 15},
+              1e-2);
+}
+
 TEST(FitSearch, FitsAModelThatLacksSomethingAndSaysSo) {
   Experiment experiment = Swings();
   experiment.free = {"l", "theta", "theta'"};
