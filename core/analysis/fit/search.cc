@@ -18,6 +18,8 @@ constexpr int64_t kWorkForNewStarts = 2 * kSecond;
 constexpr int64_t kWorkToExplore = 20 * kSecond;
 constexpr int64_t kWorkToFollowLeniently = 8 * kSecond;
 constexpr int64_t kWorkToPolish = 20 * kSecond;
+// Chaotic motion can take one wrong turn, and follow the rows closely everywhere else.
+constexpr double kCloseMisfitOfChaos = 0.002;
 constexpr int kMostAttempts = 150, kFirstToInsist = 7;
 
 // Errors of integration add up over many swings, and must stay well below the noise.
@@ -148,6 +150,9 @@ Track Search::Explore() {
   flights_.set_work_limit(kWorkToExplore);
   Track best;
   int complete = 0, alike = 0;
+  const auto reversed = [&](const Track& track) {
+    return ReversedParameters(problem_, track.motion.numbers);
+  };
   for (int number = 0; number < kMostAttempts && !flights_.stopped(); ++number) {
     if (complete > 0 ? flights_.work() > kWorkForNewStarts / 2
                      : number > kFirstToInsist && flights_.work() > kWorkForNewStarts) {
@@ -157,11 +162,21 @@ Track Search::Explore() {
     complete += track.complete ? 1 : 0;
     if (track.share > 1.2 * best.share) alike = 0;
     if (track.share > 0.8 * best.share && track.lengthened) ++alike;
-    if (number == 0 || IsBetter(track, best)) best = std::move(track);
+    if (track.complete && !track.motion.segmented() && reversed(track) > 0) {
+      PreferGuessedSigns(flights_, track.motion);
+    }
+    // Mirror solutions are equally good, and the user's signs choose among them.
+    const bool mirrors = track.complete && best.complete && reversed(track) != reversed(best) &&
+                         std::abs(track.squares - best.squares) < 0.02 * best.squares + 1e-3;
+    if (number == 0 || (mirrors ? reversed(track) < reversed(best) : IsBetter(track, best))) {
+      best = std::move(track);
+    }
     // Many starts that lose the rows at one place show a fault of the model, not of the start.
     if (alike >= kEnoughAlike && number > kFirstToInsist) break;
     if (!best.complete) continue;
-    if (complete == enough || (!doubtful && stretches_.Follows(best.motion, kCloseMisfit))) break;
+    const double close = best.motion.segmented() ? kCloseMisfitOfChaos : kCloseMisfit;
+    if (complete >= (reversed(best) > 0 ? 10 : enough)) break;
+    if (!doubtful && reversed(best) == 0 && stretches_.Follows(best.motion, close)) break;
   }
   if (best.complete && !best.motion.segmented() && !stretches_.Follows(best.motion, kCloseMisfit)) {
     return stretches_.Hop(std::move(best));
@@ -252,6 +267,12 @@ FitResult Search::Conclude() {
           "The motion is chaotic, and no one run of the model follows all the measurements. They "
           "were fitted in short pieces with small jumps between them, so the model lacks something "
           "and the standard errors are too small.",
+          result);
+    } else if (shown_.segmented() && !stretches_.Follows(shown_, kCloseMisfitOfChaos)) {
+      WarnNotNoise(
+          "The motion is chaotic, and in places it leaves the measurements by more than their "
+          "noise. The model may lack something, or the search may have taken a wrong turn there, "
+          "so the standard errors are too small.",
           result);
     }
     WarnOfStops(survey_, shown_, result);

@@ -90,8 +90,19 @@ bool TakeIfSame(std::vector<double> numbers, Flights& flights, Motion& motion) {
   if (numbers == motion.numbers) return false;
   Motion other = motion;
   other.numbers = std::move(numbers);
-  if (!flights.Fly(false, other)) return false;
+  // Most trials fail on the first table that they change.
+  std::vector<bool> changed(motion.chains.size());
+  for (int j = 0; j < motion.numbers.size(); ++j) {
+    if (other.numbers[j] == motion.numbers[j]) continue;
+    if (const std::optional<int> table = flights.problem().unknowns[j].table) {
+      changed[*table] = true;
+    } else {
+      changed.assign(changed.size(), true);
+    }
+  }
   for (int table = 0; table < motion.chains.size(); ++table) {
+    if (!changed[table]) continue;
+    if (!flights.Fly(other.numbers, false, other.chains[table][0])) return false;
     const Flight &a = *motion.chains[table][0].flight, &b = *other.chains[table][0].flight;
     double change = 0, size = 0;
     for (int i = 0; i < a.rows.size(); ++i) {
@@ -193,7 +204,17 @@ void Rewind(const Segment& segment, Flights& flights, std::vector<double>& numbe
   }
 }
 
+int ReversedParameters(const FitProblem& problem, const std::vector<double>& numbers) {
+  int count = 0;
+  for (int j = 0; j < numbers.size(); ++j) {
+    const FitUnknown& unknown = problem.unknowns[j];
+    if (!unknown.table && unknown.guess != 0 && numbers[j] / unknown.guess < -0.02) ++count;
+  }
+  return count;
+}
+
 void PreferGuessedSigns(Flights& flights, Motion& motion) {
+  if (!flights.Fly(false, motion)) return;
   const std::vector<FitUnknown>& unknowns = flights.problem().unknowns;
   const int count = unknowns.size();
   const auto is_reversed = [&](int j) {
@@ -208,12 +229,14 @@ void PreferGuessedSigns(Flights& flights, Motion& motion) {
       any |= is_reversed(j);
       if ((with_start && unknowns[j].table) || is_reversed(j)) numbers[j] = -numbers[j];
     }
-    if (any && flights.Fly(false, motion)) TakeIfSame(std::move(numbers), flights, motion);
+    if (any) TakeIfSame(std::move(numbers), flights, motion);
   }
   for (int j = 0; j < count; ++j) {
-    if (!is_reversed(j)) continue;
+    // An initial value that is measured has no mirror.
+    if (!is_reversed(j) || ShownStart(flights, j)) continue;
     // Alone, with one other sign, or with half a turn of an angle, as for an amplitude and a phase.
     for (int k = 0; k < count && is_reversed(j); ++k) {
+      if (unknowns[j].table && unknowns[k].table != unknowns[j].table) continue;
       std::vector<double> numbers = motion.numbers;
       numbers[j] = -numbers[j];
       std::vector<double> both = numbers;
@@ -234,7 +257,7 @@ void PreferGuessedSigns(Flights& flights, Motion& motion) {
     if (!MayBeAngle(unknowns[j]) || nearest == motion.numbers[j]) continue;
     std::vector<double> numbers = motion.numbers;
     numbers[j] = nearest;
-    if (flights.Fly(false, motion)) TakeIfSame(std::move(numbers), flights, motion);
+    TakeIfSame(std::move(numbers), flights, motion);
   }
 }
 

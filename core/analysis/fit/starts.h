@@ -39,6 +39,9 @@ std::vector<double> StateAtFirstRow(const Flights& flights, const std::vector<do
 // It changes nothing if the motion cannot be followed backwards.
 void Rewind(const Segment& segment, Flights& flights, std::vector<double>& numbers);
 
+// How many parameters plainly have the opposite sign to their guesses.
+int ReversedParameters(const FitProblem& problem, const std::vector<double>& numbers);
+
 // Gives unknowns the signs of their guesses, and takes whole turns off angles, wherever that leaves
 // the predictions as they are. The motion must have one segment to a table.
 void PreferGuessedSigns(Flights& flights, Motion& motion);

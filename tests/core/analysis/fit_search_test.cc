@@ -84,6 +84,16 @@ TEST(FitSearch, WeighsColumnsOfDifferentDimensionsInSeveralTables) {
   ExpectTruth(experiment, 1e-3);
 }
 
+TEST(FitSearch, FitsManyTablesThatStartOnEitherSide) {
+  Experiment experiment = Swings();
+  experiment.end = 3;
+  experiment.truths.resize(30);
+  for (int i = 0; i < experiment.truths.size(); ++i) {
+    experiment.truths[i] = {{"b", "0.02"}, {"theta", absl::StrCat(0.1 * i - 1.45)}};
+  }
+  ExpectTruth(experiment, 2e-3);
+}
+
 TEST(FitSearch, FindsTheStartOfATableThatBeginsLate) {
   Experiment experiment = Swings();
   experiment.gap_end = 14;
