@@ -6,6 +6,7 @@ import { keepRunsCurrent } from "./state/runs";
 import { App } from "./views/app";
 import "./style.css";
 import "./course/course.css";
+import "./fit/fit.css";
 
 followAddressBar();
 followDrafts();

@@ -1,14 +1,15 @@
 // Where one part is answered: a formula or a number with its preview, a choice or a file; and then the grade.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type Signal, signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { SubmitAnswerResponse } from "atwood/v1/course_pb";
 import { type AnswerSchema, PartKind, type ProblemPart, Verdict } from "atwood/v1/grading_pb";
 import { reconnecting } from "../server/calls";
-import { user } from "../server/clients";
 import { useDraft } from "../state/drafts";
 import { useFetched } from "../state/task";
+import { bytesOf, uploadFor } from "../state/uploads";
 import { Discard } from "../views/discard";
 import { lazy } from "../views/lazy";
 import { Notice } from "../views/notice";
@@ -20,12 +21,11 @@ import { Feedback, ReadAs } from "./wording";
 type Answer = MessageInitShape<typeof AnswerSchema>;
 
 const typingPause = 250;
-const largestFile = 20 << 20;
 
 // MathLive is large, so only a student who asks for it gets it.
 const MathsField = lazy(async () => (await import("./keyboard")).MathsField);
 
-const kindsWithoutFormulas = [PartKind.NUMBER, PartKind.TRAJECTORY, PartKind.CHOICE];
+const kindsWithoutFormulas = [PartKind.NUMBER, PartKind.TRAJECTORY, PartKind.FIT, PartKind.CHOICE];
 
 const writesDecimalComma = (0.5).toLocaleString(navigator.language).includes(",");
 
@@ -39,16 +39,6 @@ interface Upload {
   columns: ColumnChoice[];
 }
 
-// Each user's table for each part. It may be too large for the tab's storage, so it lasts as long as the page.
-const uploads = new Map<string, Signal<Upload | undefined>>();
-
-function uploadFor(name: string): Signal<Upload | undefined> {
-  const key = `${user.peek()} ${name}`;
-  const upload = uploads.get(key) ?? signal(undefined);
-  uploads.set(key, upload);
-  return upload;
-}
-
 interface FileProps {
   label: string;
   chosen: string;
@@ -56,7 +46,6 @@ interface FileProps {
   onRead: (upload: Upload | undefined) => void;
 }
 
-// A file is read when it is chosen, since a browser cannot read one that has been written again.
 function FileField({ label, chosen, disabled, onRead }: FileProps): JSX.Element {
   const action = useAction();
   const read = (input: HTMLInputElement): void =>
@@ -65,8 +54,7 @@ function FileField({ label, chosen, disabled, onRead }: FileProps): JSX.Element 
       if (!file) return;
       onRead(undefined);
       try {
-        if (file.size > largestFile) throw new RangeError("the file has more than 20 MiB; write fewer rows");
-        onRead({ bytes: new Uint8Array(await file.arrayBuffer()), label: `${file.name}, as it was at ${new Date().toLocaleTimeString()}`, columns: [] });
+        onRead({ bytes: await bytesOf(file), label: `${file.name}, as it was at ${new Date().toLocaleTimeString()}`, columns: [] });
       } finally {
         input.value = ""; // So that the same file can be chosen again.
       }
@@ -97,15 +85,17 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
   const [usesKeyboard, setUsesKeyboard] = useDraft<boolean>(`keyboard for ${draftName}`);
   const hasSwitched = useSignal(false);
   const draft = (): typeof typed => (usesKeyboard.value ? entered : typed);
-  const file = uploadFor(draftName);
+  const [file, setFile] = useMemo(() => uploadFor<Upload>(draftName), [draftName]);
   const outcome = useSignal<SubmitAnswerResponse | undefined>(undefined);
   const where = { assignmentId, part: part.name };
-  const isTable = part.kind === PartKind.TRAJECTORY;
+  const isFit = part.kind === PartKind.FIT;
+  const isTable = isFit || part.kind === PartKind.TRAJECTORY;
   const isChoice = part.kind === PartKind.CHOICE;
 
   const given = (): Answer | undefined => {
-    if (isTable) return file.value && { content: { case: "file", value: file.value.bytes }, columns: file.value.columns };
     const text = draft()[0].value;
+    const values = isFit ? { fittedValues: text ?? "", decimalComma: writesDecimalComma } : {};
+    if (isTable) return file.value && { content: { case: "file", value: file.value.bytes }, columns: file.value.columns, ...values };
     return text?.trim() ? { content: { case: "text", value: text }, decimalComma: writesDecimalComma && part.kind === PartKind.NUMBER } : undefined;
   };
   const preview = useFetched(() => {
@@ -132,7 +122,7 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
   const [text, setText] = draft();
   const revise = (written: string | undefined, upload?: Upload): void => {
     setText(written);
-    file.value = upload;
+    setFile(upload);
     outcome.value = undefined;
   };
   const discard = (): (() => void) => {
@@ -151,21 +141,21 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
   const isTrial = outcome.value?.kept === false && grade?.verdict !== Verdict.INVALID;
   return (
     <form onSubmit={submit}>
-      {isTable ? (
-        <FileField label={`File for ${part.name}`} chosen={upload?.label ?? ""} disabled={action.busy.value} onRead={(read) => revise(undefined, read)} />
-      ) : isChoice ? (
+      {isTable && <FileField label={`File for ${part.name}`} chosen={upload?.label ?? ""} disabled={action.busy.value} onRead={(read) => revise(text.peek(), read)} />}
+      {isTable && !isFit ? null : isChoice ? (
         <Choices part={part} answer={text.value} onChoose={action.busy.value ? undefined : revise} />
       ) : usesKeyboard.value ? (
         <MathsField part={part} latex={text.value ?? ""} readOnly={action.busy.value} takesFocus={hasSwitched.value} onType={revise} />
       ) : (
         <textarea
           aria-label={`Answer to ${part.name}`}
-          rows={part.kind === PartKind.EQUATIONS ? 3 : part.kind === PartKind.NUMBER ? 1 : 2}
+          rows={isFit || part.kind === PartKind.EQUATIONS ? 3 : part.kind === PartKind.NUMBER ? 1 : 2}
+          placeholder={isFit ? `${part.names[0] ?? "name"} = value ± error unit, one on each line (+- will do for ±)` : undefined}
           value={text.value ?? ""}
           readOnly={action.busy.value}
           spellcheck={false}
           autocapitalize="off"
-          onInput={(event) => revise(event.currentTarget.value)}
+          onInput={(event) => revise(event.currentTarget.value, upload)}
         />
       )}
       <ReadAs reading={reading} />
@@ -176,18 +166,18 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
           choices={upload.columns}
           isNeeded={reading.fault !== undefined}
           disabled={action.busy.value}
-          onChange={(columns) => revise(undefined, { ...upload, columns })}
+          onChange={(columns) => revise(text.peek(), { ...upload, columns })}
         />
       )}
       <Notice trouble={action.trouble.value ?? preview.trouble.value} />
       <p class="row">
-        <button class="primary" disabled={!isOpen || action.busy.value || !given()}>
+        <button class="primary" disabled={!isOpen || action.busy.value || !given() || (isFit && !text.value?.trim())}>
           {action.busy.value ? "Sending…" : "Submit"}
         </button>
         {(usesKeyboard.value || !kindsWithoutFormulas.includes(part.kind)) && (
           <button type="button" class="quiet" disabled={action.busy.value} onClick={switchEntry}>{usesKeyboard.value ? "Type instead" : "Maths keyboard"}</button>
         )}
-        <Discard key={usesKeyboard.value} hasDraft={given() !== undefined} disabled={action.busy.value} onDiscard={discard} />
+        <Discard key={usesKeyboard.value} hasDraft={given() !== undefined || !!text.value?.trim()} disabled={action.busy.value} onDiscard={discard} />
         {action.busy.value && reconnecting.value > 0 && "Your answer has not been accepted yet. Keep this page open, and it will be sent again."}
         {outcome.value?.repeated && <small>You have submitted this already, so no attempt was used.</small>}
         {isTrial && <small>An instructor's answer is graded, but not kept.</small>}

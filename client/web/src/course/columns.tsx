@@ -25,10 +25,14 @@ function holdBackEnter(event: KeyboardEvent): void {
   event.target.blur();
 }
 
+// A column goes by its place, since headings may be empty or repeated.
+export function headingOptions(headings: string[]): Options {
+  return headings.map((heading, i) => [String(i + 1), `${i + 1}: ${heading || "(no heading)"}`]);
+}
+
 export function ColumnChooser({ names, headings, choices, isNeeded, disabled, onChange }: Props): JSX.Element | null {
   if (headings.length === 0) return null;
-  // A column goes by its place, since headings may be empty or repeated.
-  const options: Options = [["", "by its heading"], ...headings.map((heading, i): Options[0] => [String(i + 1), `${i + 1}: ${heading || "(no heading)"}`])];
+  const options: Options = [["", "by its heading"], ...headingOptions(headings)];
   const choose = (choice: ColumnChoice): void => onChange([...choices.filter(({ name }) => name !== choice.name), choice].filter(({ column }) => column));
   return (
     <details open={isNeeded || choices.length > 0}>

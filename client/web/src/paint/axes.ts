@@ -34,6 +34,7 @@ export class Axes {
   readonly x: Scale;
   readonly y: Scale;
   readonly box: { left: number; right: number; top: number; bottom: number };
+  readonly letters: number; // The room for the numbers at its left.
   private readonly rows: [number, string][];
   private readonly columns: [number, string][];
 
@@ -41,13 +42,14 @@ export class Axes {
     { width, height, em }: Omit<Sheet, "pen">,
     private readonly across: Axis,
     private readonly up: Axis,
+    leastLetters = 3,
   ) {
     const [top, bottom] = [0.8 * em, height - 2.9 * em];
     const [rows, columns] = [Math.max(3, (bottom - top) / (3 * em)), Math.max(3, width / (6 * em))];
     this.y = scaleFor(up, bottom, top, rows);
     this.rows = tickLabels(up, this.y, rows);
-    const widest = Math.max(3, ...this.rows.map(([, label]) => label.length));
-    this.box = { left: (2 + 0.52 * widest) * em, right: width - 1.2 * em, top, bottom };
+    this.letters = Math.max(leastLetters, ...this.rows.map(([, label]) => label.length));
+    this.box = { left: (2 + 0.52 * this.letters) * em, right: width - 1.2 * em, top, bottom };
     this.x = scaleFor(across, this.box.left, this.box.right, columns);
     this.columns = tickLabels(across, this.x, columns);
   }
@@ -56,7 +58,8 @@ export class Axes {
     return { x: this.x(x), y: this.y(y) };
   }
 
-  paint(sheet: Sheet): void {
+  // An empty plot has no scale to number upwards.
+  paint(sheet: Sheet, hasScale = true): void {
     const { pen, em } = sheet;
     const { left, right, top, bottom } = this.box;
     for (const [tick, label] of this.columns) {
@@ -65,7 +68,7 @@ export class Axes {
       stroke(pen, colours.grid, 1);
       write(sheet, label, { x, y: bottom + 0.85 * em });
     }
-    for (const [tick, label] of this.rows) {
+    for (const [tick, label] of hasScale ? this.rows : []) {
       const y = this.y(tick);
       polyline(pen, [{ x: left, y }, { x: right, y }]);
       stroke(pen, colours.grid, 1);

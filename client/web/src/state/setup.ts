@@ -32,6 +32,7 @@ const defaults = {
   up_to: "",
   points: "48",
   colour: "",
+  free: "", // The names that a fit looks for, with commas between them.
   assignment: "",
   tab: "", // Of an assignment: "scores" or "write"; or "bank".
 };

@@ -24,6 +24,7 @@ const views = new Map<string, [label: string, ComponentType]>([
   ["edit", ["Model", lazy(async () => (await import("./editor")).Editor)]],
   ["section", ["Section", SectionView]],
   ["sweep", ["Sweep", SweepView]],
+  ["fit", ["Fit", lazy(async () => (await import("../fit/view")).FitView)]],
 ]);
 
 const view = select((chosen) => (views.has(chosen.view) ? chosen.view : "run"));

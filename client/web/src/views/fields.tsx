@@ -8,17 +8,18 @@ export type Options = [value: string, label: string][];
 
 interface MenuProps {
   label: string;
+  caption?: string; // What is shown, if the label is too long for its place.
   options: Options;
   value: string;
   onPick: (value: string) => void;
 }
 
-export function Menu({ label, options, value, onPick }: MenuProps): JSX.Element {
+export function Menu({ label, caption = label, options, value, onPick }: MenuProps): JSX.Element {
   // A link may hold a value that is not on offer.
   const all: Options = options.some(([each]) => each === value) ? options : [...options, [value, value]];
   return (
     <label class="field">
-      <span>{label}</span>
+      <span>{caption}</span>
       <select aria-label={label} value={value} onChange={(event) => onPick(event.currentTarget.value)}>
         {all.map(([each, text]) => (
           <option key={each} value={each}>
