@@ -10,6 +10,7 @@ import { Menu, type Options } from "../views/fields";
 import { Surface, useSize } from "../views/surface";
 import type { Sheet } from "../paint/canvas";
 import { type Caption, figureFile, paintPanel, type Panel, tracesOf } from "./figure";
+import { contenders } from "./models";
 import { findingsOf, findingText, rowsOf, withError } from "./report";
 import { currentFits, type Fit, isFitted, isRunning } from "./search";
 import { readings, tables } from "./tables";
@@ -24,7 +25,8 @@ function legendOf(fit: Fit): string {
 function captionsOf(table: number, hasStrays: boolean): Caption[] {
   const perLine = 3;
   const models = currentFits.peek().flatMap((fit, model): Caption[] => {
-    if (!fit?.result) return [];
+    if (!fit) return [{ text: `${contenders.peek()[model]?.label}: as guessed, not yet fitted`, mark: { model, state: "guess" } }];
+    if (!fit.result) return [];
     const findings = isFitted(fit) ? findingsOf(fit).filter((each) => (each.table ?? table) === table) : [];
     const values = [
       ...findings.map((each) => `${each.label}${each.value === undefined ? "" : " ="} ${findingText(each)}`),
@@ -32,7 +34,7 @@ function captionsOf(table: number, hasStrays: boolean): Caption[] {
     ];
     const lines = Array.from({ length: Math.ceil(values.length / perLine) }, (_, i) => values.slice(perLine * i, perLine * (i + 1)).join(",   "));
     if (fit.result.warnings.length > 0) lines.push("This fit has warnings, which are in its results.");
-    return [{ text: legendOf(fit), mark: { model, isFailed: !isFitted(fit) } }, ...lines.map((text) => ({ text }))];
+    return [{ text: legendOf(fit), mark: { model, state: isFitted(fit) ? "fit" : "failed" } }, ...lines.map((text) => ({ text }))];
   });
   return [{ text: `Measurements: ${tables.peek()[table]?.name ?? ""}` }, ...models, ...(hasStrays ? [{ text: "stray row", mark: "stray" as const }] : [])];
 }
@@ -56,10 +58,11 @@ export function Chart({ shown, chosen }: { shown: ReadonlySignal<number>; chosen
       const [first = 0, last = 0] = [series.times[0], series.times.at(-1)];
       const span = (last - first) / Number(zoom.value);
       const from = first + place.value * (last - first - span);
-      return { series, window: zoom.value === "1" ? [first, last] : [from, from + span], traces: tracesOf(currentFits.value, shown.value, series.column?.name ?? "") };
+      return { series, window: zoom.value === "1" ? [first, last] : [from, from + span], traces: tracesOf(shown.value, series.column?.name ?? "") };
     }),
   );
   const hasStrays = panels.value.some(({ traces }) => traces.some(({ strays }) => strays.length > 0));
+  const guessed = panels.value[0]?.traces.filter(({ state }) => state === "guess") ?? [];
   const ended = currentFits.value.filter((fit): fit is Fit => fit?.result !== undefined);
   const saveFigure = async (): Promise<void> => {
     const file = await figureFile(panels.peek(), captionsOf(shown.peek(), hasStrays));
@@ -85,6 +88,7 @@ export function Chart({ shown, chosen }: { shown: ReadonlySignal<number>; chosen
         <ul class="row legend">
           <li class="measured">measured</li>
           {currentFits.value.map((fit, i) => fit?.header && <li key={i} class={fit.result && !isFitted(fit) ? "failed" : `model-${i}`}>{legendOf(fit)}</li>)}
+          {guessed.map(({ model }) => <li key={`guess ${model}`} class={`model-${model} guess`}>{currentFits.value.length > 1 && `${"AB"[model]} `}as guessed, not yet fitted</li>)}
           {hasStrays && <li class="stray">stray row</li>}
         </ul>
       )}

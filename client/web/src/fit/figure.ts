@@ -1,17 +1,19 @@
 // The picture of a fit: one quantity's measurements with the models' curves, and the residuals below.
 
-import type { FitCurve, MeasuredSeries, StrayRow } from "atwood/v1/fit_pb";
+import type { MeasuredSeries, StrayRow } from "atwood/v1/fit_pb";
 import { axisTitle, extent, type Range, unitText } from "../numbers";
 import { Axes } from "../paint/axes";
 import { circle, colours, fill, type Point, polyline, runColour, type Sheet, stroke, write } from "../paint/canvas";
 import type { Size } from "../views/surface";
-import { type Fit, isFitted } from "./search";
+import { guesses } from "./guesses";
+import { contenders } from "./models";
+import { currentFits, isFitted } from "./search";
 
 // What one model adds to a panel.
 export interface Trace {
   model: number;
-  curve: FitCurve | undefined;
-  isFailed: boolean;
+  curve: { times: number[]; values: number[] } | undefined;
+  state: "guess" | "fit" | "failed";
   times: number[];
   residuals: number[];
   strays: StrayRow[];
@@ -24,19 +26,25 @@ export interface Panel {
 }
 
 const strayColour = "#b0176c";
+const guessColours = ["#9cc8e1", "#efc09c"];
 const mostErrorBars = 300;
 // The residuals' share of the height.
 const lowerShare = 0.38;
 
-export function tracesOf(list: (Fit | undefined)[], table: number, column: string): Trace[] {
-  return list.flatMap((fit, model) => {
+export function tracesOf(table: number, column: string): Trace[] {
+  return currentFits.value.flatMap((fit, model): Trace[] => {
+    const guess = guesses.value[model];
+    if (!fit && guess) {
+      const curve = { times: guess.times, values: guess.column(contenders.value[model]?.nameOf(column) ?? "") };
+      return curve.values.length > 0 ? [{ model, curve, state: "guess", times: [], residuals: [], strays: [] }] : [];
+    }
     const all = fit?.header?.tables[table]?.series ?? [];
     const series = all.findIndex((each) => each.column?.name === fit?.contender.nameOf(column));
     if (!fit || series < 0) return [];
     const isOwn = (each: { table: number; series: number }): boolean => each.table === table && each.series === series;
     const { residuals = [], strays = [] } = (isFitted(fit) && fit.result.residuals.find(isOwn)) || {};
     const curve = (fit.result ?? fit.progress)?.curves.find(isOwn);
-    return [{ model, curve, isFailed: fit.result !== undefined && !isFitted(fit), times: all[series]?.times ?? [], residuals, strays }];
+    return [{ model, curve, state: fit.result && !isFitted(fit) ? "failed" : "fit", times: all[series]?.times ?? [], residuals, strays }];
   });
 }
 
@@ -64,7 +72,7 @@ function axesOf({ width, height, em }: Size, { series, window, traces }: Panel):
     new Axes({ width, height: split + 1.2 * em, em }, { ...time, title: "" }, values, letters),
     new Axes({ width, height: height - split, em }, time, residuals, letters),
   ];
-  const [upper, lower] = both(Math.max(7, ...both(0).map(({ letters }) => letters)));
+  const [upper, lower] = both(Math.max(5, ...both(0).map(({ letters }) => letters)));
   return { upper, lower, split };
 }
 
@@ -106,8 +114,9 @@ function ring({ pen, em }: Sheet, point: Point): void {
   stroke(pen, strayColour, 2);
 }
 
-function strokeCurve(pen: CanvasRenderingContext2D, { model, isFailed }: Pick<Trace, "model" | "isFailed">, width: number): void {
-  stroke(pen, isFailed ? "#8d97a5" : runColour(model), width, isFailed ? [1, 4] : model > 0 ? [7, 6] : []);
+function strokeCurve(pen: CanvasRenderingContext2D, { model, state }: Pick<Trace, "model" | "state">, width: number): void {
+  if (state === "failed") stroke(pen, "#8d97a5", width, [1, 4]);
+  else stroke(pen, state === "guess" ? (guessColours[model] ?? "") : runColour(model), width, model > 0 ? [7, 6] : []);
 }
 
 function clipped({ pen }: Sheet, { box }: Axes, paint: () => void): void {
@@ -135,7 +144,8 @@ export function paintPanel(sheet: Sheet, panel: Panel): void {
       const [xs = [], ys = []] = [times, values].map((list) => list.slice(Math.max(0, first - 1), end + 1));
       upper.trace(pen, xs, ys);
       // A thick line through many swings would hide the points.
-      strokeCurve(pen, trace, xs.length > 3 * sheet.width ? 1 : 2);
+      const travel = ys.reduce((sum, y, i) => sum + Math.abs(upper.y(y) - upper.y(ys[i - 1] ?? y)), 0);
+      strokeCurve(pen, trace, travel > 15 * sheet.width ? 0.7 : 2);
     }
   });
   for (const { strays } of traces) for (const { time, index } of strays.filter(isInView)) ring(sheet, upper.at(time, series.values[index] ?? NaN));
@@ -148,7 +158,7 @@ export function paintPanel(sheet: Sheet, panel: Panel): void {
     polyline(pen, [{ x: left, y: lower.y(0) }, { x: right, y: lower.y(0) }]);
     stroke(pen, colours.muted, 1);
   } else {
-    const text = traces.some(({ isFailed }) => isFailed) ? "No fit, so no residuals" : "The residuals will be here";
+    const text = traces.some(({ state }) => state === "failed") ? "No fit, so no residuals" : "The residuals will be here";
     write(sheet, text, { x: (left + right) / 2, y: (top + bottom) / 2 }, { halo: true });
   }
   for (const { model, times, residuals, strays } of [...traces].reverse()) {
@@ -161,7 +171,7 @@ export function paintPanel(sheet: Sheet, panel: Panel): void {
 // A line under a saved figure, after the mark of its curve if it has one.
 export interface Caption {
   text: string;
-  mark?: Pick<Trace, "model" | "isFailed"> | "stray";
+  mark?: Pick<Trace, "model" | "state"> | "stray";
 }
 
 // The same on every screen, and fine enough to print.

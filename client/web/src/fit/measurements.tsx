@@ -8,7 +8,7 @@ import { numberText, symbol } from "../numbers";
 import { diagnosticText, sentence } from "../server/trouble";
 import { Menu, type Options, TextBox } from "../views/fields";
 import { Notice, Prose } from "../views/notice";
-import { changeTable, keyOf, readings, setSigma, setTables, type Table, tables } from "./tables";
+import { changeTable, isBeingRead, readings, setSigma, setTables, type Table, tables } from "./tables";
 
 function Box({ caption, ...box }: { caption: string } & Parameters<typeof TextBox>[0]): JSX.Element {
   return (
@@ -83,10 +83,10 @@ function Columns({ table, response }: { table: Table; response: ReadTableRespons
 }
 
 function TableCard({ table, title, onRemove }: { table: Table; title: string; onRemove: () => void }): JSX.Element {
-  const { key, response, trouble } = readings.value.get(table.id) ?? {};
+  const { response, trouble } = readings.value.get(table.id) ?? {};
   const { series = [], notes = [] } = response?.reading ?? {};
   const [first] = series;
-  const isBusy = key !== keyOf(table);
+  const isBusy = isBeingRead(table);
   const fault = trouble ?? (response?.fault && { text: diagnosticText(response.fault), mayPass: false, diagnostic: response.fault });
   const rows = Math.max(0, ...series.map(({ times }) => times.length));
   const summary = first && !fault ? `${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}, from t = ${numberText(first.times[0] ?? 0, 4)} to ${numberText(first.times.at(-1) ?? 0, 4)} s.` : "";

@@ -3,7 +3,7 @@
 import type { Quantity } from "atwood/v1/model_pb";
 import { numberText, powerOfTen, symbol, unitText } from "../numbers";
 import type { Setting } from "../state/setup";
-import { type Scale, scaleOf } from "../units";
+import { numberWithUnit, type Scale, scaleOf } from "../units";
 import type { Cell } from "../views/csv";
 import { type Fit, isFitted } from "./search";
 
@@ -100,7 +100,10 @@ export function rowsOf(list: Fit[]): Cell[][] {
       add("fitted", name, tableName(table), value, uncertainty, unit, value === undefined ? "not determined" : "");
     });
     for (const { formula, value, uncertainty, unit } of result.combinations) add("combination", formula, "", value, uncertainty, unit);
-    for (const { name, value, unit } of contender.current.parameters) if (!contender.free.includes(name)) add("not free", name, "", value, "", unit);
+    for (const { name, value, unit, text } of [...contender.current.parameters, ...contender.current.initialValues]) {
+      // A formula may depend on what was fitted, so its value at the guesses would mislead.
+      if (!contender.free.includes(name)) add("not free", name, "", !text || numberWithUnit.test(text) ? value : "", "", unit, text);
+    }
     const names = header.unknowns.map(({ name, table }) => (table === undefined || header.tables.length === 1 ? name : `${name} (table ${table + 1})`));
     result.values.forEach(({ correlations }, i) =>
       correlations.slice(0, i).forEach((each, j) => result.values[j]?.value !== undefined && add("correlation", `${names[j]} with ${names[i]}`, "", each)),

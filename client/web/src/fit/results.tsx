@@ -5,7 +5,6 @@ import type { FitHeader, FitResult } from "atwood/v1/fit_pb";
 import { numberText, symbol, withUnit } from "../numbers";
 import { sentence } from "../server/trouble";
 import { Cautions, Notice, Prose } from "../views/notice";
-import { contenders } from "./models";
 import { type Finding, findingsOf, findingText, settingsOf, verdictOn, withError } from "./report";
 import { currentFits, type Fit, fits, isFitted, isRunning } from "./search";
 
@@ -91,14 +90,14 @@ function Strays({ header, result }: { header: FitHeader; result: FitResult }): J
 }
 
 function Apply({ fit, index, table }: { fit: Fit; index: number; table: number }): JSX.Element | null {
-  const contender = contenders.value[index];
+  const { contender } = fit;
   const settings = settingsOf(fit, table);
-  if (!contender || settings.length === 0) return null;
+  if (settings.length === 0) return null;
   const isApplied = settings.every(({ name, value }) => contender.start.settings.some((each) => each.name === name && each.value === value));
   const left = fit.result?.values.some(({ value }) => value === undefined) ? " Those that are not determined keep their guesses." : "";
   return (
     <p class="row">
-      <button onClick={() => contender.setValues(settings)}>Apply to {contenders.value.length > 1 ? `model ${contender.letter}` : "the model"}</button>
+      <button onClick={() => contender.setValues(settings)}>Apply to {currentFits.value.length > 1 ? `model ${contender.letter}` : "the model"}</button>
       <small role="status">{isApplied && `Applied${index === 0 ? ", in every view" : ""}.${left}`}</small>
     </p>
   );

@@ -43,7 +43,12 @@ function keyFor({ start, free, nameOf }: Contender): string {
 const keys = computed(() => contenders.value.map(keyFor));
 
 // Those that are of the present set-up, each in the place of its model.
-export const currentFits = computed(() => keys.value.map((key, i) => (fits.value[i]?.key === key ? fits.value[i] : undefined)));
+export const currentFits = computed(() =>
+  contenders.value.map((contender, i): Fit | undefined => {
+    const fit = fits.value[i];
+    return fit && fit.key === keys.value[i] ? { ...fit, contender } : undefined;
+  }),
+);
 
 function tableFor(table: Table, { nameOf, current }: Contender): TableRequest {
   const [firstNames, names] = [columnNames.peek(), current.columns.map(({ name }) => name)];

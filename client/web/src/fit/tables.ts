@@ -110,10 +110,14 @@ interface Reading {
 // By the table's id.
 export const readings = signal(new Map<string, Reading>());
 
+export function isBeingRead(table: Table): boolean {
+  return readings.value.get(table.id)?.key !== keyOf(table);
+}
+
 // Unset while the table is being read, and if it cannot be fitted.
 export function usableReading(table: Table): ReadTableResponse["reading"] {
-  const { key, response, trouble } = readings.value.get(table.id) ?? {};
-  return key === keyOf(table) && !trouble && !response?.fault ? response?.reading : undefined;
+  const { response, trouble } = readings.value.get(table.id) ?? {};
+  return !isBeingRead(table) && !trouble && !response?.fault ? response?.reading : undefined;
 }
 
 // Reads one table at a time, since the server limits how much a user may be uploading.

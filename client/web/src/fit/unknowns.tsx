@@ -97,7 +97,7 @@ function SecondModel({ sources }: { sources: Options }): JSX.Element {
   return (
     <section class="card" aria-label="Model B">
       {chosen && <h2 class="model-1">Model B</h2>}
-      <Menu label="Compare with" options={[["", "nothing"], ["same", "the same model, changed"], ...sources]} value={chosen?.source ?? ""} onPick={pick} />
+      <Menu label="Compare with" options={[["", "nothing"], ["same", "a variant of it"], ...sources]} value={chosen?.source ?? ""} onPick={pick} />
       {chosen && <Notice trouble={rivalTrouble.value} />}
       {chosen && second && (
         <>

@@ -1,6 +1,6 @@
 // The Fit view: measurements and models at one side, and the figure and the results at the other.
 
-import { useComputed, useSignal } from "@preact/signals";
+import { untracked, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { trouble as modelTrouble } from "../state/runs";
@@ -8,19 +8,30 @@ import { follow } from "../state/task";
 import type { Trouble } from "../server/trouble";
 import { Notice } from "../views/notice";
 import { Chart } from "./chart";
+import { planGuesses } from "./guesses";
 import { Measurements } from "./measurements";
 import { contenders, planRival, rival, rivalTrouble } from "./models";
 import { Results } from "./results";
 import { currentFits, isFitted, isRunning, runFits, stopFits } from "./search";
-import { addFiles, planReading, tables, usableReading } from "./tables";
+import { addFiles, isBeingRead, planReading, tables, usableReading } from "./tables";
 import { Models } from "./unknowns";
+
+function lacksModel(): boolean {
+  return contenders.value.length < (rival.value ? 2 : 1);
+}
+
+// Whether an answer from the server is awaited, without which a fit cannot start.
+function isLoading(): boolean {
+  return lacksModel() ? !modelTrouble.value && !rivalTrouble.value : tables.value.some(isBeingRead);
+}
 
 // What is still needed before a fit can start; empty if nothing is.
 function obstacle(): string {
   const list = contenders.value;
   if (tables.value.length === 0) return "Choose a table first.";
-  if (list.length < (rival.value ? 2 : 1) || modelTrouble.value || rivalTrouble.value) return "A model is not ready.";
-  if (!tables.value.every(usableReading)) return "A table is not read yet.";
+  if (isLoading()) return "Reading…";
+  if (lacksModel()) return "A model could not be read.";
+  if (!tables.value.every(usableReading)) return "Settle the table's columns first.";
   const idle = list.find(({ free }) => free.length === 0);
   return idle ? `Tick what is free${list.length > 1 ? ` in model ${idle.letter}` : ""}.` : "";
 }
@@ -50,6 +61,7 @@ export function FitView(): JSX.Element {
   const trouble = useSignal<Trouble | undefined>(undefined);
   useEffect(() => follow(trouble, planReading), [trouble]);
   useEffect(() => follow(rivalTrouble, planRival), []);
+  useEffect(() => follow(trouble, planGuesses), [trouble]);
   useEffect(() => stopFits, []);
   const refusals = useSignal<string[]>([]);
   const isDragging = useSignal(false);
@@ -64,13 +76,18 @@ export function FitView(): JSX.Element {
     isDragging.value = event.type === "dragover";
     if (event.type === "drop") add([...event.dataTransfer.files]);
   };
-  // The button is never disabled, so that it keeps the focus and a screen reader finds what it waits for.
-  const press = (): void => {
-    if (isRunning.peek()) return stopFits();
-    if (obstacle()) return;
-    void runFits();
-    output.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
-  };
+  // A click on Fit also enters the field that was being typed in, and so may have to wait for a new reading.
+  const isWanted = useSignal(false);
+  useSignalEffect(() => {
+    if (!isWanted.value || isLoading()) return;
+    isWanted.value = false;
+    untracked(() => {
+      if (obstacle()) return;
+      void runFits();
+      output.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+    });
+  });
+  const press = (): void => (isRunning.peek() ? stopFits() : void (isWanted.value = true));
   return (
     <main class={`fit-view ${isDragging.value ? "dragging" : ""}`} onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
       <div class="inputs">
@@ -78,7 +95,7 @@ export function FitView(): JSX.Element {
         <Notice trouble={trouble.value} />
         <Models />
         <div class="card row tight starting">
-          <button class="primary" aria-label={isRunning.value ? "Stop the fit" : "Fit the model"} aria-disabled={!isRunning.value && obstacle() !== ""} onClick={press}>
+          <button class="primary" aria-label={isRunning.value ? "Stop the fit" : "Fit the model"} aria-disabled={!isRunning.value && !isLoading() && obstacle() !== ""} onClick={press}>
             {isRunning.value ? "Stop" : "Fit"}
           </button>
           <p class="hint" role="status">{status()}</p>
