@@ -74,10 +74,11 @@ interface Props {
   assignmentId: string;
   version: number;
   part: ProblemPart;
+  coordinates: string[]; // What a table is likely to measure, if the part names no columns.
   isOpen: boolean;
 }
 
-export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.Element {
+export function AnswerForm({ assignmentId, version, part, coordinates, isOpen }: Props): JSX.Element {
   const draftName = `answer to ${assignmentId} ${part.name}`;
   // What is typed and what is entered with the maths keyboard are two drafts. The one in view is the answer.
   const typed = useDraft<string>(draftName);
@@ -150,7 +151,7 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
         <textarea
           aria-label={`Answer to ${part.name}`}
           rows={isFit || part.kind === PartKind.EQUATIONS ? 3 : part.kind === PartKind.NUMBER ? 1 : 2}
-          placeholder={isFit ? `${part.names[0] ?? "name"} = value ± error unit, one on each line (+- will do for ±)` : undefined}
+          placeholder={isFit ? part.names.map((name) => `${name} = … +- …`).join("\n") : undefined}
           value={text.value ?? ""}
           readOnly={action.busy.value}
           spellcheck={false}
@@ -161,7 +162,7 @@ export function AnswerForm({ assignmentId, version, part, isOpen }: Props): JSX.
       <ReadAs reading={reading} />
       {upload && reading && (
         <ColumnChooser
-          names={["t", ...part.columns]}
+          names={["t", ...(part.columns.length > 0 ? part.columns : coordinates)]}
           headings={reading.headings}
           choices={upload.columns}
           isNeeded={reading.fault !== undefined}

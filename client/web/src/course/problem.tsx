@@ -24,10 +24,10 @@ function workIn({ assignment, standing, closed, text }: GetAssignmentResponse, a
       const { points = 0, attemptsLeft: left } = standingOf(part) ?? {};
       return `${pointsText(points)} of ${counted(part.points, "point")}${left === undefined ? "" : ` · ${counted(left, "attempt")} left`}`;
     },
-    answersTo: (part) => (
+    answersTo: (part, { coordinates }) => (
       <>
         {mayAnswer ? (
-          <AnswerForm assignmentId={assignment?.id ?? ""} version={assignment?.version ?? 0} part={part} isOpen={isInstructor || (!closed && standingOf(part)?.attemptsLeft !== 0)} />
+          <AnswerForm assignmentId={assignment?.id ?? ""} version={assignment?.version ?? 0} part={part} coordinates={coordinates} isOpen={isInstructor || (!closed && standingOf(part)?.attemptsLeft !== 0)} />
         ) : (
           <Choices part={part} />
         )}

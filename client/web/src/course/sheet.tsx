@@ -14,10 +14,10 @@ export interface Work {
   summary: string; // Beside the title.
   note: string;
   standingIn: (part: ProblemPart) => string;
-  answersTo: (part: ProblemPart) => ComponentChildren;
+  answersTo: (part: ProblemPart, problem: Problem) => ComponentChildren;
 }
 
-function Part({ part, work }: { part: ProblemPart; work: Work | undefined }): JSX.Element {
+function Part({ part, problem, work }: { part: ProblemPart; problem: Problem; work: Work | undefined }): JSX.Element {
   return (
     <section class="card part" aria-label={part.name}>
       <h3 class="row">
@@ -25,7 +25,7 @@ function Part({ part, work }: { part: ProblemPart; work: Work | undefined }): JS
         <small>{work?.standingIn(part) ?? counted(part.points, "point")}</small>
       </h3>
       <Question part={part} />
-      {work ? work.answersTo(part) : <Choices part={part} />}
+      {work ? work.answersTo(part, problem) : <Choices part={part} />}
     </section>
   );
 }
@@ -53,7 +53,7 @@ export function Sheet({ sheet, untitled, opensSolutions = false, work }: Props):
   const showsSolutions = asked.value ?? opensSolutions;
   const questionsOf = (problem: Problem): JSX.Element => (
     <>
-      {problem.parts.map((part) => <Part key={part.name} part={part} work={work} />)}
+      {problem.parts.map((part) => <Part key={part.name} part={part} problem={problem} work={work} />)}
       {showsSolutions && <Solution problem={problem} />}
     </>
   );
