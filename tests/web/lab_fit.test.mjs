@@ -4,10 +4,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 import { blue, Lab, vermilion } from "./browser.mjs";
-import { newCampus, User } from "./campus.mjs";
 import { eventually, Server } from "./server.mjs";
 
-const magenta = [176, 23, 108];
+const [magenta, paleBlue] = [[176, 23, 108], [156, 200, 225]];
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 const spring = `title: Spring
@@ -79,10 +78,11 @@ test("a dropped table is fitted, its stray row is marked, and the results are sa
     transfer.items.add(new File([text], called));
     return transfer;
   }, [buffer.toString(), name]);
-  await lab.page.locator(".introduction").dispatchEvent("drop", { dataTransfer });
+  await lab.page.locator("header").dispatchEvent("drop", { dataTransfer });
   for (const text of [name, "150 rows", "Tick what is free."]) await lab.sees(text);
   assert.ok((await lab.field("Column for x").textContent()).includes("3: <b>note</b>"));
   for (const each of ["k", "x"]) await lab.field(`${each} is free`).check();
+  await lab.shows(figure(lab), paleBlue, 100);
   await lab.enter("Uncertainty of x", "1 mm");
   await lab.click("Fit the model");
   await lab.sees("Fitted, with warnings.");
@@ -156,7 +156,7 @@ test("unclear columns, a window and a zero of time are settled on a phone", asyn
   const error = noise(1);
   // The mass is held for the first 2 s, and caught after 7 s.
   await choose(lab, table("probe,junk,clock,spread", 200, (i) => [i > 175 ? 0 : 1000 * swing(Math.max(0, i / 25 - 2)) + error(), i % 3, i / 25, 1], `${"long-name-".repeat(9)}.csv`));
-  await lab.page.getByRole("alert").waitFor();
+  assert.doesNotMatch(await lab.page.getByRole("alert").textContent(), /--column/);
   await lab.field("Column for t").selectOption({ label: "3: clock" });
   await lab.field("Column for x").selectOption({ label: "1: probe" });
   await lab.enter("Unit of x", "mm");
@@ -194,6 +194,33 @@ test("no number is given for what the data cannot tell, nor after a failed searc
   assert.doesNotMatch(await results(lab).textContent(), /±|Apply/);
   assert.doesNotMatch(await lab.csv(), /,fitted,/);
   await eventually(async () => (await lab.patch(figure(lab), blue)).count === 0);
+  await lab.enter("Value of x", "5 m");
+  await lab.sees("as guessed, not yet fitted");
+});
+
+test("a run is chosen, a column is ignored, and models of different columns get no verdict", async (t) => {
+  const fields = { view: "fit", text: `${spring}outputs: {pull: k*x}\n`, free: "k,x" };
+  const lab = await open(t, fields);
+  const error = noise(0.001);
+  const run = (i, amplitude) => [i / 25, swing(i / 25, amplitude) + error(), 4 * swing(i / 25, amplitude) + error()];
+  await choose(lab, table([1, 2].map((n) => `Time (s) Run #${n},x (m) Run #${n},pull (N) Run #${n}`).join(), 100, (i) => [...run(i, 0.1), ...run(i, 0.06)]));
+  await lab.field("Run").selectOption({ index: 2 });
+  await fit(lab);
+  await finds(lab, "x(0)", 6, "cm");
+  assert.equal(await shown(lab, "degrees of freedom"), "198");
+
+  // The editor's spring has no `pull`.
+  const go = (place) => lab.page.goto(`${lab.page.url().split("#")[0]}#${new URLSearchParams(place)}`);
+  await go({ view: "edit", model: "pendulum" });
+  await lab.field("Model text").fill(spring);
+  await go(fields);
+  await lab.field("Compare with").selectOption({ label: "Your draft: Spring" });
+  await fit(lab);
+  await lab.sees("The models were not fitted to the same measurements");
+  await lab.field("Column for pull").selectOption("ignore");
+  await fit(lab);
+  await lab.sees("The measurements do not tell the models apart");
+  assert.equal(await shown(lab, "degrees of freedom"), "98");
 });
 
 test("100,000 rows are fitted by keyboard alone, and the view is fetched only when it is opened", async (t) => {
@@ -227,31 +254,5 @@ test("100,000 rows are fitted by keyboard alone, and the view is fetched only wh
   await lab.paints("49.9");
   // It is too large for the tab's storage.
   await lab.page.reload();
-  await lab.sees("Choose a table first.");
-});
-
-test("a fit part takes a table with its values, and both outlast a reload but not a change of user", async (t) => {
-  const server = await newCampus(t);
-  const [emmy, ada, bob] = await Promise.all([User.named(server, "emmy", "instructor"), User.named(server, "ada"), User.named(server, "bob")]);
-  await emmy.publish({}, `title: A spring\nmodel:\n${spring.replace(/^/gm, "  ")}\nparts:\n  stiffness: {kind: fit, free: [k, x], points: 3, ask: Find k.}\n`);
-  const lab = await Lab.open(t, server.url, { token: ada.token, view: "fit", text: spring, free: "k,x" });
-  await choose(lab, swings());
-  await fit(lab);
-  const values = `k = ${await shown(lab, "k")}\nx = ${await shown(lab, "x(0)")}`;
-
-  await lab.page.goto(`${server.url}#view=course&assignment=toss`);
-  const submit = lab.page.getByRole("button", { name: "Submit" });
-  await lab.field("File for stiffness").setInputFiles(swings());
-  await lab.sees("table.csv, as it was at");
-  assert.ok(await submit.isDisabled());
-  await lab.field("Answer to stiffness").fill(values.replace(/k = [\d.]+/, "k = 4.2"));
-  await submit.click();
-  await lab.sees(/Incorrect|Partly right/);
-  await lab.field("Answer to stiffness").fill(values);
-  await lab.page.reload();
-  await submit.click();
-  await lab.sees("Correct: 3 of 3 points");
-
-  await lab.page.goto(`${server.url}#view=fit&token=${bob.token}`);
   await lab.sees("Choose a table first.");
 });

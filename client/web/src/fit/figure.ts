@@ -58,15 +58,25 @@ function padded([low, high]: Range): Range {
   return [low - 0.05 * (high - low), high + 0.05 * (high - low)];
 }
 
-// The curves do not set the scale, so that the points stay still while a curve settles on them.
-function axesOf({ width, height, em }: Size, { series, window, traces }: Panel): { upper: Axes; lower: Axes; split: number } {
+// A search's curve does not set the scale, so that the points stay still while it settles on them. A
+// curve that misses them does, as far as leaves the points readable.
+function rangeOf({ series, window, traces }: Panel): Range {
+  const inView = ({ times, values }: { times: number[]; values: number[] }): number[] => values.slice(...within(times, window));
+  const [low, high] = extent([inView(series)]);
+  const [least, most] = extent([[low, high], ...traces.flatMap(({ curve, state }) => (curve && state !== "fit" ? [inView(curve)] : []))]);
+  const reach = 3 * (high - low);
+  return low <= high ? padded([Math.max(least, low - reach), Math.min(most, high + reach)]) : [least, most];
+}
+
+function axesOf({ width, height, em }: Size, panel: Panel): { upper: Axes; lower: Axes; split: number } {
+  const { series, window, traces } = panel;
   const { name = "", unit = "" } = series.column ?? {};
   const split = (1 - lowerShare) * height;
   const margin = 0.01 * (window[1] - window[0]);
   const time = { title: "t (s)", range: [window[0] - margin, window[1] + margin] as Range, exact: true };
   const [low, high] = extent(traces.map(({ times, residuals }) => residuals.slice(...within(times, window))));
   const reach = low <= high ? Math.max(-low, high) : 0;
-  const values = { title: axisTitle({ name, unit }), range: padded(extent([series.values.slice(...within(series.times, window))])), exact: true };
+  const values = { title: axisTitle({ name, unit }), range: rangeOf(panel), exact: true };
   const residuals = { title: unit ? `residual (${unitText(unit)})` : "residual", range: padded([-reach, reach]), exact: true };
   const both = (letters: number): [Axes, Axes] => [
     new Axes({ width, height: split + 1.2 * em, em }, { ...time, title: "" }, values, letters),

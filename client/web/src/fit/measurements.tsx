@@ -10,6 +10,9 @@ import { Menu, type Options, TextBox } from "../views/fields";
 import { Notice, Prose } from "../views/notice";
 import { changeTable, isBeingRead, readings, setSigma, setTables, type Table, tables } from "./tables";
 
+// The end of a message that tells of a flag of `atwood fit`, for which this page has a field.
+const commandLineAdvice = /(: in the lab, or)? with `--.*$/;
+
 function Box({ caption, ...box }: { caption: string } & Parameters<typeof TextBox>[0]): JSX.Element {
   return (
     <label class="field">
@@ -87,7 +90,7 @@ function TableCard({ table, title, onRemove }: { table: Table; title: string; on
   const { series = [], notes = [] } = response?.reading ?? {};
   const [first] = series;
   const isBusy = isBeingRead(table);
-  const fault = trouble ?? (response?.fault && { text: diagnosticText(response.fault), mayPass: false, diagnostic: response.fault });
+  const fault = trouble ?? (response?.fault && { text: diagnosticText(response.fault).replace(commandLineAdvice, " below."), mayPass: false, diagnostic: response.fault });
   const rows = Math.max(0, ...series.map(({ times }) => times.length));
   const summary = first && !fault ? `${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}, from t = ${numberText(first.times[0] ?? 0, 4)} to ${numberText(first.times.at(-1) ?? 0, 4)} s.` : "";
   return (

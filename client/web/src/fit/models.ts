@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { DescribeModelResponse } from "atwood/v1/simulation_pb";
-import { spaced } from "../numbers";
+import { spaced, symbol } from "../numbers";
 import { withRetries } from "../server/calls";
 import { simulation } from "../server/clients";
 import type { Trouble } from "../server/trouble";
@@ -87,8 +87,9 @@ function freeIn({ parameters, initialValues, sizes }: DescribeModelResponse, nam
   return [...parameters, ...initialValues].map(({ name }) => name).filter((name) => names.includes(name) && !sizes.includes(name));
 }
 
-function labelOf({ title }: DescribeModelResponse, preset: string): string {
-  return `${title || "Untitled model"}${preset && ` (${spaced(preset)})`}`;
+function labelOf({ title }: DescribeModelResponse, preset: string, changes: Setting[] = []): string {
+  const details = [spaced(preset), ...changes.map(({ name, value }) => `${symbol(name)} = ${value}`)].filter(Boolean).join(", ");
+  return `${title || "Untitled model"}${details && ` (${details})`}`;
 }
 
 export const contenders = computed((): Contender[] => {
@@ -111,7 +112,7 @@ export const contenders = computed((): Contender[] => {
   const current = described.current ?? described.usual;
   const second: Contender = {
     letter: "B",
-    label: labelOf(current, chosen.preset),
+    label: labelOf(current, chosen.preset, isSame ? chosen.settings.filter(({ name }) => !chosen.free.includes(name)) : []),
     start: rivalStart(chosen, chosen.settings),
     usual: isSame ? usual : { ...current, parameters: described.usual.parameters },
     current,

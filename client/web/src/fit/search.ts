@@ -46,7 +46,10 @@ const keys = computed(() => contenders.value.map(keyFor));
 export const currentFits = computed(() =>
   contenders.value.map((contender, i): Fit | undefined => {
     const fit = fits.value[i];
-    return fit && fit.key === keys.value[i] ? { ...fit, contender } : undefined;
+    if (!fit || fit.key !== keys.value[i]) return undefined;
+    // A failure says nothing about other guesses.
+    const hasFailed = (fit.result ?? fit.trouble) && !isFitted(fit);
+    return hasFailed && JSON.stringify(fit.contender.start) !== JSON.stringify(contender.start) ? undefined : { ...fit, contender };
   }),
 );
 

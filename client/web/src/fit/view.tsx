@@ -70,12 +70,18 @@ export function FitView(): JSX.Element {
   const output = useRef<HTMLDivElement>(null);
 
   const add = (files: File[]): void => void addFiles(files).then((refused) => (refusals.value = refused));
-  const onDrag = (event: DragEvent): void => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    isDragging.value = event.type === "dragover";
-    if (event.type === "drop") add([...event.dataTransfer.files]);
-  };
+  // The whole page takes a file, since the browser would otherwise leave the page to open it.
+  useEffect(() => {
+    const onDrag = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      isDragging.value = event.type === "dragover";
+      if (event.type === "drop") add([...event.dataTransfer.files]);
+    };
+    const listening = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   // A click on Fit also enters the field that was being typed in, and so may have to wait for a new reading.
   const isWanted = useSignal(false);
   useSignalEffect(() => {
@@ -89,7 +95,7 @@ export function FitView(): JSX.Element {
   });
   const press = (): void => (isRunning.peek() ? stopFits() : void (isWanted.value = true));
   return (
-    <main class={`fit-view ${isDragging.value ? "dragging" : ""}`} onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
+    <main class={`fit-view ${isDragging.value ? "dragging" : ""}`}>
       <div class="inputs">
         <Measurements refusals={refusals.value} onFiles={add} />
         <Notice trouble={trouble.value} />
