@@ -68,6 +68,7 @@ atwood_module(core/grading/presentation
 atwood_module(core/grading/number USES core/grading/assignment)
 atwood_module(core/grading/choice USES core/grading/number)
 atwood_module(core/grading/trajectory USES core/data core/grading/number)
+atwood_module(core/grading/experiment USES core/analysis/fit core/grading/number)
 atwood_module(core/grading/symbolic/samples USES core/grading/number)
 atwood_module(core/grading/symbolic/keys USES core/grading/symbolic/samples)
 atwood_module(core/grading/symbolic/reading USES core/grading/assignment)
@@ -78,7 +79,7 @@ atwood_module(core/grading/condition
 atwood_module(core/grading/vector USES core/grading/number core/grading/symbolic)
 atwood_module(core/grading/mode USES core/grading/symbolic/samples core/grading/symbolic/reading)
 atwood_module(core/grading USES core/grading/choice core/grading/condition core/grading/mode
-  core/grading/trajectory core/grading/vector core/grading/presentation)
+  core/grading/experiment core/grading/trajectory core/grading/vector core/grading/presentation)
 
 add_library(atwood_core INTERFACE)
 add_library(atwood::core ALIAS atwood_core)

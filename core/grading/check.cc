@@ -154,6 +154,7 @@ void AssignmentCheck::GradeSample(int index) {
   const Part& asked = grader_->part(part);
   const SampleAnswer& sample = asked.samples[index];
   Answer answer{sample.answer.text};
+  if (sample.table) answer = {.content = sample.table->text, .fitted_values = sample.answer.text};
   if (sample.lagrangian) answer.lagrangian = sample.lagrangian->text;
   const absl::StatusOr<Grade> grade = grader_->Assess(part, "", answer);
   if (!grade.ok()) {

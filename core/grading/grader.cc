@@ -53,7 +53,7 @@ MadeJudge NewJudge(const Assignment& assignment, const Part& part, Setup setup) 
   if (may_be_vector && !part.answers.empty()) return NewVectorJudge(assignment, part, setup);
   // In the order of AnswerForm.
   constexpr std::array kMakers = {&NewSymbolicJudge, &NewNumberJudge, &NewTrajectoryJudge,
-                                  &NewChoiceJudge};
+                                  &NewChoiceJudge, &NewFitJudge};
   return kMakers[static_cast<int>(FormOf(part.kind))](assignment, part, std::move(setup));
 }
 

@@ -30,7 +30,7 @@ absl::Status CheckStudent(absl::string_view student) {
 absl::StatusOr<absl::string_view> ContentOf(const v1::Answer& answer, PartKind kind,
                                             std::string& decoded) {
   const absl::string_view bytes = answer.has_file() ? answer.file() : answer.text();
-  const bool is_table = kind == PartKind::kTrajectory;
+  const bool is_table = kind == PartKind::kTrajectory || kind == PartKind::kFit;
   if (bytes.size() > kMaxContentBytes) {
     return BadInput({}, "the answer is larger than the limit of 20 MiB",
                     is_table ? "write fewer rows or columns" : "");
@@ -52,7 +52,9 @@ absl::StatusOr<absl::string_view> ContentOf(const v1::Answer& answer, PartKind k
 }
 
 Answer ToAnswer(const v1::Answer& message, absl::string_view content) {
-  Answer answer = {.content = content, .decimal_comma = message.decimal_comma()};
+  Answer answer = {.content = content,
+                   .decimal_comma = message.decimal_comma(),
+                   .fitted_values = message.fitted_values()};
   for (const v1::ColumnChoice& choice : message.columns()) {
     answer.columns.push_back({choice.name(), choice.column(), choice.unit()});
   }

@@ -14,7 +14,7 @@ namespace atwood::server {
 namespace {
 
 static_assert(ToEnum<v1::PartKind>(PartKind::kTrajectory) == v1::PART_KIND_TRAJECTORY);
-static_assert(std::size(kPartKinds) <= v1::PartKind_MAX, "each kind of part needs its proto value");
+static_assert(std::size(kPartKinds) == v1::PartKind_MAX, "each kind of part needs its proto value");
 static_assert(ToEnum<v1::Verdict>(Verdict::kInvalid) == v1::VERDICT_INVALID);
 
 v1::ProblemPart PartMessage(const Problem::Question& question) {

@@ -49,6 +49,7 @@ atwood_test(allocation SOURCES integrate/allocation_test.cc mechanics/footprint_
   LIBRARIES atwood::core_harness)
 atwood_test(sheets SOURCES grading/choice_test.cc grading/sheet_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(fit_parts SOURCES grading/fit_part_test.cc LIBRARIES atwood::core_harness)
 atwood_test(formula_keys
   SOURCES grading/formula_at_test.cc grading/phase_space_test.cc grading/series_test.cc
           grading/textbook_keys_test.cc

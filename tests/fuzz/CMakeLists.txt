@@ -77,6 +77,7 @@ atwood_fuzzer(zip LIBRARIES atwood::core_data SEEDS tests/data/archives/*.xlsx
   tests/data/archives/*.zip)
 atwood_fuzzer(xlsx LIBRARIES atwood::core_data DICTIONARIES xlsx.words)
 atwood_fuzzer(answer LIBRARIES atwood::core DICTIONARIES formula.words answer.words)
+atwood_fuzzer(stated_values LIBRARIES atwood::core DICTIONARIES answer.words)
 if(ATWOOD_BUILD_CLI)
   atwood_fuzzer(plain_maths LIBRARIES atwood::client_cli_terminal DICTIONARIES answer.words)
 endif()

@@ -190,6 +190,8 @@ void AddGrade(CLI::App& grade, GradeOptions& options) {
   AddOption(grade, "--part", "NAME", options.part, "The part that one answer is for");
   AddOption(grade, "--answer", "TEXT", options.answer, "The answer, as it was typed");
   AddOption(grade, "--file", "PATH", options.file, "Or a file that holds it")->excludes("--answer");
+  AddOption(grade, "--values", "TEXT", options.values,
+            "For a fit, those found from the table: \"g = 9.79 +- 0.02\"");
   AddOption(grade, "--student", "ID", options.student,
             "Whose numbers to use (for one answer, the model's own by default)");
   AddOption(grade, "--lagrangian", "TEXT", options.lagrangian,
@@ -212,7 +214,8 @@ void AddGrade(CLI::App& grade, GradeOptions& options) {
               "The heading or number of a table's column for t or NAME; with\n"
               "--class, the heading of a part's answers; may be repeated")
       ->excludes("--submission");
-  for (const char* name : {"--part", "--answer", "--file", "--lagrangian", "--preview"}) {
+  for (const char* name :
+       {"--part", "--answer", "--file", "--values", "--lagrangian", "--preview"}) {
     grade.get_option(name)->excludes("--class", "--submission");
   }
   grade.get_option("--preview")->option_text(" ");

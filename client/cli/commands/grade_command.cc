@@ -69,9 +69,10 @@ void RemarkIfUnvaried(const GradingSession& grading, const GradeOptions& options
 }
 
 absl::Status GradeAnswer(const GradingSession& grading, const GradeOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(
-      std::optional<v1::Answer> answer,
-      LoadAnswer({.text = options.answer.value_or(""), .path = options.file.value_or("")}));
+  ATWOOD_ASSIGN_OR_RETURN(std::optional<v1::Answer> answer,
+                          LoadAnswer({.text = options.answer.value_or(""),
+                                      .path = options.file.value_or(""),
+                                      .fitted_values = options.values.value_or("")}));
   if (answer)
     ATWOOD_RETURN_IF_ERROR(ReadColumnChoices(options.columns, *answer->mutable_columns()));
   if (options.preview) return Preview(grading, options, std::move(answer));

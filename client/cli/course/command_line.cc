@@ -66,6 +66,8 @@ void AddForStudents(const Group<CourseOptions>& course) {
   AddOption(submit, "--answer", "TEXT", options.answer, "The answer");
   AddOption(submit, "--file", "PATH", options.file, "Or a file that holds it")
       ->excludes("--answer");
+  AddOption(submit, "--values", "TEXT", options.values,
+            "For a fit, those found from the table: \"g = 9.79 +- 0.02\"");
   AddRepeated(submit, "--column", "NAME=HEADING", options.columns,
               "The heading or number of a table's column for t or NAME; may\nbe repeated");
   AddOption(submit, "--request-id", "TEXT", options.request_id,

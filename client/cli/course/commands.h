@@ -19,7 +19,7 @@ struct CourseOptions : ServerOptions {
   std::string assignment_file;
   std::optional<std::string> due, attempts;
   std::string part, request_id, attempt;
-  std::optional<std::string> answer, file;
+  std::optional<std::string> answer, file, values;
   std::vector<std::string> columns;
   bool preview = false, yaml = false, draw_secret = false, resend = false, force = false;
   std::optional<std::string> figures;

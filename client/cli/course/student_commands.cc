@@ -38,6 +38,9 @@ absl::Status PrintAnswer(const CourseOptions& options) {
                           CallOnce(options, &Courses::GetSubmittedAnswer, request));
   const v1::Answer& answer = response.answer();
   const std::string& bytes = answer.has_file() ? answer.file() : answer.text();
+  if (!answer.fitted_values().empty()) {
+    Remark(absl::StrCat("Its values:\n", Printable(answer.fitted_values()), "\n"));
+  }
   if (!OutputIsTerminal()) return PrintEither(options.format, answer, bytes);
   return PrintEither(
       options.format, answer,
@@ -86,7 +89,8 @@ absl::Status SubmitCommand(const CourseOptions& options) {
     return absl::InvalidArgumentError("give --answer TEXT or --file PATH");
   }
   ATWOOD_ASSIGN_OR_RETURN(auto answer, LoadAnswer({.text = options.answer.value_or(""),
-                                                   .path = options.file.value_or("")}));
+                                                   .path = options.file.value_or(""),
+                                                   .fitted_values = options.values.value_or("")}));
   if (!answer) return absl::InvalidArgumentError(kTooLarge);
   ATWOOD_RETURN_IF_ERROR(ReadColumnChoices(options.columns, *answer->mutable_columns()));
   if (options.preview) return Preview(options, *std::move(answer));

@@ -224,7 +224,8 @@ class Reader {
       return absl::InvalidArgumentError("the assignment has no part " + Quoted(entry.part));
     }
     entry.part = part->name();
-    if (!answer.empty() && !file.empty()) {
+    const bool is_fit = part->kind() == v1::PART_KIND_FIT;
+    if (!answer.empty() && !file.empty() && !is_fit) {
       return absl::InvalidArgumentError(
           "the row has both an answer and a file; put an answer that has the delimiter in quotes");
     }
@@ -233,12 +234,13 @@ class Reader {
           absl::StrCat("a spreadsheet has replaced the answer with ", Quoted(answer),
                        "; grade the export as it was downloaded, or import it as text"));
     }
-    // One line is no table.
-    if (part->kind() == v1::PART_KIND_TRAJECTORY && file.empty() &&
-        !absl::StrContains(answer, '\n')) {
+    // One line is no table, but it may be the values of a fit that lacks one.
+    const bool has_values =
+        is_fit && (absl::StrContains(answer, '=') || absl::StrContains(answer, "±"));
+    if (TakesTable(*part) && file.empty() && !has_values && !absl::StrContains(answer, '\n')) {
       std::swap(answer, file);
     }
-    entry.text = std::string(answer);
+    (file.empty() ? entry.text : entry.fitted_values) = std::string(answer);
     if (file.empty()) return absl::OkStatus();
     ATWOOD_ASSIGN_OR_RETURN(entry.path, FileWithin(folder_, file));
     return absl::OkStatus();

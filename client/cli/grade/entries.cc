@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
+#include "base/utf8.h"
 #include "client/cli/options/files.h"
 #include "client/cli/output/report.h"
 #include "client/cli/terminal/progress.h"
@@ -24,7 +25,7 @@ constexpr size_t kMaxLagrangianBytes = size_t{1} << 20;
 // An answer that could not be read may well be right. One that was left empty needs no review.
 void Settle(Entry& entry, const v1::Grade& grade, const std::string& doubt) {
   entry.grade = grade;
-  const bool is_empty = entry.text.empty() && entry.path.empty();
+  const bool is_empty = entry.text.empty() && entry.path.empty() && entry.fitted_values.empty();
   entry.review = doubt;
   if (grade.verdict() != v1::VERDICT_INVALID || is_empty) return;
   // The place in the answer is left out, lest it be taken for a line of the table.
@@ -145,13 +146,16 @@ const v1::ProblemPart* FindPart(const v1::Problem& problem, const std::string& n
   return found == problem.parts().end() ? nullptr : &*found;
 }
 
+bool TakesTable(const v1::ProblemPart& part) {
+  return part.kind() == v1::PART_KIND_TRAJECTORY || part.kind() == v1::PART_KIND_FIT;
+}
+
 bool DependsOnStudent(const v1::Problem& problem, const v1::ProblemPart& part) {
   for (const v1::Problem& each : problem.problems()) {
     if (FindPart(each, part.name()) != nullptr) return DependsOnStudent(each, part);
   }
-  return problem.varies() &&
-         (part.kind() == v1::PART_KIND_NUMBER || part.kind() == v1::PART_KIND_TRAJECTORY ||
-          part.kind() == v1::PART_KIND_CHOICE);
+  return problem.varies() && (part.kind() == v1::PART_KIND_NUMBER || TakesTable(part) ||
+                              part.kind() == v1::PART_KIND_CHOICE);
 }
 
 bool HasChoice(const v1::Problem& problem) {
@@ -170,6 +174,7 @@ v1::Grade InvalidGrade(const std::string& feedback, double max_points) {
 absl::StatusOr<std::optional<v1::Answer>> LoadAnswer(const Entry& entry) {
   v1::Answer answer;
   answer.set_decimal_comma(entry.decimal_comma);
+  answer.set_fitted_values(utf8::Repaired(entry.fitted_values));
   if (entry.path.empty()) {
     answer.set_text(entry.text);
   } else {

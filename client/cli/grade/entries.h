@@ -24,6 +24,7 @@ struct Entry {
   std::string part;
   std::string text;
   std::string path;            // Unless it is empty, the answer is this file.
+  std::string fitted_values;   // For a fit, whose text or file is the table.
   bool missing = false;        // Nothing was handed in. Its grade says so.
   bool decimal_comma = false;  // It comes from where a comma marks decimals.
 
@@ -36,6 +37,9 @@ struct Entry {
 
 // The part of that name, or null.
 const v1::ProblemPart* FindPart(const v1::Problem& problem, const std::string& name);
+
+// Whether an answer to `part` is a table, or has one.
+bool TakesTable(const v1::ProblemPart& part);
 
 // Whether the right answer to `part` differs from one student to the next.
 bool DependsOnStudent(const v1::Problem& problem, const v1::ProblemPart& part);

@@ -9,7 +9,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "base/diagnostic.h"
+#include "base/utf8.h"
 #include "client/cli/grade/class_layout.h"
 #include "client/cli/options/files.h"
 #include "client/cli/output/json.h"
@@ -122,13 +124,40 @@ int Preference(const fs::path& file) {
   return extension == ".xlsx" || extension == ".zip" ? 1 : 0;
 }
 
+// The text of a small file in which no line is a row of numbers alone. Otherwise empty.
+std::string ValuesIn(const fs::path& file) {
+  constexpr size_t kMaxValuesBytes = 4096;
+  if (!HasPlainExtension(file)) return "";
+  const std::string bytes = ReadBytes(file, "", kMaxValuesBytes).value_or("");
+  const std::string text = utf8::DecodeLines(bytes).value_or(utf8::Decoded()).text;
+  for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
+    const bool is_row = line.find_first_not_of("0123456789eE+-.,; \t\"") == absl::string_view::npos;
+    if (is_row && !absl::StrContains(line, "+-")) return "";
+  }
+  return bytes.size() > kMaxValuesBytes ? "" : text;
+}
+
+// Beside a file with its table, the values of a fit are typed, or are in another file, which is
+// then taken out of `files`.
+void FindFittedValues(std::vector<fs::path>& files, Entry& entry) {
+  if (files.empty()) return;
+  entry.fitted_values = std::exchange(entry.text, "");
+  if (files.size() == 1 || !absl::StripAsciiWhitespace(entry.fitted_values).empty()) return;
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    entry.fitted_values = ValuesIn(*file);
+    if (entry.fitted_values.empty()) continue;
+    files.erase(file);
+    return;
+  }
+}
+
 void ChooseFile(const v1::ProblemPart& part, const std::vector<fs::path>& files,
                 const std::string& folder, Entry& entry) {
   const auto name = [&](int i) { return Quoted(files[i].lexically_relative(folder).string()); };
   if (files.size() == 1) {
     entry.path = files.front();
   } else if (files.empty()) {
-    const char* extension = part.kind() == v1::PART_KIND_TRAJECTORY ? ".csv" : ".txt";
+    const char* extension = TakesTable(part) ? ".csv" : ".txt";
     entry.missing = true;
     entry.grade = InvalidGrade(absl::StrCat("No answer was found. Hand it in as a file named ",
                                             Quoted(part.name() + extension), "."),
@@ -165,6 +194,7 @@ absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOpti
   for (const v1::ProblemPart& part : hand_in.problem.parts()) {
     Entry& entry = hand_in.entries.emplace_back(
         Entry{.student = student, .part = part.name(), .text = TypedAnswer(metadata, part.name())});
+    if (part.kind() == v1::PART_KIND_FIT) FindFittedValues(named[&part], entry);
     const bool is_typed = !absl::StripAsciiWhitespace(entry.text).empty();
     int best = 0;
     for (const fs::path& file : named[&part]) best = std::max(best, Preference(file));

@@ -92,7 +92,7 @@ struct GradeOptions : AssignmentOptions {
   std::optional<std::string> student;
   std::optional<std::string> format;
   // For one answer.
-  std::optional<std::string> part, answer, file, lagrangian;
+  std::optional<std::string> part, answer, file, values, lagrangian;
   bool preview = false;
   // For a class.
   std::optional<std::string> class_table, student_column;

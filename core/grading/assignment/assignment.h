@@ -33,6 +33,7 @@ struct SampleAnswer {
   SourceText answer;
   std::optional<SourceText> lagrangian;  // The student's own, for follow-through.
   Verdict verdict = Verdict::kCorrect;
+  std::optional<SourceText> table;  // Of a fit, whose `answer` then has only the values.
 };
 
 // One of the `options` of a choice.
@@ -89,6 +90,10 @@ struct Part {
   // For a choice.
   std::vector<ChoiceOption> options;
   std::optional<bool> several;
+
+  // For a fit, named as the model spells them: what the student finds by the fit and states, what
+  // else it finds, and what the student measures in another way.
+  std::vector<WrittenValue> free, also_free, measured;
 };
 
 // A problem's `figure`.

@@ -28,10 +28,12 @@ struct Answer {
   // they saw for each index. Either is as in the file if it is empty.
   std::vector<int> option_order;
   std::vector<std::string> option_texts;
+  // For a fit, whose content is the table. If it is empty, the values are sought in the content.
+  absl::string_view fitted_values;
 };
 
 // Immutable and thread-safe. Its work on any answer is bounded by a count of operations, to about a
-// second. `variant` is what `vary` drew for one student.
+// second, or a few for a fit. `variant` is what `vary` drew for one student.
 class Judge {
  public:
   virtual ~Judge() = default;
@@ -81,6 +83,7 @@ MadeJudge NewChoiceJudge(const Assignment& assignment, const Part& part, Setup s
 MadeJudge NewConditionJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewModeJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewNumberJudge(const Assignment& assignment, const Part& part, Setup setup);
+MadeJudge NewFitJudge(const Assignment& assignment, const Part& part, Setup setup);
 MadeJudge NewTrajectoryJudge(const Assignment& assignment, const Part& part, Setup setup);
 
 }  // namespace atwood

@@ -18,11 +18,12 @@ enum class PartKind {
   kTrajectory,
   kChoice,
   kCondition,
-  kMode
+  kMode,
+  kFit
 };
 
 // What a student hands in. Each form has its own judge, in a module of its own.
-enum class AnswerForm { kSymbolic, kNumber, kTable, kChoice };
+enum class AnswerForm { kSymbolic, kNumber, kTable, kChoice, kFit };
 
 struct PartKindInfo {
   absl::string_view name;  // As in the file.
@@ -43,6 +44,7 @@ inline constexpr PartKindInfo kPartKinds[] = {
     {"choice", AnswerForm::kChoice, "options", "answer several at"},
     {"condition", AnswerForm::kSymbolic, "answer", "using at"},
     {"mode", AnswerForm::kSymbolic, "about mode", "using"},
+    {"fit", AnswerForm::kFit, "free", "also_free measured columns"},
 };
 
 constexpr absl::string_view NameOf(PartKind kind) {

@@ -108,9 +108,9 @@ class PartReader {
       : node_(node), model_(model), part_(part) {}
 
   absl::Status Read() {
-    for (const auto stage :
-         {&PartReader::ReadKind, &PartReader::ReadTexts, &PartReader::ReadKey,
-          &PartReader::ReadMarks, &PartReader::ReadChoices, &PartReader::ReadSamples}) {
+    for (const auto stage : {&PartReader::ReadKind, &PartReader::ReadTexts, &PartReader::ReadKey,
+                             &PartReader::ReadMarks, &PartReader::ReadChoices,
+                             &PartReader::ReadUnknowns, &PartReader::ReadSamples}) {
       ATWOOD_RETURN_IF_ERROR((this->*stage)());
     }
     ATWOOD_ASSIGN_OR_RETURN(part_.given, ValuesAt("given", "M: 3*m"));
@@ -293,12 +293,34 @@ class PartReader {
     return absl::OkStatus();
   }
 
+  absl::Status ReadUnknowns() {
+    std::vector<std::string> named;
+    for (const auto& [key, list] :
+         {std::pair("free", &part_.free), std::pair("also_free", &part_.also_free),
+          std::pair("measured", &part_.measured)}) {
+      ATWOOD_ASSIGN_OR_RETURN(const auto listed, ListAt(node_, key));
+      for (const SourceText& written : listed) {
+        ATWOOD_ASSIGN_OR_RETURN(const std::string name, ValueName(written, model_));
+        if (std::ranges::count(named, name) > 0) {
+          return BadInput(written.PlaceAt(), Quoted(name) + " is named twice",
+                          "put it in only one of `free`, `also_free` and `measured`");
+        }
+        named.push_back(name);
+        list->push_back({name, written});
+      }
+    }
+    if (part_.kind != PartKind::kFit || !part_.free.empty()) return absl::OkStatus();
+    return BadInput(node_.key.PlaceAt(), "the part " + Quoted(part_.name) + " needs `free`");
+  }
+
   absl::Status ReadSamples() {
     constexpr absl::string_view kExample = "samples: [{answer: m*g, verdict: incorrect}]";
     ATWOOD_ASSIGN_OR_RETURN(const auto items, AsList(node_.Find("samples"), "`samples`", kExample));
+    const char* other_half = part_.kind == PartKind::kFit ? "table" : "lagrangian";
+    std::optional<SourceText> last_table;
     for (const YamlNode& item : items) {
       ATWOOD_RETURN_IF_ERROR(AsMap(&item, "a sample", kExample).status());
-      ATWOOD_RETURN_IF_ERROR(CheckKeys(item, {"answer", "verdict", "lagrangian"}));
+      ATWOOD_RETURN_IF_ERROR(CheckKeys(item, {"answer", "verdict", other_half}));
       ATWOOD_ASSIGN_OR_RETURN(const auto answer, TextAt(item, "answer"));
       ATWOOD_ASSIGN_OR_RETURN(const auto verdict, TextAt(item, "verdict"));
       if (!answer || !verdict) {
@@ -306,6 +328,9 @@ class PartReader {
       }
       SampleAnswer& sample = part_.samples.emplace_back(SampleAnswer{*answer});
       ATWOOD_ASSIGN_OR_RETURN(sample.lagrangian, TextAt(item, "lagrangian"));
+      ATWOOD_ASSIGN_OR_RETURN(const auto table, TextAt(item, "table"));
+      if (table) last_table = table;
+      sample.table = last_table;
       ATWOOD_ASSIGN_OR_RETURN(
           const int index,
           Choice(*verdict, "verdict",

@@ -113,6 +113,7 @@ absl::Status StateKey(Question& question, SamplePlan& plan) {
     case PartKind::kChoice:
     case PartKind::kNumber:
     case PartKind::kTrajectory:
+    case PartKind::kFit:
       return absl::InternalError("this kind of part is not symbolic");
   }
   plan.keys = {model.lagrangian, question.key};

@@ -45,14 +45,16 @@ def typeset(markup: str) -> str:
 
 def question(part: Record) -> Record:
     advice = [part["instructions"], HOW_TO_ANSWER.get(part["kind"])]
+    is_fit = part["kind"] == "PART_KIND_FIT"
     return {"name": part["name"], "title": part["title"] or part["name"],
             "ask": typeset(part["ask_html"]),
             "choices": [{"label": each["label"], "html": typeset(each["html"])}
                         for each in part["options"]],
-            "given": values(part["given"]), "names": ", ".join(part["names"]),
+            "given": values(part["given"]), "names": "" if is_fit else ", ".join(part["names"]),
             "unit": part["unit"], "columns": ", ".join(part["columns"]),
             "instructions": " ".join(filter(None, advice)),
-            "is_table": part["kind"] == "PART_KIND_TRAJECTORY"}
+            "is_table": is_fit or part["kind"] == "PART_KIND_TRAJECTORY",
+            "is_typed": part["kind"] != "PART_KIND_TRAJECTORY"}
 
 
 def posed(problem: Record) -> Record:

@@ -31,11 +31,13 @@ std::string MistakeOf(const v1::Grade& grade) {
 
 int64_t IsReadable(const v1::Grade& grade) { return grade.verdict() != v1::VERDICT_INVALID; }
 
-// All of an answer but its content, serialized. It says how the content is to be read.
+// All of an answer but its content, serialized. It says how the content is to be read, and has the
+// values of a fit.
 std::string ChoicesOf(const v1::Answer& answer) {
   v1::Answer choices;
   *choices.mutable_columns() = answer.columns();
   choices.set_decimal_comma(answer.decimal_comma());
+  choices.set_fitted_values(answer.fitted_values());
   return choices.SerializeAsString();
 }
 
@@ -59,8 +61,10 @@ const std::string& ContentOf(const v1::Answer& answer) {
 
 absl::Status CheckChoices(const v1::Answer& answer) {
   if (ChoicesOf(answer).size() <= kMaxChoicesBytes) return absl::OkStatus();
-  return BadInput({}, absl::StrCat("`columns` may have ", kMaxChoicesBytes >> 10, " KiB in all"),
-                  "name each column by its number");
+  return BadInput({},
+                  absl::StrCat("`columns` and `fitted_values` may have ", kMaxChoicesBytes >> 10,
+                               " KiB in all"),
+                  "name each column by its number, and send a table as `text` or `file`");
 }
 
 v1::Attempt NewAttempt(const v1::SubmitAnswerRequest& request, absl::Time now, int64_t version,
@@ -70,9 +74,11 @@ v1::Attempt NewAttempt(const v1::SubmitAnswerRequest& request, absl::Time now, i
   *attempt.mutable_submit_time() = ToTimestamp(now);
   attempt.set_version(version);
   *attempt.mutable_grade() = std::move(grade);
-  attempt.set_text(
-      utf8::Clipped(request.answer().text().substr(0, 2 * kExcerptBytes), kExcerptBytes));
-  attempt.set_answer_bytes(ContentOf(request.answer()).size());
+  const v1::Answer& answer = request.answer();
+  const std::string& typed =
+      answer.fitted_values().empty() ? answer.text() : answer.fitted_values();
+  attempt.set_text(utf8::Clipped(typed.substr(0, 2 * kExcerptBytes), kExcerptBytes));
+  attempt.set_answer_bytes(ContentOf(answer).size());
   return attempt;
 }
 

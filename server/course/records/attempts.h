@@ -21,7 +21,7 @@ inline constexpr char kSelectAttempts[] =
 v1::Attempt AttemptOf(const Row& row);
 
 const std::string& ContentOf(const v1::Answer& answer);
-// Refuses an answer whose column choices are too large to keep.
+// Refuses an answer whose column choices or fitted values are too large to keep.
 absl::Status CheckChoices(const v1::Answer& answer);
 // Not yet kept, and so without an id.
 v1::Attempt NewAttempt(const v1::SubmitAnswerRequest& request, absl::Time now, int64_t version,

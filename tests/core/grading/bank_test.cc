@@ -33,7 +33,7 @@ std::vector<std::string> BankNames() {
 
 TEST(Bank, IsNumberedWithNoGap) {
   const std::vector<std::string> names = BankNames();
-  ASSERT_THAT(names, SizeIs(testing::Ge(40)));
+  ASSERT_THAT(names, SizeIs(testing::Ge(43)));
   for (size_t i = 0; i < names.size(); ++i) {
     EXPECT_THAT(names[i], StartsWith(absl::StrCat(absl::Dec(i + 1, absl::kZeroPad2), "-")));
   }
