@@ -47,7 +47,8 @@ Agreement AgreementOf(const Way& way, double value, double standard_error,
   // A value is usually rounded to the first figure of its uncertainty.
   const double error = is_small || is_large ? standard_error : way.uncertainty;
   const double usual_place = error > 0 ? FirstPlace(error + FirstPlace(error) / 2) : 0;
-  if (miss > kMostDeviation * standard_error && !rounds_at(std::min(way.last_place, usual_place))) {
+  const double margin = kMostDeviation * std::clamp(error, standard_error, errors.back());
+  if (miss > margin && !rounds_at(std::min(way.last_place, usual_place))) {
     const bool has_three_figures = 100 * way.last_place <= std::abs(way.value);
     return has_three_figures && rounds_at(way.last_place) ? Agreement::kTooRounded
                                                           : Agreement::kWrongValue;

@@ -144,6 +144,11 @@ TEST_F(FitPart, TakesTheStudentsOwnApparatusAndItsError) {
   EXPECT_THAT(twice(2 * drop.error, "1"), StartsWith("incorrect"));
   EXPECT_THAT(twice(0.02 * 2 * drop.g, "0.5"), StartsWith("partial"));
   EXPECT_THAT(twice(0.02 * 2 * drop.g, "0.50 ± 0.01"), StartsWith("correct"));
+  const auto off_by = [&](double miss) {
+    return Says(absl::StrFormat("g = %.4f ± 0.20; share = 1.00 ± 0.02", drop.g + miss));
+  };
+  EXPECT_THAT(off_by(0.08), StartsWith("correct"));
+  EXPECT_THAT(off_by(0.12), StartsWith("incorrect"));
   EXPECT_THAT(twice(5, "0.5 ± 0.2"), StartsWith("invalid"));
   EXPECT_THAT(Says(drop.Values()), HasSubstr("No value is given for `share`"));
   EXPECT_THAT(OrFail(grader->Pose("")).parts[0].names, ElementsAre("g", "share"));
