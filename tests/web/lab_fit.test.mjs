@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
 import { blue, Lab, vermilion } from "./browser.mjs";
+import { newCampus, User } from "./campus.mjs";
 import { eventually, Server } from "./server.mjs";
 
 const [magenta, paleBlue] = [[176, 23, 108], [156, 200, 225]];
@@ -254,5 +255,31 @@ test("100,000 rows are fitted by keyboard alone, and the view is fetched only wh
   await lab.paints("49.9");
   // It is too large for the tab's storage.
   await lab.page.reload();
+  await lab.sees("Choose a table first.");
+});
+
+test("a fit part takes a table with its values, and both outlast a reload but not a change of user", async (t) => {
+  const server = await newCampus(t);
+  const [emmy, ada, bob] = await Promise.all([User.named(server, "emmy", "instructor"), User.named(server, "ada"), User.named(server, "bob")]);
+  await emmy.publish({}, `title: A spring\nmodel:\n${spring.replace(/^/gm, "  ")}duration: 6 s\nparts:\n  stiffness: {kind: fit, free: [k, x], points: 3, ask: Find k.}\n`);
+  const lab = await Lab.open(t, server.url, { token: ada.token, view: "fit", text: spring, free: "k,x" });
+  await choose(lab, swings());
+  await fit(lab);
+  const values = `k = ${await shown(lab, "k")}\nx = ${await shown(lab, "x(0)")}`;
+
+  await lab.page.goto(`${server.url}#view=course&assignment=toss`);
+  const submit = lab.page.getByRole("button", { name: "Submit" });
+  await lab.field("File for stiffness").setInputFiles(swings());
+  await lab.sees("table.csv, as it was at");
+  assert.ok(await submit.isDisabled());
+  await lab.field("Answer to stiffness").fill(values.replace(/k = [\d.]+/, "k = 4.2"));
+  await submit.click();
+  await lab.sees(/Incorrect|Partly right/);
+  await lab.field("Answer to stiffness").fill(values);
+  await lab.page.reload();
+  await submit.click();
+  await lab.sees("Correct: 3 of 3 points");
+
+  await lab.page.goto(`${server.url}#view=fit&token=${bob.token}`);
   await lab.sees("Choose a table first.");
 });
