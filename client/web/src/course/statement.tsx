@@ -3,7 +3,7 @@
 import { base64Encode } from "@bufbuild/protobuf/wire";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Problem, ProblemFigure, ProblemPart } from "atwood/v1/grading_pb";
+import { type Problem, type ProblemFigure, type ProblemPart, PartKind } from "atwood/v1/grading_pb";
 import { ConstraintKind, type Quantity } from "atwood/v1/model_pb";
 import { withUnit } from "../numbers";
 import { Maths } from "../views/equations";
@@ -55,7 +55,9 @@ export function Statement({ problem }: { problem: Problem }): JSX.Element {
   );
 }
 
-function hintsOf({ instructions, names, unit, columns, followThrough }: ProblemPart): string {
+function hintsOf({ kind, instructions, names, unit, columns, followThrough }: ProblemPart): string {
+  // Its instructions name its columns and values.
+  if (kind === PartKind.FIT) return instructions;
   const listed = (all: string[]): string => all.map((name) => `\`${name}\``).join(", ");
   return [
     instructions,
