@@ -61,6 +61,7 @@ function shown(lab, name, letter) {
 
 // The truth must lie within four of the standard errors that are shown, and they must be under 1% of it.
 async function finds(lab, name, truth, unit, letter) {
+  await results(lab, letter).getByRole("table", { name: "Fitted values" }).waitFor();
   const text = await shown(lab, name, letter);
   const [, value, error, written] = /^([\d.]+) ± ([\d.]+) (.*)$/.exec(text) ?? assert.fail(text);
   assert.ok(Math.abs(value - truth) < 4 * error && error < 0.01 * truth, text);
