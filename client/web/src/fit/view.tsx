@@ -3,7 +3,7 @@
 import { untracked, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { trouble as modelTrouble } from "../state/runs";
+import { isDescribing, trouble as modelTrouble } from "../state/runs";
 import { follow } from "../state/task";
 import type { Trouble } from "../server/trouble";
 import { Notice } from "../views/notice";
@@ -22,6 +22,7 @@ function lacksModel(): boolean {
 
 // Whether an answer from the server is awaited, without which a fit cannot start.
 function isLoading(): boolean {
+  if (isDescribing.value) return true;
   return lacksModel() ? !modelTrouble.value && !rivalTrouble.value : tables.value.some(isBeingRead);
 }
 

@@ -6,7 +6,7 @@ import { withRetries, resumable } from "../server/calls";
 import { simulation } from "../server/clients";
 import type { Trouble } from "../server/trouble";
 import { Recording } from "./recording";
-import { frameInterval, plansFor, type RunPlan, startOf } from "./requests";
+import { frameInterval, plansFor, type RunPlan, type Start, startOf } from "./requests";
 import { change, select, setup } from "./setup";
 import { follow } from "./task";
 
@@ -36,6 +36,9 @@ export const trouble = computed(() => modelTrouble.value ?? runTrouble.value);
 export const showsMotion = select(({ view }) => view === "run" || view === "edit");
 export const start = select(startOf);
 const usualStart = select((setup) => startOf({ ...setup, settings: [] }));
+const lastDescribed = signal<Start | undefined>(undefined);
+// Whether `usualModel` is still that of an earlier model or preset, and the server is being asked for the new one.
+export const isDescribing = computed(() => lastDescribed.value !== usualStart.value && !modelTrouble.value);
 const sizeSettings = select(({ settings }) => settings.filter(({ name }) => presetModel.value?.sizes.includes(name)));
 const choices = select(({ method, step, versus, trust }) => ({ method, step, versus, trust }));
 
@@ -104,10 +107,12 @@ function resize(from: DescribeModelResponse, described: DescribeModelResponse): 
 
 export function keepRunsCurrent(): void {
   follow(modelTrouble, () => {
-    const request = { ...usualStart.value, skipDerivation: true };
+    const chosen = usualStart.value;
+    const request = { ...chosen, skipDerivation: true };
     return async (stop) => {
       try {
         presetModel.value = await withRetries(stop, (call) => simulation.describeModel(request, call));
+        lastDescribed.value = chosen;
         modelTrouble.value = undefined;
       } catch (failure) {
         // A text that is being edited keeps its last good sliders; another model's would mislead.
