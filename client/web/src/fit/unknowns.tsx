@@ -86,8 +86,8 @@ function Renaming({ second }: { second: Contender }): JSX.Element {
 }
 
 function SecondModel({ sources }: { sources: Options }): JSX.Element {
-  const [chosen, [first, second]] = [rival.value, contenders.value];
-  const pick = (source: string): void => setRival(source ? { source, preset: "", settings: [], free: first?.free ?? [], names: {} } : undefined);
+  const [chosen, second] = [rival.value, contenders.value[1]];
+  const pick = (source: string): void => setRival(source ? { source, preset: "", settings: [], free: setup.peek().free.split(","), names: {} } : undefined);
   // A preset such as a massless string is a claim about its parameters, which a fit would undo if they stayed free.
   const pickPreset = (preset: string): void => {
     const set = second?.usual.presets.find(({ name }) => name === preset)?.settings.map(({ name }) => name) ?? [];
