@@ -5,8 +5,9 @@ find_package(gRPC CONFIG REQUIRED GLOBAL)
 
 set(service_protos atwood/v1/analysis.proto atwood/v1/bank.proto atwood/v1/course.proto
                    atwood/v1/grading.proto atwood/v1/lti.proto atwood/v1/simulation.proto)
-set(protos ${service_protos} atwood/v1/drawing.proto atwood/v1/fit.proto atwood/v1/model.proto
-           atwood/v1/modes.proto atwood/v1/run.proto atwood/v1/section.proto atwood/v1/sweep.proto)
+set(protos ${service_protos} atwood/v1/class_list.proto atwood/v1/course_life.proto
+           atwood/v1/drawing.proto atwood/v1/fit.proto atwood/v1/model.proto atwood/v1/modes.proto
+           atwood/v1/run.proto atwood/v1/section.proto atwood/v1/sweep.proto atwood/v1/terms.proto)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})

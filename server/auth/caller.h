@@ -10,7 +10,7 @@
 namespace atwood::server {
 
 // Each may do all that those before it may.
-enum class Role { kStudent, kInstructor, kOperator };
+enum class Role { kStudent, kAssistant, kInstructor, kOperator };
 
 // Begins the subjects and the courses that come from an LTI launch, and no others.
 inline constexpr char kLtiPrefix[] = "lti:";

@@ -14,7 +14,7 @@
 namespace atwood::server {
 namespace {
 
-constexpr const char* kRoleNames[] = {"student", "instructor", "operator"};
+constexpr const char* kRoleNames[] = {"student", "assistant", "instructor", "operator"};
 constexpr char kAlgorithm[] = "HS256";
 constexpr char kAudience[] = "atwood";
 constexpr size_t kMaxSubjectBytes = 256;
@@ -86,7 +86,7 @@ absl::StatusOr<LimitOverrides> QuotaOf(const Json& claims) {
 absl::string_view NameOf(Role role) { return kRoleNames[static_cast<int>(role)]; }
 
 std::optional<Role> RoleNamed(absl::string_view name) {
-  for (const Role role : {Role::kStudent, Role::kInstructor, Role::kOperator}) {
+  for (const Role role : {Role::kStudent, Role::kAssistant, Role::kInstructor, Role::kOperator}) {
     if (NameOf(role) == name) return role;
   }
   return std::nullopt;

@@ -52,6 +52,26 @@ class Courses {
                                                           const CallOptions& options = {}) const;
   absl::StatusOr<v1::DeleteStudentResponse> DeleteStudent(const v1::DeleteStudentRequest& request,
                                                           const CallOptions& options = {}) const;
+  absl::StatusOr<v1::FlagAnswerResponse> FlagAnswer(const v1::FlagAnswerRequest& request,
+                                                    const CallOptions& options = {}) const;
+  absl::StatusOr<v1::SetMarkResponse> SetMark(const v1::SetMarkRequest& request,
+                                              const CallOptions& options = {}) const;
+  absl::StatusOr<v1::ListMarksResponse> ListMarks(const v1::ListMarksRequest& request,
+                                                  const CallOptions& options = {}) const;
+  absl::StatusOr<v1::ListFlagsResponse> ListFlags(const v1::ListFlagsRequest& request,
+                                                  const CallOptions& options = {}) const;
+  absl::StatusOr<v1::ListStudentsResponse> ListStudents(const v1::ListStudentsRequest& request,
+                                                        const CallOptions& options = {}) const;
+  absl::StatusOr<v1::ImportClassListResponse> ImportClassList(
+      const v1::ImportClassListRequest& request, const CallOptions& options = {}) const;
+  absl::StatusOr<v1::DeleteAssignmentResponse> DeleteAssignment(
+      const v1::DeleteAssignmentRequest& request, const CallOptions& options = {}) const;
+  absl::StatusOr<v1::RestoreAssignmentResponse> RestoreAssignment(
+      const v1::RestoreAssignmentRequest& request, const CallOptions& options = {}) const;
+  absl::StatusOr<v1::CopyCourseResponse> CopyCourse(const v1::CopyCourseRequest& request,
+                                                    const CallOptions& options = {}) const;
+  absl::StatusOr<v1::ListTaughtCoursesResponse> ListTaughtCourses(
+      const v1::ListTaughtCoursesRequest& request, const CallOptions& options = {}) const;
 
   absl::StatusOr<v1::RegisterPlatformResponse> RegisterPlatform(
       const v1::RegisterPlatformRequest& request, const CallOptions& options = {}) const;
