@@ -24,6 +24,7 @@ constexpr double kLargestError = 1e-4;
 constexpr double kTailShare = 0.125;
 
 void AddProduct(const Lanes& a, const Lanes& b, Lanes& sum) {
+#pragma GCC unroll 8
   for (int lane = 0; lane < kLanes; ++lane) sum[lane] += a[lane] * b[lane];
 }
 
@@ -31,18 +32,18 @@ double Total(const Lanes& a) {
   return ((a[0] + a[4]) + (a[2] + a[6])) + ((a[1] + a[5]) + (a[3] + a[7]));
 }
 
-double Inner(const Lanes& a, const Lanes& b) {
-  Lanes products{};
-  AddProduct(a, b, products);
-  return Total(products);
-}
-
-// Legendre's polynomials on [0, 1].
-Lanes LegendreAt(double fraction) {
-  const double x = 2 * fraction - 1;
-  Lanes p{{1, x}};
+// Legendre's polynomials, by degree, at eight places in [-1, 1].
+LaneMatrix LegendreAt(const Lanes& x) {
+  LaneMatrix p;
+  p[0] = Lanes::All(1);
+  p[1] = x;
 #pragma GCC unroll 8
-  for (int k = 2; k < kLanes; ++k) p[k] = (2 - 1.0 / k) * x * p[k - 1] - (1 - 1.0 / k) * p[k - 2];
+  for (int k = 2; k < kLanes; ++k) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < kLanes; ++lane) {
+      p[k][lane] = (2 - 1.0 / k) * x[lane] * p[k - 1][lane] - (1 - 1.0 / k) * p[k - 2][lane];
+    }
+  }
   return p;
 }
 
@@ -93,6 +94,8 @@ class Collocator {
   // Writes the readings at the stages of `leg`, with one component moved, unless it is negative.
   void Read(Dynamics& dynamics, size_t leg, int component, std::vector<Lanes>& readings);
   void Linearise(size_t leg);
+  // Writes the slope of a reading by each column, at the stages as they stand.
+  void Chain(int reading, Lanes* slopes) const;
   bool Iterate();
   // Leaves in `coefficients_` the polynomial of a reading's slope by each number, and then its own.
   void Expand(int reading);
@@ -111,7 +114,7 @@ class Collocator {
   absl::Span<const double> series_scales_;
   bool needs_columns_ = false;
   std::vector<double> scales_;
-  std::vector<double> state_, last_;  // S, column by column; and its last stage one pass ago.
+  std::vector<double> state_, last_;  // S, row by row; and its last stage one pass ago.
   std::vector<Lanes> stages_, increments_;
   std::vector<Lanes> centre_, moved_;
   // The slopes of the readings, in which those of f have been multiplied by the weights of the
@@ -153,13 +156,13 @@ bool Collocator::Begin(absl::Span<const double> series_scales) {
     std::ranges::copy(start.rates, std::ranges::copy(start.positions, phase.begin()).out);
     dynamics.StateOf(start.time, phase, absl::MakeSpan(y));
     for (int i = 0; i < size_; ++i) {
-      state_[j * size_ + i] =
+      state_[i * width_ + j] =
           (y[i] - dynamics_.initial_state()[i]) / (Variation::kShare * scales_[i]);
     }
     variations_[j].slopes.resize(motion_.cells.size());
   }
   // Any direction will do that has no symmetry.
-  for (int i = 0; i < size_; ++i) state_[(width_ - 1) * size_ + i] = std::cos(1 + 2 * i);
+  for (int i = 0; i < size_; ++i) state_[i * width_ + width_ - 1] = std::cos(1 + 2 * i);
   return dynamics_.one_pass();
 }
 
@@ -205,6 +208,7 @@ void Collocator::Linearise(size_t leg) {
       const Lanes weights = r < size_ ? tableau_.weights : Lanes::All(1);
       const double factor = (r < size_ ? h / scales_[r] : 1) * (1 / Variation::kShare);
       Lanes slope;
+#pragma GCC unroll 8
       for (int lane = 0; lane < kLanes; ++lane) {
         slope[lane] = (moved_[r][lane] - centre_[r][lane]) * (factor * weights[lane]);
       }
@@ -224,44 +228,49 @@ void Collocator::Linearise(size_t leg) {
   }
 }
 
+void Collocator::Chain(int reading, Lanes* slopes) const {
+  const int n = program_.coordinates;
+  for (int k = 0; k < n; ++k) {
+    const Lanes by_coordinate = by_state_[k * readings_ + reading];
+    const Lanes by_momentum = by_state_[(n + k) * readings_ + reading];
+    for (int j = 0; j < width_; ++j) {
+      Lanes sum = k == 0 ? by_number_[j * readings_ + reading] : slopes[j];
+      AddProduct(by_coordinate, stages_[k * width_ + j], sum);
+      AddProduct(by_momentum, stages_[(n + k) * width_ + j], sum);
+      slopes[j] = sum;
+    }
+  }
+}
+
+// The momenta use the coordinates of the same pass, which halves the number of passes.
 bool Collocator::Iterate() {
-  const int count = width_ * size_;
+  const int count = width_ * size_, n = program_.coordinates;
   for (int i = 0; i < count; ++i) stages_[i] = Lanes::All(last_[i] = state_[i]);
   for (int pass = 0; pass < kMostPasses; ++pass) {
-    for (int j = 0; j < width_; ++j) {
-      for (int i = 0; i < size_; ++i) {
-        Lanes sum = by_number_[j * readings_ + i];
-        for (int k = 0; k < size_; ++k) {
-          AddProduct(by_state_[k * readings_ + i], stages_[j * size_ + k], sum);
-        }
-        increments_[j * size_ + i] = sum;
-      }
+    for (const int first : {0, n}) {
+      for (int i = first; i < first + n; ++i) Chain(i, &increments_[i * width_]);
+      const int at = first * width_;
+      simd_.extend(tableau_.mu, &increments_[at], &state_[at], &stages_[at], n * width_);
     }
-    simd_.extend(tableau_.mu, increments_.data(), state_.data(), stages_.data(), count);
     work_ += static_cast<int64_t>(count) * (size_ + 2);
     bool converged = true;
-    for (int first = 0; first < count; first += size_) {
+    for (int j = 0; j < width_ && converged; ++j) {
       double change = 0, size = 0;
-      for (int i = first; i < first + size_; ++i) {
+      for (int i = j; i < count; i += width_) {
         const double value = stages_[i].back();
-        change += std::abs(value - std::exchange(last_[i], value));
+        change += std::abs(value - last_[i]);
         size += std::abs(value) + std::abs(state_[i]);
       }
-      converged = converged && change <= kConverged * size;
+      converged = change <= kConverged * size;
     }
     if (converged) return true;
+    for (int i = 0; i < count; ++i) last_[i] = stages_[i].back();
   }
   return false;
 }
 
 void Collocator::Expand(int reading) {
-  for (int j = 0; j + 1 < width_; ++j) {
-    Lanes sum = by_number_[j * readings_ + reading];
-    for (int k = 0; k < size_; ++k) {
-      AddProduct(by_state_[k * readings_ + reading], stages_[j * size_ + k], sum);
-    }
-    values_[j] = sum;
-  }
+  Chain(reading, values_.data());
   values_.back() = centre_[reading];
   simd_.transform(tableau_.to_legendre, values_.data(), coefficients_.data(), width_);
 }
@@ -278,15 +287,24 @@ bool Collocator::WriteSeries(size_t leg) {
     for (int j = 0; j + 1 < width_; ++j) {
       columns_[j].tail = std::max(columns_[j].tail, std::abs(coefficients_[j].back()) * inverse);
     }
-    for (size_t i = first; i < next_time_; ++i) {
-      const Lanes legendre = LegendreAt((times[i] - start) / h);
-      const size_t cell = i * series_ + s;
-      // The steps suit the state, and an output may be less smooth than that.
-      const double miss = Inner(coefficients_.back(), legendre) - motion_.cells[cell];
-      if (!(std::abs(miss) * inverse <= kLargestError)) return false;
+    for (size_t i = first; i < next_time_; i += kLanes) {
+      const size_t rows = std::min<size_t>(kLanes, next_time_ - i), cell = i * series_ + s;
+      Lanes places{};
+      for (size_t r = 0; r < rows; ++r) places[r] = (times[i + r] - start) * (2 / h) - 1;
+      simd_.transform(LegendreAt(places), coefficients_.data(), values_.data(), width_);
+      for (size_t r = 0; r < rows; ++r) {
+        // The steps suit the state, and an output may be less smooth than that.
+        const double miss = values_.back()[r] - motion_.cells[cell + r * series_];
+        if (!(std::abs(miss) * inverse <= kLargestError)) return false;
+      }
       for (int j = 0; j + 1 < width_; ++j) {
-        const double slope = variations_[j].slopes[cell] = Inner(coefficients_[j], legendre);
-        columns_[j].response = std::max(columns_[j].response, std::abs(slope) * inverse);
+        double* const slopes = &variations_[j].slopes[cell];
+        double largest = 0;
+        for (size_t r = 0; r < rows; ++r) {
+          slopes[r * series_] = values_[j][r];
+          largest = std::max(largest, std::abs(values_[j][r]));
+        }
+        columns_[j].response = std::max(columns_[j].response, largest * inverse);
       }
     }
   }
@@ -298,9 +316,7 @@ bool Collocator::Advance(size_t leg) {
   Linearise(leg);
   if (!Iterate() || !WriteSeries(leg)) return false;
   for (size_t i = 0; i < state_.size(); ++i) state_[i] += Total(increments_[i]);
-  for (const double entry : absl::MakeConstSpan(state_).last(size_)) {
-    growth_ = std::max(growth_, std::abs(entry));
-  }
+  for (int i = 1; i <= size_; ++i) growth_ = std::max(growth_, std::abs(state_[i * width_ - 1]));
   return true;
 }
 
@@ -317,8 +333,9 @@ void Collocator::Conclude() {
     Variation& variation = variations_[j];
     const Column& column = columns_[j];
     bool is_finite = true;
+    const double factor = kShare / variation.step;
     for (double& slope : variation.slopes) {
-      slope *= kShare / variation.step;
+      slope *= factor;
       is_finite &= std::isfinite(slope);
     }
     // What a parameter does to f may cancel, as a mass does, and leave only the errors of that.
