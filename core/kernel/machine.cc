@@ -40,8 +40,9 @@ void Machine::Broadcast(Block block, absl::Span<const double> values) {
 void Machine::Jitter(Lanes& lanes) {
   // Knuth's linear congruential generator, of which only the top bits are good.
   jitter_ = (jitter_ * 6364136223846793005U + 1442695040888963407U) | 1;
-  constexpr double kFactors[] = {1 - kEpsilon, 1 + kEpsilon, 1 - kEpsilon / 2, 1};
+  static constexpr double kFactors[] = {1 - kEpsilon, 1 + kEpsilon, 1 - kEpsilon / 2, 1};
   uint64_t bits = jitter_ >> 40;
+#pragma GCC unroll 8
   for (double& value : lanes) {
     value *= kFactors[bits % 4];
     bits /= 4;

@@ -148,9 +148,15 @@ void Dynamics::MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluat
   for (Lanes& component : state()) machine_.Jitter(component);
   for (size_t i = 0; i < spread.size(); ++i) {
     // Each component has its own pattern of signs, so that no sum of them cancels in every lane.
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-      state()[i][lane] += std::popcount((i + 1) & lane) % 2 == 0 ? spread[i] : -spread[i];
+    Lanes shifts{{spread[i]}};
+#pragma GCC unroll 8
+    for (unsigned lane = 1; lane < kLanes; ++lane) {
+      const unsigned bit = std::bit_floor(lane);
+      shifts[lane] = ((i + 1) & bit) == 0 ? shifts[lane - bit] : -shifts[lane - bit];
     }
+    Lanes& component = state()[i];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < kLanes; ++lane) component[lane] += shifts[lane];
   }
   std::ranges::copy(evaluate(), jittered_.begin());
   machine_.SetJitter(false);
@@ -158,11 +164,12 @@ void Dynamics::MeasureNoise(absl::FunctionRef<absl::Span<const Lanes>()> evaluat
   std::ranges::copy(kept_state_, state().begin());
   const absl::Span<const Lanes> plain = evaluate();
   for (size_t i = 0; i < noise.size(); ++i) {
-    noise[i] = 0;
+    double largest = 0;
     for (int lane = 0; lane < kLanes; ++lane) {
       const double difference = std::abs(jittered_[i][lane] - plain[i][lane]);
-      if (std::isfinite(difference)) noise[i] = std::max(noise[i], difference);
+      if (std::isfinite(difference)) largest = std::max(largest, difference);
     }
+    noise[i] = largest;
   }
 }
 
