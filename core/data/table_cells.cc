@@ -50,6 +50,15 @@ CellValue ReadCell(absl::string_view cell) {
   if (cell.empty() || cell.size() > kMaxNumberBytes) return {CellValue::Kind::kText};
 
   CellValue value{CellValue::Kind::kNumber};
+  // Most numbers can be read as they stand.
+  if (absl::ascii_isdigit(cell[0])) {
+    const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value.number);
+    if (error == std::errc() && end == cell.data() + cell.size()) {
+      if (absl::StrContains(cell, '.')) value.mark = '.';
+      if (negative) value.number = -value.number;
+      return value;
+    }
+  }
   char plain[kMaxNumberBytes];
   size_t size = 0;
   bool tiny = false;
