@@ -111,7 +111,7 @@ test("due times are read as people write them, and mistakes are named", async (t
 test("the guides' registrations are taken, from an operator alone", async (t) => {
   const { server, emmy } = await classroom(t);
   const olga = shellOf(server, "olga", "operator");
-  const commands = [...fs.readFileSync(`${root}/docs/courses.md`, "utf8").matchAll(/^ *(atwood platform add[^`]*)/gm)].map(([, command]) => command);
+  const commands = [...fs.readFileSync(`${root}/docs/platforms.md`, "utf8").matchAll(/^ *(atwood platform add[^`]*)/gm)].map(([, command]) => command);
   assert.equal(commands.length, 2);
   assert.match(emmy(commands[0], 1), /role of operator/);
   for (const command of commands) olga(command);
