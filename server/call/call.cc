@@ -130,6 +130,12 @@ Call::Call(Backend& backend, const Route& route, Transport& transport, std::stri
   backend.metrics.open_calls.With({route.method->name()}).Increment();
 }
 
+double Call::upload_bytes() const {
+  const Settings& settings = backend_.settings;
+  return std::min(LimitsOf(caller_, route_, settings).upload_bytes,
+                  settings.server_limits.upload_bytes);
+}
+
 absl::Status Call::Admit(absl::string_view authorization) {
   KeyFile* const keys = backend_.keys;
   ATWOOD_ASSIGN_OR_RETURN(caller_, call_internal::Identify(keys, authorization, route_.least_role));

@@ -72,6 +72,8 @@ class Call : public std::enable_shared_from_this<Call> {
   // For the driver. These are thread-safe.
   Backend& backend() const { return backend_; }
   const Caller& caller() const { return caller_; }
+  // The largest request that the caller's quota and the server's allow.
+  double upload_bytes() const;
   absl::Time received() const { return received_; }
   const google::protobuf::Message& request() const { return *request_; }
   const CallContext& context() const { return *context_; }

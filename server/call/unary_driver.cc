@@ -61,6 +61,8 @@ class BlockingDriver final : public UnaryDriver {
     if (const auto* field = request.GetDescriptor()->FindFieldByName("course")) {
       const std::string named = request.GetReflection()->GetString(request, field);
       ATWOOD_ASSIGN_OR_RETURN(course, CourseFor(call_.caller(), named));
+      ATWOOD_RETURN_IF_ERROR(
+          EnterCourse(*backend.database, call_.caller(), course, request.GetDescriptor()->name()));
     }
     const std::shared_ptr<const KeyRing> keys = backend.keys->Current();
     return handler_({.caller = call_.caller(),
@@ -70,7 +72,8 @@ class BlockingDriver final : public UnaryDriver {
                      .keys = *keys,
                      .call = call_.context(),
                      .compute = std::bind_front(&BlockingDriver::Compute, this),
-                     .grader_of = std::bind_front(&BlockingDriver::GraderOf, this)});
+                     .grader_of = std::bind_front(&BlockingDriver::GraderOf, this),
+                     .upload_bytes = call_.upload_bytes()});
   }
 
   // Only the first piece waits for room, so that work that has been begun is never refused.

@@ -1,12 +1,48 @@
 // Showing assignments, and giving extensions.
 
+#include <algorithm>
+
+#include "core/data/archives/limits.h"
 #include "server/course/calls.h"
 #include "server/course/faults.h"
 #include "server/course/records/assignments.h"
+#include "server/course/records/courses.h"
 #include "server/course/records/pages.h"
 #include "server/grading/grading_messages.h"
 
 namespace atwood::server {
+namespace {
+
+v1::Role RoleMessage(Role role) {
+  switch (role) {
+    case Role::kStudent:
+      return v1::ROLE_STUDENT;
+    case Role::kAssistant:
+      return v1::ROLE_ASSISTANT;
+    case Role::kInstructor:
+      return v1::ROLE_INSTRUCTOR;
+    case Role::kOperator:
+      return v1::ROLE_OPERATOR;
+  }
+  return v1::ROLE_UNSPECIFIED;
+}
+
+absl::Status DescribeCaller(Session& session, const CourseContext& context,
+                            v1::ListAssignmentsResponse& response) {
+  ATWOOD_ASSIGN_OR_RETURN(const CourseRecord course, ReadCourse(session, context.course));
+  response.set_archived(course.is_archived());
+  v1::Member& member = *response.mutable_caller();
+  member.set_subject(context.caller.subject);
+  member.set_role(RoleMessage(context.caller.role));
+  member.set_course_title(course.title);
+  member.set_upload_bytes(
+      static_cast<int64_t>(std::min<double>(context.upload_bytes, kMaxTableBytes)));
+  ATWOOD_ASSIGN_OR_RETURN(*member.mutable_name(),
+                          NameOfMember(session, context.course, context.caller.subject));
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<v1::ListAssignmentsResponse> ListAssignments(
     const v1::ListAssignmentsRequest& request, const CourseContext& context) {
@@ -23,6 +59,7 @@ absl::StatusOr<v1::ListAssignmentsResponse> ListAssignments(
     Response response;
     response.set_next_page_token(page.Cut(rows));
     response.set_course(context.course);
+    ATWOOD_RETURN_IF_ERROR(DescribeCaller(session, context, response));
     response.set_may_teach(context.teaches());
     for (const Row& row : rows) {
       ATWOOD_ASSIGN_OR_RETURN(const auto each, ReadPublished(session, context.course, row.text(0)));

@@ -1,9 +1,14 @@
 #include "server/course/course_context.h"
 
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "base/diagnostic.h"
 #include "server/auth/token.h"
+#include "server/course/records/courses.h"
 #include "server/log/logging.h"
 #include "server/quota/refusal.h"
 
@@ -23,6 +28,35 @@ absl::StatusOr<std::string> CourseFor(const Caller& caller, const std::string& c
                  absl::PermissionDeniedError(
                      caller.course.empty() ? "the token belongs to no course; ask for one that does"
                                            : "the token belongs to another course"));
+}
+
+absl::Status EnterCourse(Database& database, const Caller& caller, const std::string& course,
+                         absl::string_view method) {
+  const bool only_reads =
+      std::ranges::any_of(std::array{"List", "Get", "Export", "Preview"},
+                          [&](const char* verb) { return absl::StartsWith(method, verb); });
+  // A platform's user is noted by each launch, which an older token must not undo.
+  bool is_new_teacher =
+      caller.role == Role::kInstructor && !absl::StartsWith(caller.subject, kLtiPrefix);
+  if (only_reads && !is_new_teacher) return absl::OkStatus();
+  CourseRecord record;
+  ATWOOD_RETURN_IF_ERROR(database.Transact(Access::kRead, [&](Session& session) {
+    ATWOOD_ASSIGN_OR_RETURN(record, ReadCourse(session, course));
+    if (!is_new_teacher) return absl::OkStatus();
+    ATWOOD_ASSIGN_OR_RETURN(const bool known, HasTaught(session, course, caller.subject));
+    is_new_teacher = !known;
+    return absl::OkStatus();
+  }));
+  if (is_new_teacher) {
+    // A database that is full can still be read, and the next call tries again.
+    database
+        .Transact(Access::kWrite, [&](Session& session) { return NoteStaff(session, caller, ""); })
+        .IgnoreError();
+  }
+  if (only_reads || !record.is_archived()) return absl::OkStatus();
+  return ToStatus({.cause = "this course has been archived, so it can be read but not changed",
+                   .fix = "the server's operator can reopen it"},
+                  absl::StatusCode::kFailedPrecondition);
 }
 
 absl::Status CheckStudentName(const std::string& student) {

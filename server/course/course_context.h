@@ -39,11 +39,16 @@ struct CourseContext {
   // transaction.
   std::function<absl::Status(absl::FunctionRef<absl::Status()>)> compute;
   std::function<GraderOr(const v1::AssignmentSource&)> grader_of;
+  double upload_bytes = 0;  // The largest request that the caller's and the server's quotas allow.
 };
 
 // The course that a request's field names, or the token's own if it is empty. Only an operator may
 // name another.
 absl::StatusOr<std::string> CourseFor(const Caller& caller, const std::string& course);
+// Comes before the handler of each call about a course. It notes an instructor as one of the staff,
+// and refuses to change an archived course. Only methods that List, Get, Export or Preview do not.
+absl::Status EnterCourse(Database& database, const Caller& caller, const std::string& course,
+                         absl::string_view method);
 // For a field `student` that is required.
 absl::Status CheckStudentName(const std::string& student);
 

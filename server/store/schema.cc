@@ -66,6 +66,11 @@ ALTER TABLE assignments ADD COLUMN draw_secret KEY_TEXT NOT NULL DEFAULT '';
 ALTER TABLE answers ADD COLUMN choices BYTEA;
 ALTER TABLE outbox ADD COLUMN sent_submitted_at BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE parts ADD COLUMN attempts BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE courses (course KEY_TEXT PRIMARY KEY, archived_at BIGINT, title BYTEA NOT NULL);
+CREATE TABLE staff (
+  course KEY_TEXT NOT NULL, subject KEY_TEXT NOT NULL, teaches BIGINT NOT NULL, name BYTEA NOT NULL,
+  PRIMARY KEY (course, subject));
+CREATE INDEX staff_by_subject ON staff (subject);
 CREATE TABLE figures (
   course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, number BIGINT NOT NULL,
   name KEY_TEXT NOT NULL, content BYTEA NOT NULL,
