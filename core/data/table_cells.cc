@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
 namespace atwood::data_internal {
@@ -25,6 +26,24 @@ CellValue NotDigits(absl::string_view word) {
   };
   if (word.size() < 2 || std::ranges::none_of(kNotNumbers, is)) return {CellValue::Kind::kText};
   return {CellValue::Kind::kNumber, kNan};
+}
+
+// `cell` has no sign.
+CellValue ReadClock(absl::string_view cell, bool negative) {
+  constexpr CellValue kText{CellValue::Kind::kText};
+  if (cell.find_first_not_of("0123456789:.,") != cell.npos || std::ranges::count(cell, ':') > 2) {
+    return kText;
+  }
+  CellValue time{.kind = CellValue::Kind::kNumber, .colons = -1};
+  for (const absl::string_view part : absl::StrSplit(cell, ':')) {
+    const CellValue field = ReadCell(part);
+    if (field.kind != CellValue::Kind::kNumber || time.mark != 0) return kText;
+    if (++time.colons > 0 && field.number >= 60) return kText;
+    time.number = 60 * time.number + field.number;
+    time.mark = field.mark;
+  }
+  if (negative) time.number = -time.number;
+  return time;
 }
 
 }  // namespace
@@ -79,7 +98,7 @@ CellValue ReadCell(absl::string_view cell) {
       tiny = true;
       i += kMinus.size() - 1;
     } else if (!absl::ascii_isdigit(c)) {
-      return NotDigits(cell);
+      return c == ':' ? ReadClock(cell, negative) : NotDigits(cell);
     }
     plain[size++] = c;
   }

@@ -24,6 +24,7 @@ struct CellValue {
   double number = 0;  // NaN for any spelling of NaN or infinity, and for a spreadsheet's error.
   char mark = 0;      // The decimal point or comma, if there is one.
   bool may_be_thousands = false;  // It is like 1,234.
+  int colons = 0;  // 1 for a time like 1:02.5 and 2 for 0:01:02.5. The number is then in seconds.
 };
 
 // Reads a cell as a number. It takes either decimal mark, Fortran's 1.0D+00 and a typeset minus.

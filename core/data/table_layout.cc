@@ -25,11 +25,17 @@ constexpr int kLinesForWidth = 64;
 
 bool IsNumber(absl::string_view cell) { return ReadCell(cell).kind == CellValue::Kind::kNumber; }
 
+bool IsUnit(const std::string& cell) {
+  if (cell.size() > kMaxHeadingBytes || IsNumber(cell)) return false;
+  const std::string unit = UnitIn(cell);
+  return !unit.empty() && ReadColumnUnit(unit).ok();
+}
+
 // Whether `heads` are all units, as on the line under a header.
 bool AreUnits(absl::Span<const ColumnHead> heads) {
   return std::ranges::all_of(heads, [](const ColumnHead& head) {
     return head.heading.size() <= kMaxHeadingBytes &&
-           (UnitIn(head.heading).empty() || ReadTypedUnit(UnitIn(head.heading)).ok());
+           (UnitIn(head.heading).empty() || ReadColumnUnit(UnitIn(head.heading)).ok());
   });
 }
 
@@ -66,7 +72,7 @@ class LayoutFinder {
     int likeness = -1;         // 0 if it may as well be a title.
     size_t at = 0, first = 0;  // Its index among the lines, and that of the first line of data.
     std::vector<ColumnHead> heads;
-    absl::Status misfit;  // Set if it does not have the width of the rows.
+    absl::Status misfit;  // Set if it does not have the width of the rows, or its units clash.
   };
 
   int needed() const {
@@ -146,7 +152,8 @@ class LayoutFinder {
             : sample_.separator == ',' ? "name every column, and write decimals with a point"
                                        : "name every column, and part them as in the rows");
       } else {
-        Describe(heads, at + 1 < first ? &lines_[at + 1] : nullptr, data);
+        Describe(heads, data);
+        header.misfit = NoteUnitsBelow(heads, at, first);
         if (at > 0 && sample_.separator != kBlanks) NoteLineAbove(heads, lines_[at - 1]);
         if (Tells(heads)) {
           header_ = std::move(header);
@@ -203,8 +210,7 @@ class LayoutFinder {
     return layout;
   }
 
-  void Describe(std::vector<ColumnHead>& heads, const SampleLine* second,
-                const std::vector<const SampleLine*>& data) const {
+  void Describe(std::vector<ColumnHead>& heads, const std::vector<const SampleLine*>& data) const {
     for (int k = 0; k < heads.size(); ++k) {
       heads[k].has_data = std::ranges::any_of(data, [k](const SampleLine* line) {
         return k < line->cells.size() && !line->cells[k].empty();
@@ -213,16 +219,47 @@ class LayoutFinder {
     const std::vector<absl::string_view> index = CellsDown(data, 0);
     heads[0].is_index_of_times = IsIndexHeading(heads[0].heading) && CouldBeTimes(index) &&
                                  !std::ranges::all_of(index, IsWholeNumber);
-    if (second == nullptr) return;
-    auto ways = SplitHeader(second->text, sample_.separator);
+  }
+
+  // The cells of a line that lies under `count` headings.
+  std::vector<std::string> CellsUnder(size_t count, const SampleLine& line) const {
+    auto ways = SplitHeader(line.text, sample_.separator);
     // Units in brackets would be regrouped into one.
-    ways.emplace_back(second->cells.begin() + (second->cells[0] == "#" ? 1 : 0),
-                      second->cells.end());
-    const auto fitting = std::ranges::find(ways, heads.size(), &std::vector<std::string>::size);
-    const std::vector<std::string>& units = fitting != ways.end() ? *fitting : ways.front();
-    for (size_t k = 0; k < std::min(heads.size(), units.size()); ++k) {
-      heads[k].second_line = units[k];
+    ways.emplace_back(line.cells.begin() + (line.cells[0] == "#" ? 1 : 0), line.cells.end());
+    const auto fitting = std::ranges::find(ways, count, &std::vector<std::string>::size);
+    std::vector<std::string> cells = std::move(fitting != ways.end() ? *fitting : ways.front());
+    cells.resize(count);
+    return cells;
+  }
+
+  // Any line between the header and the data may hold the units. Logger Pro puts short names first,
+  // and those may read as units too, so of two lines with as many the later is taken.
+  absl::Status NoteUnitsBelow(std::vector<ColumnHead>& heads, size_t at, size_t first) const {
+    std::vector<std::vector<std::string>> below;
+    below.reserve(first - at);
+    size_t best = 0;
+    ptrdiff_t most = 1;
+    for (size_t i = at + 1; i < first; ++i) {
+      below.push_back(CellsUnder(heads.size(), lines_[i]));
+      const ptrdiff_t units = std::ranges::count_if(below.back(), IsUnit);
+      if (units < most) continue;
+      most = units;
+      best = below.size() - 1;
     }
+    if (below.empty()) return absl::OkStatus();
+    for (size_t k = 0; k < heads.size(); ++k) heads[k].second_line = below[best][k];
+    // Another line of nothing but units fills the gaps, and must agree with the rest.
+    const auto is_other = [](const std::string& cell) { return !cell.empty() && !IsUnit(cell); };
+    for (size_t i = 0; i < below.size(); ++i) {
+      if (i == best || std::ranges::any_of(below[i], is_other)) continue;
+      for (int k = 0; k < heads.size(); ++k) {
+        if (heads[k].second_line.empty()) heads[k].second_line = below[i][k];
+        const absl::Status status =
+            CheckUnitsAgree(k, UnitIn(heads[k].second_line), UnitIn(below[i][k]));
+        if (!status.ok()) return At(lines_[at + 1 + i], status);
+      }
+    }
+    return absl::OkStatus();
   }
 
   // A first row may have a time and nothing else.
@@ -233,8 +270,9 @@ class LayoutFinder {
         return k < line.cells.size() && IsNumber(line.cells[k]);
       };
       // Or a measurement with a bad time, which must not be lost unseen.
+      const bool has_no_time = time >= line.cells.size() || line.cells[time].empty();
       return has_number(time) ||
-             (hints_.partial != nullptr && has_number(series.front().value.index));
+             ((hints_.partial != nullptr || has_no_time) && has_number(series.front().value.index));
     };
     while (first > header + 1 && is_row(lines_[first - 1])) --first;
     return first;

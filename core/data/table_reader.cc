@@ -95,7 +95,23 @@ class RowReader {
 
   int rows() const { return rows_; }
   char mark() const { return comma_.empty() ? '.' : ','; }
-  absl::string_view footer() const { return footer_; }
+
+  // On how the times were read, and on the rows that were left out.
+  void AddNotes(std::vector<std::string>& notes) const {
+    if (!clock_.empty())
+      notes.push_back(absl::StrCat("Times with colons were read as ", clock_, "."));
+    if (untimed_ > 0) {
+      notes.push_back(absl::StrCat(
+          untimed_,
+          untimed_ == 1 ? " row has a value but no time, and was left out: line "
+                        : " rows have values but no time, and were left out, the first on line ",
+          PlaceIn(text_, first_untimed_).line, "."));
+    }
+    if (!footer_.empty()) {
+      notes.push_back(absl::StrCat("What follows from line ", PlaceIn(text_, footer_).line,
+                                   " on was left out."));
+    }
+  }
 
  private:
   // `where` is a piece of the text.
@@ -166,14 +182,41 @@ class RowReader {
                  "keep units and remarks in the header, and put nothing between thousands");
   }
 
+  // A time with colons is in seconds whatever the heading says, but 1:30 under `h` is 90 minutes.
+  double SecondsOf(const CellValue& cell, const FoundColumn& column) {
+    if (cell.colons == 0) return cell.number * column.factor;
+    const bool lacks_seconds = cell.colons == 1 && column.factor == 3600;
+    clock_ = lacks_seconds      ? "hours and minutes"
+             : cell.colons == 1 ? "minutes and seconds"
+                                : "hours, minutes and seconds";
+    return lacks_seconds ? 60 * cell.number : cell.number;
+  }
+
+  // Counts this row, which has no time, if it has a value.
+  void NoteUntimed(const TimeColumn& times) {
+    if (!footer_.empty()) return;
+    for (const int k : times.wanted) {
+      const int index = layout_.series[k].value.index;
+      if (index >= count_) return;
+      const CellValue cell = data_internal::ReadCell(cells_[index]);
+      if (cell.kind != Kind::kNumber || std::isnan(cell.number)) continue;
+      if (untimed_++ == 0) first_untimed_ = cells_[index];
+      return;
+    }
+  }
+
   absl::Status TakeRow() {
     bool timed = false;
     for (TimeColumn& times : time_columns_) {
-      if (times.column.index >= count_) break;
+      if (times.column.index >= count_) {
+        NoteUntimed(times);
+        break;
+      }
       const CellValue cell = ValueAt(times.column.index);
+      if (cell.kind == Kind::kEmpty || std::isnan(cell.number)) NoteUntimed(times);
       if (cell.kind == Kind::kText && footer_.empty()) footer_ = cells_[times.column.index];
       if (cell.kind != Kind::kNumber) continue;
-      const double time = cell.number * times.column.factor;
+      const double time = SecondsOf(cell, times.column);
       if (!std::isfinite(time)) {
         times.lost = true;
         continue;
@@ -194,7 +237,7 @@ class RowReader {
       const FoundColumn& column = layout_.series[k].value;
       if (column.index >= count_) break;
       const CellValue cell = ValueAt(column.index);
-      if (cell.kind == Kind::kText) return NotANumber(cells_[column.index]);
+      if (cell.kind == Kind::kText || cell.colons > 0) return NotANumber(cells_[column.index]);
       if (cell.kind == Kind::kEmpty) continue;
       const double value = cell.number * column.factor;
       take_({layout_.series[k].wanted, times.latest, std::isfinite(value) ? value : std::nan(""),
@@ -209,7 +252,7 @@ class RowReader {
     const CellValue cell = ValueAt(series.sigma->column.index);
     const double sigma = cell.number * series.sigma->column.factor *
                          (series.sigma->is_relative ? std::abs(value) : 1);
-    if (cell.kind != Kind::kNumber || !std::isfinite(sigma)) return std::nullopt;
+    if (cell.kind != Kind::kNumber || cell.colons > 0 || !std::isfinite(sigma)) return std::nullopt;
     return sigma;
   }
 
@@ -223,6 +266,9 @@ class RowReader {
   absl::string_view point_, comma_;  // The first cell with each.
   bool commas_may_be_thousands_ = true;
   absl::string_view footer_;
+  absl::string_view clock_;          // What the fields of a time with colons are, if there is one.
+  int untimed_ = 0;                  // Rows with a value but no time.
+  absl::string_view first_untimed_;  // A cell of the first.
 };
 
 std::string ColumnNote(const std::string& label, const FoundColumn& column, bool across) {
@@ -296,10 +342,7 @@ absl::StatusOr<TableReport> ReadTableText(const TableText& table,
   DescribeColumns(layout, wanted, report);
   notes.push_back(absl::StrCat(reader.rows(), reader.rows() == 1 ? " time was" : " times were",
                                " read, from line ", layout.first_line, " on."));
-  if (!reader.footer().empty()) {
-    notes.push_back(absl::StrCat("What follows from line ",
-                                 PlaceIn(table.text, reader.footer()).line, " on was left out."));
-  }
+  reader.AddNotes(notes);
   return report;
 }
 

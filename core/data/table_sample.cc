@@ -26,7 +26,10 @@ SampleLine SplitLine(int number, absl::string_view text, char separator) {
   SampleLine line{number, text};
   for (CellCursor cursor(text.substr(0, kMaxLineBytes), separator);
        !cursor.ended_row() && line.cells.size() < kMaxTableColumns;) {
-    const CellValue::Kind kind = ReadCell(line.cells.emplace_back(cursor.Take())).kind;
+    const CellValue cell = ReadCell(line.cells.emplace_back(cursor.Take()));
+    // A time of day after a word, as in "Started 10:15 5 Hz", is part of a title.
+    const bool is_title = cell.colons > 0 && line.words > 0;
+    const CellValue::Kind kind = is_title ? CellValue::Kind::kText : cell.kind;
     line.numbers += kind == CellValue::Kind::kNumber ? 1 : 0;
     line.words += kind == CellValue::Kind::kText ? 1 : 0;
   }

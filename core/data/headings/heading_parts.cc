@@ -159,6 +159,16 @@ void TakeBrackets(std::string& text, HeadingParts& parts) {
   }
 }
 
+// Removes a last bracket such as "(mm:ss.00)", since the cells show as much.
+void DropClockFormat(std::string& text) {
+  std::string rest = text;
+  const std::string format = absl::AsciiStrToLower(TakeBracket(rest).value_or(""));
+  if (absl::StrContains(format, ":s") &&
+      format.find_first_not_of("()[]hminsecf0:.,") == std::string::npos) {
+    text = std::move(rest);
+  }
+}
+
 // Capstone puts the name of the run, which may be any words, after the unit: "Angle (rad) Auto".
 void TakeRunAfterUnit(std::string& text, std::string& run) {
   const size_t end = text.rfind(") ");
@@ -166,7 +176,7 @@ void TakeRunAfterUnit(std::string& text, std::string& run) {
   std::string title = text.substr(0, end + 1);
   const std::string unit = UnitIn(TakeBracket(title).value_or(""));
   const std::string rest = Trimmed(text.substr(end + 1));
-  if (title.empty() || unit.empty() || !ReadTypedUnit(unit).ok() || SpeaksOfDerived(rest) ||
+  if (title.empty() || unit.empty() || !ReadColumnUnit(unit).ok() || SpeaksOfDerived(rest) ||
       rest.empty() || !absl::ascii_isalnum(rest[0])) {
     return;
   }
@@ -293,6 +303,7 @@ HeadingParts TakeApart(absl::string_view heading) {
     text = text.substr(1, text.size() - 2);
   }
   if (absl::EndsWith(text, ":")) text.pop_back();
+  DropClockFormat(text);
   if (const size_t colon = text.rfind(':'); colon != std::string::npos) {
     parts.run = Trimmed(text.substr(0, colon));
     text = Trimmed(text.substr(colon + 1));

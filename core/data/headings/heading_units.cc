@@ -29,7 +29,7 @@ std::optional<ColumnQuantity> QuantityInUnit(const std::string& title, std::stri
                                  : key.ends_with('\'') ? absl::string_view()
                                                        : UsualUnit(name);
   if (text.empty()) return std::nullopt;
-  absl::StatusOr<TypedUnit> unit = ReadTypedUnit(text);
+  absl::StatusOr<TypedUnit> unit = ReadColumnUnit(text);
   if (!unit.ok()) return std::nullopt;
   return ColumnQuantity{title, number, unit_text, *std::move(unit), !UsualUnit(name).empty()};
 }

@@ -201,7 +201,7 @@ class PresentFinder {
     // Of one quantity in two units, the first in a known unit is enough.
     std::vector<ValueColumn> values = values_;
     std::ranges::stable_partition(values, [](const ValueColumn& each) {
-      return each.column.unit.empty() || ReadTypedUnit(each.column.unit).ok();
+      return each.column.unit.empty() || ReadColumnUnit(each.column.unit).ok();
     });
     for (const auto& [k, column] : values) {
       if (std::ranges::count(present, k) > 0) continue;
@@ -231,11 +231,11 @@ class PresentFinder {
                                                  const WantedColumn& wanted) {
     const std::string key = NameKey(wanted.name);
     for (const HeadingParts::Reading& reading : parts.readings) {
-      if (reading.is_guess && !reading.unit.empty() && !ReadTypedUnit(reading.unit).ok()) continue;
+      if (reading.is_guess && !reading.unit.empty() && !ReadColumnUnit(reading.unit).ok()) continue;
       if (reading.name == key) return &reading;
       const auto is_same = [&](const HeadingParts::Reading& other) {
         return absl::EqualsIgnoreCase(other.title, reading.title) &&
-               (!other.is_guess || other.unit.empty() || ReadTypedUnit(other.unit).ok());
+               (!other.is_guess || other.unit.empty() || ReadColumnUnit(other.unit).ok());
       };
       if (!reading.title.empty() && std::ranges::any_of(value.readings, is_same)) return &reading;
     }
@@ -287,14 +287,14 @@ class PresentFinder {
     const WantedColumn& wanted = wanted_[series.wanted];
     if (const std::string& below = heads_[index].second_line;
         unit_text.empty() && below.size() <= kMaxHeadingBytes && !UnitIn(below).empty() &&
-        ReadTypedUnit(UnitIn(below)).ok()) {
+        ReadColumnUnit(UnitIn(below)).ok()) {
       unit_text = UnitIn(below);
     }
     FoundSigma sigma{{index, series.value.factor, unit_text}, unit_text == "%", is_doubtful};
     if (!unit_text.empty()) {
-      const absl::StatusOr<TypedUnit> unit = ReadTypedUnit(unit_text, wanted.dimension);
+      const absl::StatusOr<TypedUnit> unit = ReadColumnUnit(unit_text, wanted.dimension);
       std::optional<Dimension> dimension = wanted.dimension;
-      if (const auto own = ReadTypedUnit(series.value.unit_text, dimension);
+      if (const auto own = ReadColumnUnit(series.value.unit_text, dimension);
           !series.value.unit_text.empty() && own.ok()) {
         dimension = own->unit.dimension;
       }

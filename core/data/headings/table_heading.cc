@@ -1,6 +1,7 @@
 #include "core/data/headings/table_heading.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <optional>
 #include <tuple>
@@ -97,8 +98,13 @@ class Matcher {
     KeepOnlyCompleteRun();
     for (size_t k = 0; k < wanted_.size(); ++k) {
       const std::string& below = heads_[candidates_[k].front().index].second_line;
-      const auto unit = ReadTypedUnit(UnitIn(below), wanted_[k].dimension);
+      const auto unit = ReadColumnUnit(UnitIn(below), wanted_[k].dimension);
       if (unit.ok() && unit->unit.dimension == wanted_[k].dimension) has_units_line_ = true;
+      // A line of names or remarks would have one for the time too.
+      if (!heads_[candidates_.back().front().index].second_line.empty()) continue;
+      if (unit.ok() ? !UnitIn(below).empty() : ResemblesUnitName(UnitIn(below))) {
+        has_units_line_ = true;
+      }
     }
 
     std::vector<FoundSeries> found;
@@ -129,7 +135,7 @@ class Matcher {
     // `T (J)` is no time, and `x_cm` may be no length.
     if (doubt > 0 && !reading.unit.empty()) {
       const std::optional<Dimension>& dimension = wanted_[k].dimension;
-      const auto unit = ReadTypedUnit(reading.unit, dimension);
+      const auto unit = ReadColumnUnit(reading.unit, dimension);
       if (!unit.ok() || (dimension && unit->unit.dimension != *dimension)) return false;
       // "Gyroscope x (rad/s)" is not the output x, whatever its dimension.
       WantedColumn like = wanted_[k];
@@ -260,11 +266,13 @@ class Matcher {
 
   absl::StatusOr<FoundColumn> Found(const Candidate& candidate, const WantedColumn& wanted) const {
     FoundColumn column{.index = candidate.index, .unit_text = candidate.unit};
-    if (column.unit_text.empty() && has_units_line_ && !candidate.unit_is_chosen) {
-      column.unit_text = UnitIn(heads_[candidate.index].second_line);
+    if (has_units_line_ && !candidate.unit_is_chosen) {
+      const std::string below = UnitIn(heads_[candidate.index].second_line);
+      if (column.unit_text.empty()) column.unit_text = below;
+      ATWOOD_RETURN_IF_ERROR(CheckUnitsAgree(candidate.index, column.unit_text, below));
     }
     if (column.unit_text.empty()) return column;
-    const absl::StatusOr<TypedUnit> unit = ReadTypedUnit(column.unit_text, wanted.dimension);
+    const absl::StatusOr<TypedUnit> unit = ReadColumnUnit(column.unit_text, wanted.dimension);
     if (!unit.ok()) {
       return BadInput({},
                       absl::StrCat(Quoted(column.unit_text),
@@ -307,6 +315,19 @@ class Matcher {
 
 int CountNamed(absl::Span<const ColumnHead> heads, absl::Span<const WantedColumn> wanted) {
   return Matcher(heads, wanted).named();
+}
+
+absl::Status CheckUnitsAgree(int index, absl::string_view first, absl::string_view second) {
+  if (first.empty() || second.empty()) return absl::OkStatus();
+  const absl::StatusOr<TypedUnit> a = ReadColumnUnit(first), b = ReadColumnUnit(second);
+  if (!a.ok() || !b.ok() || a->unit.dimension != b->unit.dimension ||
+      std::abs(a->unit.factor / b->unit.factor - 1) < 1e-12) {
+    return absl::OkStatus();
+  }
+  return BadInput({},
+                  absl::StrCat("column ", index + 1, " has two units, ", Quoted(first), " and ",
+                               Quoted(second)),
+                  "keep only the one that its numbers are in");
 }
 
 std::vector<std::string> HeadingsOf(absl::Span<const ColumnHead> heads) {

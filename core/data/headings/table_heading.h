@@ -37,7 +37,7 @@ struct FoundSeries {
 // One column's heading, and what lies under it.
 struct ColumnHead {
   std::string heading;
-  std::string second_line;  // Which may hold the unit.
+  std::string second_line;  // Of the lines down to the data, that most like units.
   bool has_data = true;
   bool is_index_of_times = false;  // It has no name, and holds the times unless another does.
   std::string line_above;  // The last cell with words, up to this column. It may name a run.
@@ -45,6 +45,9 @@ struct ColumnHead {
 
 // How many of `wanted` and the time are named by `heads`.
 int CountNamed(absl::Span<const ColumnHead> heads, absl::Span<const WantedColumn> wanted);
+
+// Refuses two units over column `index` that are of one dimension but differ, as `m` and `cm` do.
+absl::Status CheckUnitsAgree(int index, absl::string_view first, absl::string_view second);
 
 // The heading of each column, or nothing where it has none or only a number.
 std::vector<std::string> HeadingsOf(absl::Span<const ColumnHead> heads);

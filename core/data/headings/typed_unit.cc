@@ -1,12 +1,15 @@
 #include "core/data/headings/typed_unit.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "core/data/headings/typed_text.h"
 #include "core/formula/units/unit_reader.h"
 
@@ -37,6 +40,39 @@ bool LooksLikeQuantity(const std::string& text, const Dimension& dimension,
          (text == "mg" && expected == Dimension{{1, 1, -2}});
 }
 
+// Removes a power of ten from the start of `text`, and returns its exponent.
+std::optional<int> TakePowerOfTen(absl::string_view& text) {
+  constexpr absl::string_view kRaised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  constexpr int kMaxExponent = 30;
+  const auto take = [&](std::initializer_list<absl::string_view> marks) {
+    return std::ranges::any_of(marks,
+                               [&](absl::string_view m) { return absl::ConsumePrefix(&text, m); });
+  };
+  const auto skip_times = [&] {
+    text = absl::StripLeadingAsciiWhitespace(text);
+    take({"×", "·", "*", "x", "\\times", "\\,"});
+    text = absl::StripLeadingAsciiWhitespace(text);
+  };
+  skip_times();
+  const bool is_raised = !take({"10^", "10**", "1e", "1E"});
+  if (is_raised && !take({"10"})) return std::nullopt;
+  const bool has_bracket = !is_raised && take({"(", "{"});
+  std::string digits = (is_raised ? take({"⁻"}) : take({"-", "−", "–"})) ? "-" : "";
+  if (digits.empty()) take({"+"});
+  for (size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+    for (char digit = '0'; digit <= '9'; ++digit) {
+      if (take({is_raised ? kRaised[digit - '0'] : absl::string_view(&digit, 1)})) digits += digit;
+    }
+  }
+  int exponent = 0;
+  if (!absl::SimpleAtoi(digits, &exponent) || exponent < -kMaxExponent || exponent > kMaxExponent ||
+      (has_bracket && !take({")", "}"})) || absl::StartsWith(text, ".")) {
+    return std::nullopt;
+  }
+  skip_times();
+  return exponent;
+}
+
 }  // namespace
 
 absl::StatusOr<TypedUnit> ReadTypedUnit(absl::string_view text,
@@ -52,6 +88,16 @@ absl::StatusOr<TypedUnit> ReadTypedUnit(absl::string_view text,
   }
   std::string latex = Latex(spelt.text);
   return TypedUnit{std::move(spelt), std::move(latex)};
+}
+
+absl::StatusOr<TypedUnit> ReadColumnUnit(absl::string_view text,
+                                         const std::optional<Dimension>& expected) {
+  absl::string_view rest = text;
+  const std::optional<int> exponent = TakePowerOfTen(rest);
+  if (!exponent || rest.empty()) return ReadTypedUnit(text, expected);
+  ATWOOD_ASSIGN_OR_RETURN(TypedUnit unit, ReadTypedUnit(rest, expected));
+  unit.unit.factor *= std::pow(10.0L, *exponent);
+  return unit;
 }
 
 }  // namespace atwood

@@ -23,6 +23,11 @@ struct TypedUnit : SpeltUnit {
 absl::StatusOr<TypedUnit> ReadTypedUnit(absl::string_view text,
                                         const std::optional<Dimension>& expected = std::nullopt);
 
+// The same for the unit of a column, which may begin with a power of ten: "10^-2 m", "×10⁻² m" or
+// "1e-2 m". Only the factor has that power.
+absl::StatusOr<TypedUnit> ReadColumnUnit(absl::string_view text,
+                                         const std::optional<Dimension>& expected = std::nullopt);
+
 }  // namespace atwood
 
 #endif  // ATWOOD_CORE_DATA_HEADINGS_TYPED_UNIT_H_

@@ -28,6 +28,7 @@ outputs: {x: l*sin(theta)}
 initial: {theta: 0.3}
 )";
 constexpr char kRows[] = "t,x\n0,0.5\n0.1,0.4\n0.2,0.3\n0.3,0.1\n";
+constexpr char kOtherRows[] = "t,x\n0,0.6\n0.1,0.5\n0.2,0.3\n0.3,0.1\n";
 constexpr double kDegree = std::numbers::pi / 180;
 
 absl::StatusOr<FitProblem> Make(const FitOptions& options, const char* model = kPendulum) {
@@ -42,7 +43,7 @@ std::string FaultOf(const FitOptions& options, const char* model = kPendulum) {
 
 TEST(FitProblem, SharesParametersAndGivesEachTableItsOwnStart) {
   const auto problem =
-      Make({.free = {"θ", "g", "theta_dot"}, .tables = {{"a", kRows}, {"b", kRows}}});
+      Make({.free = {"θ", "g", "theta_dot"}, .tables = {{"a", kRows}, {"b", kOtherRows}}});
   ASSERT_TRUE(problem.ok()) << problem.status();
   ASSERT_EQ(problem->unknowns.size(), 5);
   EXPECT_EQ(problem->unknowns[1].table, 1);
@@ -137,6 +138,30 @@ TEST(FitProblem, ReadsAnglesInRadiansAndUnwrapped) {
                    AngleError("Angle (°)", whirl, about_zero), AngleError("θ", whirl, from_zero),
                    AngleError("θ", mid_swing, from_zero)}),
       Each(testing::Lt(1e-12)));
+}
+
+TEST(FitProblem, RefusesMeasurementsThatAreGivenTwice) {
+  const auto table = [](const char* header, double scale, double start, int copies = 1) {
+    std::string text = header;
+    for (int i = 0; i < 20 * copies; ++i) {
+      const int row = i / copies;
+      absl::StrAppendFormat(&text, "\n%.12g,%.12g", start + 0.1 * row, scale * std::cos(row));
+    }
+    return text;
+  };
+  const std::string metres = table("t,x", 1, 0);
+  const auto with = [&](const std::string& other, const TableSelection& second = {},
+                        const TableSelection& first = {}) {
+    return FaultOf({.free = {"g"}, .tables = {{"a", metres, first}, {"b", other, second}}});
+  };
+  const auto is_refused = HasSubstr("table 2 (`b`) repeats measurements of table 1 (`a`)");
+  EXPECT_THAT(with(metres), is_refused);
+  EXPECT_THAT(with(table("t,x (cm)", 100, 0)), is_refused);
+  EXPECT_THAT(with(table("t,x", 1, 0.25)), is_refused);
+  EXPECT_THAT(with(metres, {.from_time = 0.5, .zero_time = 0.5}, {.to_time = 1.2}), is_refused);
+  EXPECT_EQ(with(metres, {.from_time = 1, .zero_time = 1}, {.to_time = 1}), "");
+  EXPECT_EQ(with(table("t,x", 1.001, 0)), "");
+  EXPECT_THAT(with(table("t,x", 2, 0, 2)), HasSubstr("has each of its rows twice"));
 }
 
 }  // namespace

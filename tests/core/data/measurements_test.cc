@@ -258,5 +258,39 @@ TEST(Measurements, LeaveOutARateThatWasWorkedOutFromThePositions) {
   }
 }
 
+TEST(Measurements, FindTheUnitsOnAnyLineAboveTheData) {
+  for (const std::string header :
+       {"Vernier Format 2\nfall.cmbl 1/4/2027 10:00:00 .\nLatest\nTime\tPosition\nt\ty\nms\tcm\n\n",
+        "Time\tPosition\nt\ts\nms\tcm\n", "Time\tPosition\nT\th\nms\tcm\n",
+        "t\tx\nms\tcm\nclock\tsonar\n", "t\tx\n# first try\n(ms)\t(cm)\n", "t\tx\nms\t\n\tcm\n",
+        "t / 10^-3 s\tx / 10^-2 m\n", "t (1e-3 s)\tx (×10⁻² m)\n", "t\tx\nms\t10^{-2} m\n"}) {
+    const MeasuredSeries series = First(Read(header + "0\t150\n500\t25\n"));
+    EXPECT_THAT(series.times, ElementsAre(0, DoubleEq(0.5))) << header;
+    EXPECT_THAT(series.values, ElementsAre(DoubleEq(1.5), DoubleEq(0.25))) << header;
+  }
+  EXPECT_THAT(First(ReadSwing("t,x\n,cm\n0,100\n1,200\n")).values, ElementsAre(1, 2));
+  EXPECT_THAT(Read("t,x\n,pixels\n0,1\n1,2\n").fault, HasSubstr("not a known unit"));
+  EXPECT_THAT(Read("t,x\ns,m\ns,cm\n0,1\n1,2\n").fault, HasSubstr("column 2 has two units"));
+  EXPECT_THAT(Read("t,x (m)\ns,cm\n0,1\n1,2\n").fault, HasSubstr("column 2 has two units"));
+}
+
+TEST(Measurements, ReadTimesWithColons) {
+  for (const char* text :
+       {"time,x\n0:00.5,1\n1:02.25,2\n", "Time (h:mm:ss);x\n00:00:00,5;1\n00:01:02,25;2\n",
+        "Started 10:15 at 5 Hz\nt (min) x\n0:00.5 1\n1:02.25 2\n"}) {
+    EXPECT_THAT(First(Read(text)).times, ElementsAre(0.5, 62.25)) << text;
+  }
+  EXPECT_THAT(First(Read("t (h),x\n0:00,1\n1:30,2\n")).times, ElementsAre(0, 5400));
+  EXPECT_THAT(Read("t,x\n0:00,1\n0:75,2\n1:00,3\n").fault, HasSubstr("`0:75` is not a number"));
+  EXPECT_THAT(Read("t,x\n0,1\n1,0:30\n").fault, HasSubstr("`0:30` is not a number"));
+}
+
+TEST(Measurements, TellOfRowsWithNoTime) {
+  EXPECT_THAT(Read("t,x\n,1\n1,2\nNaN,3\n,\n3,4\n").notes,
+              Contains("2 rows have values but no time, and were left out, the first on line 2."));
+  EXPECT_THAT(Read("x,t\n1,0\n2\n3,2\n").notes,
+              Contains("1 row has a value but no time, and was left out: line 3."));
+}
+
 }  // namespace
 }  // namespace atwood

@@ -344,5 +344,11 @@ TEST(TableReader, SaysHowTheFileWasRead) {
           "2 times were read, from line 3 on."));
 }
 
+TEST(TableReader, ReadsUnitsUnderShortNamesAndTimesWithColons) {
+  EXPECT_EQ(Entries("Latest\nTime\tr\ttheta\nt\tR\tA\nms\tcm\trad\n\n0\t100\t2\n500\t125\t-3\n"),
+            kRead);
+  EXPECT_EQ(Entries("t,r / 10^-2 m,theta\n0:00.0,100,2\n0:00.5,125,-3\n"), kRead);
+}
+
 }  // namespace
 }  // namespace atwood

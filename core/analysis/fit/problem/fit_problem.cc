@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "core/analysis/fit/problem/measured_angles.h"
+#include "core/analysis/fit/problem/repeated_measurements.h"
 #include "core/data/headings/heading_parts.h"
 #include "core/data/headings/typed_unit.h"
 #include "core/data/table_cells.h"
@@ -222,6 +223,7 @@ absl::StatusOr<FitProblem> MakeFitProblem(std::shared_ptr<const System> system,
   ATWOOD_RETURN_IF_ERROR(AddUnknowns(options, problem));
   ATWOOD_RETURN_IF_ERROR(AddTables(options, problem));
   ATWOOD_RETURN_IF_ERROR(CheckEnoughRows(problem));
+  ATWOOD_RETURN_IF_ERROR(problem_internal::CheckNoRepeats(options.tables, problem.series));
   return problem;
 }
 
