@@ -235,5 +235,22 @@ TEST(FitHonesty, DegreesTakenForRadiansAreNoFit) {
   EXPECT_FALSE(result.values[0].value);
 }
 
+TEST(FitHonesty, SaysWhatToFreeWhereAConstraintTiesTheStart) {
+  constexpr char kBead[] = R"(
+parameters: {k: 3.8}
+coordinates: [x, y]
+lagrangian: (x'^2 + y'^2)/2 - k*(x^2 + y^2)/2
+constraints: {wire: y = 2*x}
+initial: {x: 0.1, y: 0.2}
+)";
+  const std::string table =
+      Table({{"x", [](double t) { return 0.12 * std::cos(2 * t); }, 1e-3}}, 50, 0.1);
+  const FitResult both = FitTo(kBead, table, {"k", "x", "y"});
+  ASSERT_FALSE(both.warnings.empty());
+  EXPECT_THAT(both.warnings[0].message,
+              ::testing::HasSubstr("If a constraint ties them, free only 1 of them"));
+  EXPECT_NEAR(FitTo(kBead, table, {"k", "x"}).values[1].value.value_or(0), 0.12, 1e-3);
+}
+
 }  // namespace
 }  // namespace atwood

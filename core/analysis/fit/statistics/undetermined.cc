@@ -57,6 +57,12 @@ std::string Describe(const FitProblem& problem, const ConfoundedSet& set) {
     const bool is_all = known.size() + set.excess == set.members.size();
     absl::StrAppend(&message, ": they determine ", is_all ? "only " : "", Listed(known));
   }
+  const auto is_initial = [&](int j) { return problem.unknowns[j].table.has_value(); };
+  if (!problem.system->model().constraints.empty() && absl::c_all_of(set.members, is_initial)) {
+    return absl::StrCat(
+        message, ". If a constraint ties them, free only ", set.members.size() - set.excess,
+        " of them, and the rest will follow. If not, measure the rest in another way.");
+  }
   return absl::StrCat(message, ". Measure ", set.excess > 1 ? absl::StrCat(set.excess) : "one",
                       " of them in another way, and fit the rest.");
 }
