@@ -107,6 +107,7 @@ ATWOOD_UNARY(Courses, course, ListTaughtCourses)
 ATWOOD_UNARY(Courses, lti, RegisterPlatform)
 ATWOOD_UNARY(Courses, lti, ListPlatforms)
 ATWOOD_UNARY(Courses, lti, DeletePlatform)
+ATWOOD_UNARY(Courses, lti, InvitePlatform)
 ATWOOD_UNARY(Courses, lti, CreateDeepLink)
 
 #undef ATWOOD_UNARY

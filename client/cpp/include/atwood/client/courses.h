@@ -77,6 +77,8 @@ class Courses {
       const v1::RegisterPlatformRequest& request, const CallOptions& options = {}) const;
   absl::StatusOr<v1::ListPlatformsResponse> ListPlatforms(const v1::ListPlatformsRequest& request,
                                                           const CallOptions& options = {}) const;
+  absl::StatusOr<v1::InvitePlatformResponse> InvitePlatform(
+      const v1::InvitePlatformRequest& request, const CallOptions& options = {}) const;
   absl::StatusOr<v1::DeletePlatformResponse> DeletePlatform(
       const v1::DeletePlatformRequest& request, const CallOptions& options = {}) const;
   absl::StatusOr<v1::CreateDeepLinkResponse> CreateDeepLink(

@@ -1,0 +1,24 @@
+// The custom parameters that a registration asks a platform to fill in at each launch. One that the
+// platform cannot fill comes back empty, null, or as the "$…" that was asked for.
+
+#ifndef ATWOOD_SERVER_LTI_PLATFORM_VARIABLES_H_
+#define ATWOOD_SERVER_LTI_PLATFORM_VARIABLES_H_
+
+namespace atwood::server {
+
+struct CustomVariable {
+  const char* name;  // In the launch's `custom` claim.
+  const char* expression;
+};
+
+inline constexpr CustomVariable kContextHistory = {"context_history", "$Context.id.history"};
+inline constexpr CustomVariable kOpenTime = {"opens", "$ResourceLink.available.startDateTime"};
+inline constexpr CustomVariable kDueTime = {"due", "$ResourceLink.submission.endDateTime"};
+inline constexpr CustomVariable kCloseTime = {"closes", "$ResourceLink.available.endDateTime"};
+
+inline constexpr CustomVariable kCustomVariables[] = {kContextHistory, kOpenTime, kDueTime,
+                                                      kCloseTime};
+
+}  // namespace atwood::server
+
+#endif  // ATWOOD_SERVER_LTI_PLATFORM_VARIABLES_H_
