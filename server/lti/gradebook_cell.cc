@@ -42,11 +42,11 @@ absl::Status Post(const v1::Platform& platform, const GradebookAccess& access, S
       {"gradingProgress", "FullyGraded"},
       {"submission", {{"submittedAt", Written(std::min(update.submitted, update.stamp))}}}};
   score.update(extensions);
-  absl::Status status = Ask(platform, "the gradebook", ServiceUrl(update.cell.line_item, "scores"),
-                            {"Authorization: Bearer " + access.token,
-                             "Content-Type: application/vnd.ims.lis.v1.score+json"},
-                            score.dump())
-                            .status();
+  absl::Status status =
+      Ask(platform, "the gradebook", ServiceUrl(update.cell.line_item, "scores"),
+          {access.authorization, "Content-Type: application/vnd.ims.lis.v1.score+json"},
+          score.dump())
+          .status();
   if (status.ok()) update.posted.clear();
   // Without a refusal, the score may have arrived.
   if (status.ok() || absl::IsUnavailable(status)) update.posted.insert(update.fraction());
@@ -64,10 +64,10 @@ absl::StatusOr<std::optional<Result>> ReadResult(const v1::Platform& platform,
   std::string url = ServiceUrl(update.cell.line_item, "results");
   absl::StrAppend(&url, absl::StrContains(url, '?') ? "&" : "?",
                   EncodeForm({{"user_id", update.platform_user}}));
-  ATWOOD_ASSIGN_OR_RETURN(const std::string text,
-                          Ask(platform, "the gradebook", url,
-                              {"Authorization: Bearer " + access.token,
-                               "Accept: application/vnd.ims.lis.v2.resultcontainer+json"}));
+  ATWOOD_ASSIGN_OR_RETURN(
+      const std::string text,
+      Ask(platform, "the gradebook", url,
+          {access.authorization, "Accept: application/vnd.ims.lis.v2.resultcontainer+json"}));
   // The answer is a list, and our parser, which limits nesting, takes only objects.
   Json answer = ParseJsonObject(absl::StrCat(R"({"list":)", text, "}")).value_or(Json::object());
   Json& list = answer["list"];

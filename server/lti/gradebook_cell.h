@@ -12,7 +12,7 @@
 namespace atwood::server::lti_internal {
 
 struct GradebookAccess {
-  std::string token;
+  std::string authorization;
   bool may_read = false;  // The token is also for the Result service.
 };
 

@@ -16,7 +16,6 @@ namespace atwood::server {
 namespace {
 
 constexpr size_t kMaxUrlBytes = 8 << 10;
-constexpr size_t kMaxAnswerBytes = 128 << 10;
 
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
 
@@ -42,10 +41,28 @@ std::string Unescaped(std::string text) {
   return {plain.get(), plain.get() + size};
 }
 
-size_t Take(char* bytes, size_t /*one*/, size_t count, void* answer) {
-  std::string& body = *static_cast<std::string*>(answer);
-  if (body.size() + count > kMaxAnswerBytes) return 0;
-  body.append(bytes, count);
+struct Download {
+  size_t most_bytes = 0;
+  Fetched fetched;
+};
+
+size_t Take(char* bytes, size_t /*one*/, size_t count, void* target) {
+  Download& download = *static_cast<Download*>(target);
+  if (download.fetched.body.size() + count > download.most_bytes) return 0;
+  download.fetched.body.append(bytes, count);
+  return count;
+}
+
+size_t TakeHeader(char* bytes, size_t /*one*/, size_t count, void* target) {
+  Fetched& fetched = static_cast<Download*>(target)->fetched;
+  const absl::string_view line = absl::StripTrailingAsciiWhitespace({bytes, count});
+  constexpr absl::string_view kLink = "link:";
+  if (absl::StartsWith(line, "HTTP/")) {
+    const std::vector<std::string> words = absl::StrSplit(line, absl::MaxSplits(' ', 2));
+    fetched.reason = words.size() == 3 ? words[2] : std::string();
+  } else if (absl::StartsWithIgnoreCase(line, kLink) && fetched.links.size() < kMostAnswerBytes) {
+    absl::StrAppend(&fetched.links, fetched.links.empty() ? "" : ",", line.substr(kLink.size()));
+  }
   return count;
 }
 
@@ -92,7 +109,7 @@ std::map<std::string, std::string> DecodeForm(absl::string_view form) {
 // NOLINTBEGIN(google-runtime-int): libcurl's options are longs.
 absl::StatusOr<Fetched> Fetch(const std::string& url, const std::vector<std::string>& headers,
                               const std::string& body,
-                              const std::function<void(void* curl)>& customize) {
+                              const std::function<void(void* curl)>& customize, size_t most_bytes) {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(
       started == CURLE_OK ? curl_easy_init() : nullptr, curl_easy_cleanup);
@@ -102,7 +119,7 @@ absl::StatusOr<Fetched> Fetch(const std::string& url, const std::vector<std::str
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> owned(list,
                                                                           curl_slist_free_all);
 
-  Fetched fetched;
+  Download download = {.most_bytes = most_bytes};
   CURL* const curl = handle.get();
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
@@ -112,7 +129,9 @@ absl::StatusOr<Fetched> Fetch(const std::string& url, const std::vector<std::str
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "atwood");  // Canvas refuses a call without one.
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, list);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Take);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &fetched.body);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &download);
+  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, TakeHeader);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &download);
   // Plain HTTP is for this machine, which the environment's proxy is not on.
   if (absl::StartsWithIgnoreCase(url, "http:")) curl_easy_setopt(curl, CURLOPT_PROXY, "");
   if (const char* authorities = std::getenv("SSL_CERT_FILE")) {
@@ -129,8 +148,8 @@ absl::StatusOr<Fetched> Fetch(const std::string& url, const std::vector<std::str
   }
   long status = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-  fetched.status = static_cast<int>(status);
-  return fetched;
+  download.fetched.status = static_cast<int>(status);
+  return std::move(download.fetched);
 }
 // NOLINTEND(google-runtime-int)
 

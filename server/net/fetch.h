@@ -16,6 +16,7 @@
 namespace atwood::server {
 
 inline constexpr absl::Duration kLongestFetch = absl::Seconds(8);
+inline constexpr size_t kMostAnswerBytes = 128 << 10;
 
 // "https://host:port" in lower case, without a default port, as Fetch itself reads `url`. It must
 // be https, or http on loopback, with no user name and no fragment. The error continues a sentence.
@@ -29,6 +30,8 @@ std::map<std::string, std::string> DecodeForm(absl::string_view form);
 struct Fetched {
   int status = 0;
   std::string body;
+  std::string reason;  // The words after the status, which HTTP/2 does not have.
+  std::string links;   // All its Link headers, with commas between them.
 };
 
 // A GET, or a POST if there is a `body`. It follows no redirect, and waits up to kLongestFetch.
@@ -36,7 +39,8 @@ struct Fetched {
 // handle.
 absl::StatusOr<Fetched> Fetch(const std::string& url, const std::vector<std::string>& headers,
                               const std::string& body,
-                              const std::function<void(void* curl)>& customize = nullptr);
+                              const std::function<void(void* curl)>& customize = nullptr,
+                              size_t most_bytes = kMostAnswerBytes);
 
 }  // namespace atwood::server
 

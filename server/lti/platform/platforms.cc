@@ -2,16 +2,35 @@
 
 #include <algorithm>
 
+#include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "base/utf8.h"
+#include "nlohmann/json.hpp"
 #include "server/auth/digest.h"
 #include "server/auth/token.h"
+#include "server/jwt/jose.h"
 
 namespace atwood::server {
 namespace {
+
+constexpr char kHttpStatusPayload[] = "atwood/http-status";
+
+// Moodle has it in the status line, beside a body that is an empty list, or one that repeats the
+// request. Canvas has it in the body.
+std::string ReasonOf(const Fetched& refusal) {
+  constexpr size_t kMostQuotedBytes = 200;
+  if (refusal.status / 100 == 3) return "(redirects are not followed)";
+  const Json body = ParseJsonObject(refusal.body).value_or(Json::object());
+  const std::string reason =
+      StringMember(body, "reason")
+          .value_or(StringMember(body.value("errors", Json()), "message").value_or(refusal.body));
+  return utf8::Clipped(reason.empty() || reason == "[]" ? refusal.reason : reason,
+                       kMostQuotedBytes);
+}
 
 absl::StatusOr<std::vector<v1::Platform>> Select(Database& database, const std::string& column,
                                                  const std::string& value) {
@@ -75,29 +94,43 @@ absl::Status CheckBelongs(const v1::Platform& platform, const std::string& url,
                   : absl::StrCat("the address of ", what, " ", origin.status().message()));
 }
 
-absl::StatusOr<std::string> Ask(const v1::Platform& platform, absl::string_view what,
-                                const std::string& url, const std::vector<std::string>& headers,
-                                const std::string& body) {
-  constexpr size_t kMostQuotedBytes = 200;
+absl::StatusOr<Fetched> AskWhole(const v1::Platform& platform, absl::string_view what,
+                                 const std::string& url, const std::vector<std::string>& headers,
+                                 const std::string& body, size_t most_bytes) {
   ATWOOD_RETURN_IF_ERROR(CheckBelongs(platform, url, what));
-  absl::StatusOr<Fetched> answer = Fetch(url, headers, body);
+  absl::StatusOr<Fetched> answer = Fetch(url, headers, body, nullptr, most_bytes);
   if (!answer.ok()) {
     return absl::UnavailableError(
         absl::StrCat(what, " could not be reached: ", answer.status().message()));
   }
   const int status = answer->status;
-  if (status / 100 == 2) return std::move(answer->body);
+  if (status / 100 == 2) return answer;
   // Canvas throttles with status 403.
   const bool passes = status >= 500 || status == 408 || status == 429 ||
                       (status == 403 && absl::StrContains(answer->body, "Rate Limit Exceeded"));
-  return absl::Status(
+  const std::string reason = ReasonOf(*answer);
+  absl::Status error(
       status == 401   ? absl::StatusCode::kUnauthenticated
       : status == 422 ? absl::StatusCode::kInvalidArgument
       : passes        ? absl::StatusCode::kUnavailable
                       : absl::StatusCode::kFailedPrecondition,
-      absl::StrCat(what, " answered with status ", status, answer->body.empty() ? "" : ": ",
-                   status / 100 == 3 ? "(redirects are not followed)"
-                                     : utf8::Clipped(answer->body, kMostQuotedBytes)));
+      absl::StrCat(what, " answered with status ", status, reason.empty() ? "" : ": ", reason));
+  error.SetPayload(kHttpStatusPayload, absl::Cord(absl::StrCat(status)));
+  return error;
+}
+
+int HttpStatusOf(const absl::Status& error) {
+  const auto payload = error.GetPayload(kHttpStatusPayload);
+  int status = 0;
+  return payload && absl::SimpleAtoi(std::string(*payload), &status) ? status : 0;
+}
+
+absl::StatusOr<std::string> Ask(const v1::Platform& platform, absl::string_view what,
+                                const std::string& url, const std::vector<std::string>& headers,
+                                const std::string& body) {
+  ATWOOD_ASSIGN_OR_RETURN(Fetched answer,
+                          AskWhole(platform, what, url, headers, body, kMostAnswerBytes));
+  return std::move(answer.body);
 }
 
 }  // namespace atwood::server

@@ -32,7 +32,13 @@ absl::Status CheckBelongs(const v1::Platform& platform, const std::string& url,
 
 // Fetch, from a URL that belongs to `platform`. A status outside 200 to 299 is an error too:
 // UNAUTHENTICATED for 401, INVALID_ARGUMENT for 422, UNAVAILABLE for one that says to wait, and
-// else FAILED_PRECONDITION.
+// else FAILED_PRECONDITION. The error has the platform's reason.
+absl::StatusOr<Fetched> AskWhole(const v1::Platform& platform, absl::string_view what,
+                                 const std::string& url, const std::vector<std::string>& headers,
+                                 const std::string& body, size_t most_bytes);
+// The status with which the platform refused, if `error` is of that kind. Otherwise 0.
+int HttpStatusOf(const absl::Status& error);
+// The same as AskWhole, for the body of a short answer.
 absl::StatusOr<std::string> Ask(const v1::Platform& platform, absl::string_view what,
                                 const std::string& url, const std::vector<std::string>& headers,
                                 const std::string& body = "");
