@@ -111,7 +111,8 @@ absl::StatusOr<v1::DeleteStudentResponse> DeleteStudent(const v1::DeleteStudentR
                       key));
     Response response;
     response.set_attempts(answers.size());
-    for (const char* table : {"attempts", "extensions", "outbox", "posted_scores", "students"}) {
+    for (const char* table :
+         {"attempts", "marks", "flags", "extensions", "outbox", "posted_scores", "students"}) {
       ATWOOD_ASSIGN_OR_RETURN(
           const Rows rows,
           session.Query(absl::StrCat("DELETE FROM ", table, own, " RETURNING 1"), key));

@@ -21,8 +21,10 @@ using GraderOr = absl::StatusOr<std::shared_ptr<const Grader>>;
 
 struct CourseContext {
   bool teaches() const { return caller.role >= Role::kInstructor; }
-  // The student that a request's field names, or the caller if it is empty. Only an instructor may
-  // name another.
+  // Whether the caller may see and mark everybody's work, as an assistant may too.
+  bool is_staff() const { return caller.role >= Role::kAssistant; }
+  // The student that a request's field names, or the caller if it is empty. Only staff may name
+  // another.
   absl::StatusOr<std::string> StudentFor(const std::string& student) const;
   // An error of the grader can quote a key. For a student, this logs it and returns a general one.
   absl::Status Redacted(const absl::Status& status) const;

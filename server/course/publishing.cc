@@ -112,9 +112,12 @@ absl::Status CheckKeepsAttemptsValid(const v1::PublishAssignmentRequest& request
   ATWOOD_ASSIGN_OR_RETURN(
       const Rows answered,
       context.database.Query(Access::kRead,
-                             "SELECT part, MIN(student), MAX(student) FROM attempts"
-                             " WHERE course = $1 AND assignment = $2"
-                             " AND part IN (SELECT name FROM parts WHERE course = $1 AND "
+                             "SELECT part, MIN(student), MAX(student) FROM ("
+                             "SELECT part, student FROM attempts"
+                             " WHERE course = $1 AND assignment = $2 UNION ALL"
+                             " SELECT part, student FROM marks WHERE course = $1"
+                             " AND assignment = $2 AND replaced = 0 AND has_points = 1) AS work"
+                             " WHERE part IN (SELECT name FROM parts WHERE course = $1 AND "
                              "assignment = $2) GROUP BY part",
                              {published.course, published.id}));
   if (answered.empty()) return absl::OkStatus();
@@ -205,9 +208,38 @@ absl::Status AddVersion(Session& session, const Published& published, const Grad
   return NoteChangedScore(session, course, id, "");
 }
 
+// Changes the terms that the request gives.
+absl::Status SetTerms(const v1::PublishAssignmentRequest& request, Published& published) {
+  ATWOOD_RETURN_IF_ERROR(CheckAttempts("attempt_limit", request.attempt_limit()));
+  if (request.has_attempt_limit()) published.attempt_limit = request.attempt_limit();
+  if (request.never_due()) published.due = absl::InfiniteFuture();
+  if (request.has_due_time()) {
+    ATWOOD_ASSIGN_OR_RETURN(published.due, ToTime(request.due_time(), "due_time"));
+  }
+  if (request.always_open()) published.opens = absl::InfinitePast();
+  if (request.has_open_time()) {
+    ATWOOD_ASSIGN_OR_RETURN(published.opens, ToTime(request.open_time(), "open_time"));
+  }
+  if ((request.has_open_time() || request.has_due_time()) && published.opens > published.due) {
+    return BadInput({}, "the assignment would be due before it opens",
+                    "give a later due time, or an earlier release time");
+  }
+  // The late answers that have been taken keep their penalty.
+  if (request.never_late()) published.late.limit = absl::ZeroDuration();
+  if (request.has_late_rule()) {
+    ATWOOD_ASSIGN_OR_RETURN(published.late, LateRule::From(request.late_rule()));
+  }
+  if (!v1::Withholding_IsValid(request.withholding())) {
+    return BadInput({}, "`withholding` has an unknown value");
+  }
+  if (request.withholding() != v1::WITHHOLDING_UNSPECIFIED) {
+    published.withholding = request.withholding();
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentRequest& request,
-                                  int64_t replaced, std::optional<absl::Time> due,
-                                  const CourseContext& context) {
+                                  int64_t replaced, const CourseContext& context) {
   const std::string& id = request.assignment_id();
   ATWOOD_RETURN_IF_ERROR(session.Lock(AssignmentLock(context.course, id)));
   ATWOOD_ASSIGN_OR_RETURN(const Stored last, ReadStored(session, context.course, id));
@@ -220,11 +252,12 @@ absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentR
         AddVersion(session, next, *context.call.grader, request.assignment(), context.now));
   }
   // Only a new row takes the secret, so that no correction changes anybody's values.
-  ATWOOD_RETURN_IF_ERROR(session.Run(
-      "INSERT INTO assignments VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (course, id)"
-      " DO UPDATE SET version = $3, due_at = $4, attempt_limit = $5",
-      {context.course, id, next.version, due.value_or(next.due),
-       request.has_attempt_limit() ? request.attempt_limit() : next.attempt_limit, RandomName()}));
+  ATWOOD_RETURN_IF_ERROR(
+      session.Run("INSERT INTO assignments (course, id, version, attempt_limit, draw_secret)"
+                  " VALUES ($1, $2, $3, 0, $4) ON CONFLICT (course, id) DO UPDATE SET version = $3",
+                  {context.course, id, next.version, RandomName()}));
+  ATWOOD_RETURN_IF_ERROR(SetTerms(request, next));
+  ATWOOD_RETURN_IF_ERROR(WriteTerms(session, last.published, next));
   return ReadPublished(session, context.course, id);
 }
 
@@ -234,12 +267,9 @@ absl::StatusOr<v1::PublishAssignmentResponse> PublishAssignment(
     const v1::PublishAssignmentRequest& sent, const CourseContext& context) {
   v1::PublishAssignmentRequest request = sent;
   ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(request.assignment_id()));
-  ATWOOD_RETURN_IF_ERROR(CheckAttempts("attempt_limit", request.attempt_limit()));
-  std::optional<absl::Time> due;
-  if (request.never_due()) due = absl::InfiniteFuture();
-  if (request.has_due_time()) {
-    ATWOOD_ASSIGN_OR_RETURN(due, ToTime(request.due_time(), "due_time"));
-  }
+  // Terms that are wrong in themselves are refused before the long check.
+  Published blank;
+  ATWOOD_RETURN_IF_ERROR(SetTerms(request, blank));
   ATWOOD_ASSIGN_OR_RETURN(*request.mutable_assignment(), WithFigures(sent, context));
   ATWOOD_ASSIGN_OR_RETURN(const auto grader, request.assignment().files().empty()
                                                  ? GraderOr(context.call.grader)
@@ -253,7 +283,7 @@ absl::StatusOr<v1::PublishAssignmentResponse> PublishAssignment(
   ATWOOD_ASSIGN_OR_RETURN(const int64_t replaced, CheckReplacement(request, context));
   ATWOOD_RETURN_IF_ERROR(context.database.Transact(Access::kWrite, [&](Session& session) {
     ATWOOD_ASSIGN_OR_RETURN(const Published published,
-                            Publish(session, request, replaced, due, context));
+                            Publish(session, request, replaced, context));
     ATWOOD_ASSIGN_OR_RETURN(const int outdated, CountOutdated(session, published));
     *response.mutable_assignment() = published.ToMessage();
     response.set_outdated_attempts(outdated);

@@ -61,6 +61,10 @@ CREATE INDEX outbox_unsent ON outbox (next_try_at) WHERE revision > sent_revisio
     // Answer without its content, and NULL in older rows. `posted_scores` begins with the total
     // that each column was last sent or, where a later one is still owed, with each total that the
     // student has had. A part's `attempts` is 0 if the assignment's limit holds for it.
+    //
+    // `late_period` and `late_limit` are in milliseconds, and a limit of -1 is none. `withholding`
+    // is the API's Withholding. A `blind` attempt was made while scores were withheld, and has
+    // `replaced` the earlier ones at its part. `attempts_by_part` covers the gradebook's queries.
     R"sql(
 ALTER TABLE assignments ADD COLUMN draw_secret KEY_TEXT NOT NULL DEFAULT '';
 ALTER TABLE answers ADD COLUMN choices BYTEA;
@@ -71,6 +75,27 @@ CREATE TABLE staff (
   course KEY_TEXT NOT NULL, subject KEY_TEXT NOT NULL, teaches BIGINT NOT NULL, name BYTEA NOT NULL,
   PRIMARY KEY (course, subject));
 CREATE INDEX staff_by_subject ON staff (subject);
+
+ALTER TABLE assignments ADD COLUMN opens_at BIGINT;
+ALTER TABLE assignments ADD COLUMN late_penalty DOUBLE PRECISION NOT NULL DEFAULT 0;
+ALTER TABLE assignments ADD COLUMN late_period BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE assignments ADD COLUMN late_limit BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE assignments ADD COLUMN withholding BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE attempts ADD COLUMN blind BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE attempts ADD COLUMN replaced BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX attempts_by_part ON attempts (
+  course, assignment, student, part, submitted_at, replaced, readable, score, graded_version);
+CREATE TABLE marks (
+  id SERIAL_KEY, course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, student KEY_TEXT NOT NULL,
+  part KEY_TEXT NOT NULL, replaced BIGINT NOT NULL, has_points BIGINT NOT NULL,
+  points DOUBLE PRECISION NOT NULL, out_of DOUBLE PRECISION NOT NULL, marked_at BIGINT NOT NULL,
+  marker KEY_TEXT NOT NULL, marker_name BYTEA NOT NULL, comment BYTEA NOT NULL);
+CREATE INDEX marks_of_student ON marks (course, assignment, student, id);
+CREATE TABLE flags (
+  id SERIAL_KEY, course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, student KEY_TEXT NOT NULL,
+  part KEY_TEXT NOT NULL, attempt BIGINT NOT NULL, flagged_at BIGINT NOT NULL, note BYTEA NOT NULL,
+  UNIQUE (course, assignment, student, part));
+
 CREATE TABLE figures (
   course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, number BIGINT NOT NULL,
   name KEY_TEXT NOT NULL, content BYTEA NOT NULL,

@@ -1,46 +1,18 @@
 #include "server/course/records/assignments.h"
 
 #include <algorithm>
-#include <map>
-#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
+#include "server/course/records/outbox.h"
 
 namespace atwood::server {
 namespace {
 
 constexpr size_t kMaxIdBytes = 64;
-
-struct Effort {
-  absl::Time extended_to = absl::InfinitePast();
-  int64_t extra_attempts = 0;
-  std::map<std::string, std::pair<double, int64_t>> parts;  // The best score, and the attempts.
-};
-
-v1::Standing StandingOf(const Published& published, const Row& student, Effort& effort) {
-  v1::Standing standing;
-  standing.set_student(student.text(0));
-  standing.set_name(student.text(1));
-  standing.set_platform_user(student.text(2));
-  standing.set_extra_attempts(effort.extra_attempts);
-  const absl::Time due = std::max(published.due, effort.extended_to);
-  if (due != absl::InfiniteFuture()) *standing.mutable_due_time() = ToTimestamp(due);
-  for (const Published::Part& part : published.parts) {
-    const auto [best, attempts] = effort.parts[part.name];
-    v1::PartStanding& each = *standing.add_parts();
-    each.set_part(part.name);
-    each.set_points(best * part.points);
-    each.set_max_points(part.points);
-    each.set_attempts(attempts);
-    standing.set_points(standing.points() + each.points());
-    const int64_t limit = part.attempts > 0 ? part.attempts : published.attempt_limit;
-    if (limit == 0) continue;
-    each.set_attempts_left(std::max<int64_t>(0, limit + effort.extra_attempts - attempts));
-  }
-  return standing;
-}
+// The column `late_limit` has this for an infinite limit.
+constexpr int64_t kNoLateLimit = -1;
 
 }  // namespace
 
@@ -80,6 +52,9 @@ v1::Assignment Published::ToMessage() const {
   message.set_max_points(max_points());
   if (due != absl::InfiniteFuture()) *message.mutable_due_time() = ToTimestamp(due);
   message.set_attempt_limit(attempt_limit);
+  if (opens != absl::InfinitePast()) *message.mutable_open_time() = ToTimestamp(opens);
+  if (late.window() > absl::ZeroDuration()) *message.mutable_late_rule() = late.ToMessage();
+  message.set_withholding(withholding);
   return message;
 }
 
@@ -93,27 +68,54 @@ absl::Status CheckAssignmentId(const std::string& id) {
       absl::StrCat("use 1 to ", kMaxIdBytes, " ASCII letters, digits, `-` and `_`"));
 }
 
+absl::Status NoSuchAssignment(const std::string& id) {
+  return ToStatus({.cause = "this course has no assignment " + Quoted(id)},
+                  absl::StatusCode::kNotFound);
+}
+
 absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
                                         const std::string& id) {
   ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(id));
   ATWOOD_ASSIGN_OR_RETURN(
       const Rows rows,
       session.Query("SELECT v.title, a.version, a.due_at, a.attempt_limit, p.name, p.points,"
-                    " p.attempts FROM assignments a JOIN versions v"
+                    " p.attempts, a.opens_at, a.late_penalty, a.late_period, a.late_limit,"
+                    " a.withholding FROM assignments a JOIN versions v"
                     " ON v.course = a.course AND v.assignment = a.id AND v.number = a.version"
                     " JOIN parts p ON p.course = a.course AND p.assignment = a.id"
                     " WHERE a.course = $1 AND a.id = $2 ORDER BY p.place",
                     {course, id}));
-  if (rows.empty()) {
-    return ToStatus({.cause = "this course has no assignment " + Quoted(id)},
-                    absl::StatusCode::kNotFound);
-  }
+  if (rows.empty()) return NoSuchAssignment(id);
   const Row& first = rows[0];
   Published published = {course,          id, first.text(0), first.integer(1), first.time(2),
                          first.integer(3)};
   for (const Row& row : rows)
     published.parts.push_back({row.text(4), row.number(5), row.integer(6)});
+  if (first.time(7) != absl::InfiniteFuture()) published.opens = first.time(7);
+  published.late = {first.number(8), absl::Milliseconds(first.integer(9)),
+                    first.integer(10) == kNoLateLimit ? absl::InfiniteDuration()
+                                                      : absl::Milliseconds(first.integer(10))};
+  published.withholding = static_cast<v1::Withholding>(first.integer(11));
   return published;
+}
+
+absl::Status WriteTerms(Session& session, const Published& before, const Published& after) {
+  const LateRule& late = after.late;
+  ATWOOD_RETURN_IF_ERROR(session.Run(
+      "UPDATE assignments SET due_at = $3, attempt_limit = $4, opens_at = $5, late_penalty = $6,"
+      " late_period = $7, late_limit = $8, withholding = $9 WHERE course = $1 AND id = $2",
+      {after.course, after.id, after.due, after.attempt_limit,
+       after.opens == absl::InfinitePast() ? absl::InfiniteFuture() : after.opens, late.penalty,
+       absl::ToInt64Milliseconds(late.period),
+       late.limit == absl::InfiniteDuration() ? kNoLateLimit
+                                              : absl::ToInt64Milliseconds(late.limit),
+       int64_t{after.withholding}}));
+  const bool is_same =
+      before.due == after.due && before.late == late && before.withholding == after.withholding;
+  if (is_same || !(before.times_affect_scores() || after.times_affect_scores())) {
+    return absl::OkStatus();
+  }
+  return NoteChangedScore(session, after.course, after.id, "");
 }
 
 absl::StatusOr<v1::AssignmentSource> ReadSource(Session& session, const Published& published,
@@ -162,54 +164,6 @@ absl::Status Enrol(Session& session, const Student& student) {
       " SET name = $3, platform = $4, platform_user = $5 WHERE $4 <> ''",
       {student.course, student.subject, Bytes{student.name}, student.platform,
        student.platform_user});
-}
-
-absl::StatusOr<std::vector<v1::Standing>> ReadStandings(Session& session,
-                                                        const Published& published,
-                                                        const Rows& students) {
-  std::vector<v1::Standing> standings;
-  if (students.empty()) return standings;
-  const std::string range = " WHERE course = $1 AND assignment = $2 AND student BETWEEN $3 AND $4";
-  const Parameters bounds = {published.course, published.id, students.front().text(0),
-                             students.back().text(0)};
-  ATWOOD_ASSIGN_OR_RETURN(
-      const Rows extensions,
-      session.Query("SELECT student, due_at, extra_attempts FROM extensions" + range, bounds));
-  ATWOOD_ASSIGN_OR_RETURN(
-      const Rows scores,
-      session.Query("SELECT student, part, MAX(score), SUM(readable) FROM attempts" + range +
-                        " GROUP BY student, part",
-                    bounds));
-  std::map<std::string, Effort> efforts;
-  for (const Row& row : extensions) {
-    Effort& effort = efforts[row.text(0)];
-    if (row.time(1) != absl::InfiniteFuture()) effort.extended_to = row.time(1);
-    effort.extra_attempts = row.integer(2);
-  }
-  for (const Row& row : scores) {
-    efforts[row.text(0)].parts[row.text(1)] = {row.number(2), row.integer(3)};
-  }
-  for (const Row& row : students) {
-    standings.push_back(StandingOf(published, row, efforts[row.text(0)]));
-  }
-  return standings;
-}
-
-absl::StatusOr<v1::Standing> ReadStanding(Session& session, const Published& published,
-                                          const std::string& student) {
-  ATWOOD_ASSIGN_OR_RETURN(
-      Rows rows, session.Query(absl::StrCat(kSelectStudents, "WHERE course = $1 AND student = $2"),
-                               {published.course, student}));
-  if (rows.empty()) {
-    Row& unknown = rows.emplace_back();
-    for (const char* cell : {student.c_str(), "", ""}) unknown.Append(cell);
-  }
-  ATWOOD_ASSIGN_OR_RETURN(auto standings, ReadStandings(session, published, rows));
-  return std::move(standings[0]);
-}
-
-bool IsClosed(const v1::Standing& standing, absl::Time now) {
-  return standing.has_due_time() && now > *ToTime(standing.due_time(), "due_time");
 }
 
 }  // namespace atwood::server

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "atwood/v1/course.pb.h"
+#include "server/course/records/late_rule.h"
 #include "server/store/session.h"
 
 namespace atwood::server {
@@ -22,7 +23,7 @@ google::protobuf::Timestamp ToTimestamp(absl::Time time);
 // INVALID_ARGUMENT, naming `field`, unless it lies in the years 1970 to 9999.
 absl::StatusOr<absl::Time> ToTime(const google::protobuf::Timestamp& time, const char* field);
 
-// An assignment at its last version. It has nothing that a student may not see.
+// An assignment at its last version. It has nothing that a student may not see once it opens.
 struct Published {
   struct Part {
     bool operator==(const Part&) const = default;
@@ -34,18 +35,31 @@ struct Published {
 
   v1::Assignment ToMessage() const;
   double max_points() const;
+  bool has_due_time() const { return due != absl::InfiniteFuture(); }
+  // Whether a due time bears on what a learning platform is sent, or on when.
+  bool times_affect_scores() const {
+    return late.penalty > 0 || withholding == v1::WITHHOLDING_SCORES;
+  }
 
   std::string course, id, title;
   int64_t version = 0;
   absl::Time due = absl::InfiniteFuture();
   int64_t attempt_limit = 0;
   std::vector<Part> parts;
+  absl::Time opens = absl::InfinitePast();
+  LateRule late;
+  v1::Withholding withholding = v1::WITHHOLDING_NOTHING;
 };
 
 absl::Status CheckAssignmentId(const std::string& id);
+// NOT_FOUND, in the same words for one that is hidden as for one that never was.
+absl::Status NoSuchAssignment(const std::string& id);
 // Gives NOT_FOUND if there is none.
 absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
                                         const std::string& id);
+// Stores the times, the attempt limit, the late rule and the withholding of `after` in its row, and
+// queues the scores that the change bears on. Call it under the assignment's lock.
+absl::Status WriteTerms(Session& session, const Published& before, const Published& after);
 // The text of one version, which implies its key, with its figures and the secret of its draw.
 absl::StatusOr<v1::AssignmentSource> ReadSource(Session& session, const Published& published,
                                                 int64_t version);
@@ -71,7 +85,16 @@ absl::StatusOr<std::vector<v1::Standing>> ReadStandings(Session& session,
                                                         const Rows& students);
 absl::StatusOr<v1::Standing> ReadStanding(Session& session, const Published& published,
                                           const std::string& student);
+// The last instant at which the student's answers are taken. It may be the infinite future.
+absl::Time CloseTime(const v1::Standing& standing);
 bool IsClosed(const v1::Standing& standing, absl::Time now);
+// The share of its points that the student's answer of that time loses.
+double LatePenalty(const Published& published, const v1::Standing& standing, absl::Time submitted);
+// What the student is not told at `now`. With WITHHOLDING_SCORES, nor is a learning platform.
+v1::Withholding WithheldAt(const Published& published, const v1::Standing& standing,
+                           absl::Time now);
+// Whether the part has been answered, or given points by hand.
+bool HasScore(const v1::PartStanding& part);
 
 }  // namespace atwood::server
 
