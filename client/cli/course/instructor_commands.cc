@@ -196,10 +196,12 @@ absl::Status UnsentCommand(const CourseOptions& options) {
   Rows rows = {{"id", "assignment", "student", "name", "failures", "next try", "error"}};
   for (const v1::UnsentScore& score : list.scores()) {
     rows.push_back({score.id(), score.assignment_id(), score.student(), score.name(),
-                    absl::StrCat(score.failures()), TimeText(score.next_time()), score.error()});
+                    absl::StrCat(score.failures()),
+                    score.has_next_time() ? TimeText(score.next_time()) : "none", score.error()});
   }
-  return PrintEither(options.format, list,
-                     rows.size() > 1 ? Aligned(rows) : "No score is waiting to be sent.\n");
+  std::string text = rows.size() > 1 ? Aligned(rows) : "No score is waiting to be sent.\n";
+  for (const std::string& note : list.notes()) absl::StrAppend(&text, Printable(note), "\n");
+  return PrintEither(options.format, list, text);
 }
 
 absl::Status DeleteStudentCommand(const CourseOptions& options) {
