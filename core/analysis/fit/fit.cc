@@ -5,6 +5,7 @@
 
 #include "core/analysis/fit/coroutine.h"
 #include "core/analysis/fit/search.h"
+#include "core/analysis/fit/statistics/misreadings.h"
 
 namespace atwood {
 
@@ -35,14 +36,21 @@ class Fit::Slices {
     return !cancelled_;
   }
 
+  void Run() {
+    const auto spend = [this](int64_t work) { return Spend(work); };
+    result_ = search_.emplace(problem_, spend).Run();
+    if (cancelled_ || search_->FollowedChaos()) return;
+    if (const std::optional<FitProblem> other = fit::InDegrees(problem_, result_)) {
+      fit::CompareWithDegrees(problem_, fit_internal::Search(*other, spend).Run(), result_);
+    }
+  }
+
   FitProblem problem_;
   std::optional<fit_internal::Search> search_;
   FitResult result_;
   int64_t work_left_ = 0;
   bool cancelled_ = false;
-  fit_internal::Coroutine coroutine_{[this] {
-    result_ = search_.emplace(problem_, [this](int64_t work) { return Spend(work); }).Run();
-  }};
+  fit_internal::Coroutine coroutine_{[this] { Run(); }};
 };
 
 Fit::Fit(FitProblem problem) : slices_(std::make_unique<Slices>(std::move(problem))) {}

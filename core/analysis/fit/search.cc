@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/analysis/fit/curves.h"
+#include "core/analysis/fit/statistics/misreadings.h"
 #include "core/integrate/run.h"
 
 namespace atwood::fit_internal {
@@ -70,6 +71,23 @@ bool HasImpactsOrFriction(const Model& model) {
                                                  });
 }
 
+std::vector<double> Guesses(const FitProblem& problem) {
+  std::vector<double> guesses(problem.unknowns.size());
+  for (int j = 0; j < guesses.size(); ++j) guesses[j] = problem.unknowns[j].guess;
+  return guesses;
+}
+
+// Between two sets of parameters, in units of their guesses.
+double Distance(const Flights& flights, const std::vector<double>& a,
+                const std::vector<double>& b) {
+  const std::vector<double> scales = Scales(flights, Guesses(flights.problem()));
+  double sum = 0;
+  for (int j = 0; j < scales.size(); ++j) {
+    if (!flights.problem().unknowns[j].table) sum += std::pow((a[j] - b[j]) / scales[j], 2);
+  }
+  return std::sqrt(sum);
+}
+
 bool IsBetter(const Track& a, const Track& b) {
   if (a.complete != b.complete) return a.complete;
   if (!a.complete && std::abs(a.share - b.share) > 0.1 * std::max(a.share, b.share)) {
@@ -123,9 +141,7 @@ Attempt Search::NextAttempt(int number, const Track& best) {
     attempt.start = best.motion.numbers;
     return attempt;
   }
-  if (number == 2) {
-    for (int j = 0; j < attempt.start.size(); ++j) attempt.start[j] = problem_.unknowns[j].guess;
-  }
+  if (number == 2) attempt.start = Guesses(problem_);
   if (number <= 2) return attempt;
   const bool near_best = number % 3 == 0 && best.share > 0;
   const std::vector<double> centre = near_best ? best.motion.numbers : attempt.start;
@@ -209,6 +225,66 @@ std::optional<Polished> Search::PolishTrack(Track& track) {
                 [this](const Motion* motion) { Stepped(motion); });
 }
 
+// The lower of two minima, unless they are as good but far apart: then that nearer to the guesses.
+bool Search::IsPreferred(const Polished& rival, const Polished& holder) const {
+  constexpr double kDecisive = 12;  // As a difference in χ².
+  const std::vector<double> guesses = Guesses(problem_);
+  const std::vector<double>& weights = holder.minimum.weights;
+  const auto squares = [&](const Polished& polished) {
+    double sum = 0;
+    for (int i = 0; i < weights.size(); ++i) {
+      sum += std::pow(weights[i] * polished.minimum.residuals[i], 2);
+    }
+    // Differences below this are those of the integration.
+    for (const SeriesSurvey& series : survey_.series) {
+      sum += weights.size() * std::pow(1e-6 * series.amplitude * weights[series.offset], 2);
+    }
+    return sum;
+  };
+  const double freedom = std::max(1.0 * weights.size() - guesses.size(), 1.0);
+  const double gain = freedom * std::log(squares(holder) / squares(rival));
+  const std::vector<double>&a = rival.minimum.numbers, &b = holder.minimum.numbers;
+  if (Distance(flights_, a, b) < 0.05) return gain > 0.1;
+  return gain >
+         (Distance(flights_, a, guesses) < Distance(flights_, b, guesses) ? -kDecisive : kDecisive);
+}
+
+// Unless the minimum is beyond doubt, lets careful fits from the user's guesses compete with it.
+void Search::Challenge(std::optional<Polished>& polished) {
+  constexpr int kStartsForSparseRows = 10;
+  constexpr int kFewRows = 150;
+  if (!polished || polished->motion.segmented()) return;
+  const std::vector<double> guesses = Guesses(problem_);
+  const bool doubtful = stretches_.NoiseIsLarge();
+  // Rows that are about a period apart look like a slow and smooth motion.
+  const bool may_be_slow_alias = survey_.stray.size() < kFewRows &&
+                                 Distance(flights_, polished->minimum.numbers, guesses) > 0.3;
+  if (!doubtful && !may_be_slow_alias && stretches_.Follows(polished->motion, kCloseMisfit)) return;
+  // Rows that are far apart seem much noisier than the fit shows them to be.
+  const bool sparse =
+      doubtful && std::ranges::any_of(survey_.series, [&](const SeriesSurvey& s) {
+        return polished->minimum.weights[s.offset] > 1.5 * survey_.noise_weights[s.offset];
+      });
+  flights_.set_work_limit(flights_.work() +
+                          (sparse ? kSecond : flights_.work() / 2 + kSecond / 50));
+  stretches_.Sharpen();
+  const auto compete = [&](Track track) {
+    if (!track.complete || track.motion.segmented()) return;
+    PreferGuessedSigns(flights_, track.motion);
+    std::optional<Polished> rival =
+        Polish(track.motion, stretches_, flights_, [this](const Motion*) { Stepped(nullptr); });
+    if (rival && rival->settled && IsPreferred(*rival, *polished)) polished = std::move(rival);
+  };
+  for (int number = 0; number < (sparse ? kStartsForSparseRows : 1); ++number) {
+    Attempt attempt = {.start = guesses, .first_stretch = 1.0 + number % 2};
+    for (int j = 0; j < guesses.size() && number > 1; ++j) {
+      attempt.start[j] *= std::exp(0.08 * number * stretches_.random().Bell());
+    }
+    compete(stretches_.Follow(attempt));
+    if (number == 0) compete(stretches_.FitWhole(guesses, kLenientMisfit));
+  }
+}
+
 FitResult Search::Failure(const Track& best, std::string reason) {
   flights_.set_work_limit(flights_.work() + kWorkToFollowLeniently);
   FitResult result = {.reason = std::move(reason)};
@@ -240,6 +316,7 @@ FitResult Search::Conclude() {
       polished = PolishTrack(best);
     }
   }
+  Challenge(polished);
   if (!polished && !std::isfinite(best.squares)) {
     return Failure(best, absl::StrCat("The model cannot be run from the starting values, or from "
                                       "others near them: ",
@@ -259,6 +336,9 @@ FitResult Search::Conclude() {
                    "The search had not settled when its work was spent. Give closer starting "
                    "values, free fewer names, or fit a shorter stretch of time.");
   }
+  flights_.set_work_limit(2 * flights_.work() + kSecond);
+  LookAround(flights_, *polished);
+  flights_.set_work_limit(flights_.work() + kWorkToPolish);
   shown_ = std::move(polished->motion);
   FitResult result = fit::Assess(problem_, polished->minimum);
   if (result.outcome == FitResult::Outcome::kFitted) {
@@ -285,6 +365,11 @@ FitResult Search::Run() {
   FitResult result = Conclude();
   result.iterations = iterations_;
   fine_curves_ = CurvesBetweenRows(flights_, shown_);
+  if (result.outcome == FitResult::Outcome::kFitted) {
+    fit::WarnOfAliases(problem_, fine_curves_, result);
+  } else {
+    fit::ExplainSticking(problem_, result);
+  }
   return result;
 }
 

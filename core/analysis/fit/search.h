@@ -23,6 +23,7 @@ class Search {
   // These may be called while `spend` has the search paused.
   FitProgress progress() const;
   std::vector<FitCurve> Curves() const;
+  bool FollowedChaos() const { return shown_.segmented(); }
 
  private:
   void Stepped(const Motion* motion);
@@ -30,6 +31,8 @@ class Search {
   Track Explore();
   Track FollowLeniently(const Track& best);
   std::optional<Polished> PolishTrack(Track& track);
+  bool IsPreferred(const Polished& rival, const Polished& holder) const;
+  void Challenge(std::optional<Polished>& polished);
   FitResult Failure(const Track& best, std::string reason);
   FitResult Conclude();
 

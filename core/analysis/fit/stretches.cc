@@ -332,6 +332,14 @@ Track Stretches::Hop(Track track) {
   return track;
 }
 
+void Stretches::Sharpen() {
+  for (int row = 0; row < times_.size(); ++row) {
+    if (survey_.stray[row] || amplitudes_[row] == 0) continue;
+    objective_.weights[row] =
+        std::max(objective_.weights[row], 1 / (kCloseMisfit * amplitudes_[row]));
+  }
+}
+
 bool Stretches::NoiseIsLarge() const {
   return std::any_of(survey_.series.begin(), survey_.series.end(), [&](const SeriesSurvey& series) {
     return survey_.noise_weights[series.offset] * kStrictMisfit * series.amplitude < 1;

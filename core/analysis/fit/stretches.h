@@ -59,6 +59,9 @@ class Stretches {
   Track Hop(Track track);
   // Whether the rows are so noisy or so far apart that a false minimum could pass for noise.
   bool NoiseIsLarge() const;
+  // Makes later fits go on as if the noise were small. It is overrated where rows are far apart,
+  // and a fit then stops well short of its minimum.
+  void Sharpen();
   // Fits all rows at once, with one shot to a table.
   Track FitWhole(const std::vector<double>& start, double misfit);
   // The mean square on the first stretch, before any step; infinite if the motion cannot be run.

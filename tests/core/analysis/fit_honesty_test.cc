@@ -136,6 +136,74 @@ TEST(FitCoverage, WithTwoDimensions) {
   ExpectCoverage({{"x", Position, 0.002}, {"x'", Velocity, 0.03}}, {}, 2000);
 }
 
+std::string Messages(const FitResult& result) {
+  std::string text = result.reason;
+  for (const FitWarning& warning : result.warnings) text += warning.message;
+  return text;
+}
+
+TEST(FitHonesty, TakesTheAliasNearestTheGuess) {
+  const auto swing = [](double t) { return 0.2 * std::cos(std::sqrt(kSquaredFrequency) * t); };
+  for (const double interval : {0.8, 0.95, 1.1, 1.5, 2.1, 2.7}) {  // Half a period is 1.21 s.
+    for (unsigned seed = 1; seed <= 4; ++seed) {
+      const FitResult result =
+          FitTo(kSpring, Table({{"x", swing, 0.005}}, 40, interval, seed), {"k", "c", "x", "x'"});
+      EXPECT_NEAR(result.values[0].value.value_or(NAN), kStiffness, 0.01) << interval;
+      EXPECT_EQ(testing::Value(Messages(result), HasSubstr("faster than rows")), interval > 1.21);
+    }
+  }
+}
+
+TEST(FitHonesty, ASteadyStateTellsNeitherStiffnessNorDrive) {
+  const auto system = OrFail(CompileModel(R"yaml(
+parameters: {k: 18, b: 0.3, F: 0.4}
+coordinates: [x]
+lagrangian: x'^2/8 - k*x^2/2 + F*x*cos(5.6*t)
+dissipation: b*x'^2/2
+initial: {x: 0.01}
+)yaml"));
+  const auto steady = [](double t) { return 0.04 * std::cos(5.6 * t - 0.1); };
+  for (unsigned seed = 1; seed <= 5; ++seed) {
+    const std::string table = Table({{"x", steady, 1e-3}}, 600, 1 / 30.0, seed);
+    const FitResult result = FitTo(system, table, {.free = {"k", "b", "F", "x", "x'"}});
+    for (int j = 0; j < 3; ++j) EXPECT_FALSE(result.values[j].value) << seed << " " << j;
+    EXPECT_NEAR(result.values[3].value.value_or(NAN), steady(0), 2e-3) << seed;
+    EXPECT_NEAR(FitTo(system, table, {.free = {"b", "F", "x", "x'"}}).values[1].value.value_or(NAN),
+                0.04 * (18 - 5.6 * 5.6 / 4) / std::cos(0.1), 3e-3);
+  }
+}
+
+TEST(FitHonesty, SmallSwingsInDegreesAreNotFittedAsRadians) {
+  for (const double degrees : {0.7, 1.5, 2.8}) {
+    const auto swing = [&](double t) { return 100 * degrees * SmallSwing(t); };
+    const FitResult result =
+        FitTo(kPendulum, Table({{"theta", swing, 1e-3}}, 300, 0.05), {"g", "theta", "theta'"});
+    EXPECT_FALSE(result.values[0].value) << degrees;
+    EXPECT_THAT(result.reason, HasSubstr("far better as degrees")) << degrees;
+  }
+}
+
+TEST(FitHonesty, StaticFrictionIsOnlyBounded) {
+  const auto system = OrFail(CompileModel(R"yaml(
+parameters: {f: 0.01, hold: 0.7}
+coordinates: [x]
+lagrangian: x'^2/2 - x^2/2
+friction: {rub: {slip: x', kinetic: f, static: hold}}
+initial: {x: 1}
+)yaml"));
+  // Each half swing is about a centre at ±f, and ends 2f nearer to zero.
+  const auto slide = [](double t) {
+    const double half = std::floor(t / std::acos(-1.0));
+    return (1 - 0.05 * (2 * half + 1)) * std::cos(t) + 0.05 * std::pow(-1, half);
+  };
+  const std::string table = Table({{"x", slide, 1e-3}}, 250, 0.1);
+  const FitResult result = FitTo(system, table, {.free = {"f", "hold"}});
+  EXPECT_NEAR(result.values[0].value.value_or(NAN), 0.05, 1e-4);
+  EXPECT_THAT(Messages(result), HasSubstr("only set a bound on `hold`"));
+  EXPECT_THAT(FitTo(system, table, {.settings = {{"hold", "1.5"}}, .free = {"f"}}).reason,
+              HasSubstr("static friction"));
+}
+
 TEST(FitHonesty, APendulumTellsNeitherItsMassNorGravityFromLength) {
   const std::string table = Table({{"theta", SmallSwing, 2e-4}}, 300, 0.05);
   const FitResult plain = FitTo(kPendulum, table, {"theta", "g"});

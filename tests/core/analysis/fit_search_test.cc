@@ -150,6 +150,22 @@ TEST(FitSearch, FollowsChaosFarBeyondWhatOneShotCan) {
   EXPECT_NEAR(result.residuals[0].rms, 1e-3, 1e-4);
 }
 
+TEST(FitSearch, InterchangeableUnknownsOfChaosCostTheOthersNothing) {
+  Experiment experiment = {.model = kDoublePendulum,
+                           .truths = {{}},
+                           .free = {"p", "q", "p'", "q'", "mu", "l1", "l2"},
+                           .columns = {"p", "q"},
+                           .end = 30};
+  const FitResult plain = ResultOf(experiment);
+  experiment.free.emplace_back("g");
+  const FitResult result = ResultOf(experiment);
+  for (int j = 0; j < 5; ++j) {
+    const double error = plain.values[j].uncertainty.value_or(NAN);
+    EXPECT_NEAR(result.values[j].uncertainty.value_or(NAN), error, 0.05 * error) << j;
+  }
+  for (int j = 5; j < 8; ++j) EXPECT_FALSE(result.values[j].value) << j;
+}
+
 TEST(FitSearch, FollowsChaosFromTheTipAloneAndKeepsTheGuessedSigns) {
   ExpectTruth({.model = kDoublePendulum,
                .truths = {{{"p", "2.1556"}, {"q", "0.4789"}}},

@@ -140,7 +140,7 @@ void Judge(const FitProblem& problem, absl::Span<const SeriesRows> all, const Mi
   }
 
   result.outcome = FitResult::Outcome::kFitted;
-  ReportValues(problem, minimum.numbers, covariance, result);
+  ReportValues(problem, minimum, covariance, result);
   if (absl::c_any_of(patterns, [](const Pattern& p) { return p.kind != Pattern::Kind::kNone; })) {
     result.warnings.push_back(
         PatternWarning(problem, all, patterns, strays.other_residuals, covariance, result));

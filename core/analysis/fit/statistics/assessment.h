@@ -23,6 +23,9 @@ struct Minimum {
   std::vector<double> jacobian;
   int extra_columns = 0;
   double jacobian_error = 0;  // Relative to the size of each column.
+  // What only larger changes show. The fit is about as good with the `loose` unknowns many standard
+  // errors away. The `bounded` ones have no effect here, but do have one further off.
+  std::vector<int> loose, bounded;
 };
 
 // A weight for each measurement: the inverse of its uncertainty if it has one, and otherwise that

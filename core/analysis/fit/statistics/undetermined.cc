@@ -69,17 +69,24 @@ std::string Describe(const FitProblem& problem, const ConfoundedSet& set) {
 
 }  // namespace
 
-void ReportValues(const FitProblem& problem, absl::Span<const double> numbers,
-                  const Covariance& covariance, FitResult& result) {
+void ReportValues(const FitProblem& problem, const Minimum& minimum, const Covariance& covariance,
+                  FitResult& result) {
+  const std::vector<double>& numbers = minimum.numbers;
   const int count = numbers.size();
   result.values.assign(count, {});
-  std::vector<int> without_effect, faint;
+  std::vector<int> without_effect, bounded, faint, loose;
   for (int j = 0; j < count; ++j) {
-    if (covariance.standing(j) == Covariance::Standing::kWithoutEffect) without_effect.push_back(j);
+    if (covariance.standing(j) == Covariance::Standing::kWithoutEffect) {
+      (absl::c_linear_search(minimum.bounded, j) ? bounded : without_effect).push_back(j);
+    }
     if (covariance.standing(j) != Covariance::Standing::kDetermined) continue;
     const double error = covariance.Error(j);
     if (error > kMeaninglessError * UsualSize(problem.unknowns[j], numbers[j])) {
       faint.push_back(j);
+      continue;
+    }
+    if (absl::c_linear_search(minimum.loose, j)) {
+      loose.push_back(j);
       continue;
     }
     result.values[j].value = numbers[j];
@@ -90,6 +97,16 @@ void ReportValues(const FitProblem& problem, absl::Span<const double> numbers,
       absl::StrCat("The measured motion does not depend on ", Mentions(problem, without_effect),
                    ", so the data cannot determine ", without_effect.size() > 1 ? "them." : "it."),
       result);
+  WarnOf(problem, bounded,
+         absl::StrCat("The data only set a bound on ", Mentions(problem, bounded),
+                      ": large changes alter the measured motion, but small ones do not."),
+         result);
+  WarnOf(problem, loose,
+         absl::StrCat("The data do not determine ", Mentions(problem, loose),
+                      ": values far from the best fit them about as well. Measure ",
+                      loose.size() > 1 ? "one of them" : "it",
+                      " in another way, or record a motion that shows more, such as its start."),
+         result);
   WarnOf(problem, faint,
          absl::StrCat("The measured motion depends so little on ", Mentions(problem, faint),
                       " that the data cannot determine ", faint.size() > 1 ? "them." : "it."),

@@ -4,7 +4,6 @@
 #ifndef ATWOOD_CORE_ANALYSIS_FIT_STATISTICS_UNDETERMINED_H_
 #define ATWOOD_CORE_ANALYSIS_FIT_STATISTICS_UNDETERMINED_H_
 
-#include "absl/types/span.h"
 #include "core/analysis/fit/problem/fit_problem.h"
 #include "core/analysis/fit/problem/fit_result.h"
 #include "core/analysis/fit/statistics/covariance.h"
@@ -12,8 +11,8 @@
 namespace atwood::fit::statistics_internal {
 
 // Sets the values and the combinations of `result`, and adds the warnings that go with them.
-void ReportValues(const FitProblem& problem, absl::Span<const double> numbers,
-                  const Covariance& covariance, FitResult& result);
+void ReportValues(const FitProblem& problem, const Minimum& minimum, const Covariance& covariance,
+                  FitResult& result);
 
 }  // namespace atwood::fit::statistics_internal
 
