@@ -289,7 +289,11 @@ class Surroundings {
       if (polished_.objective.prior[held] > 0 || std::ranges::count(loose, held) > 0) continue;
       const std::vector<double> end = EndOfValley(held);
       for (int j = 0; j < end.size(); ++j) {
-        if (std::abs(end[j] - numbers_[j]) > kStride * Direction(j)[j]) loose.push_back(j);
+        // An initial value that the first rows show stays close to them along any valley.
+        const double least = flights_.problem().unknowns[j].table ? 0.2 * scales_[j] : 0;
+        if (std::abs(end[j] - numbers_[j]) > std::max(kStride * Direction(j)[j], least)) {
+          loose.push_back(j);
+        }
       }
     }
     return loose;

@@ -42,13 +42,14 @@ bool MayBeDegrees(const FitSeries& series) {
   return series.is_angle && series.measured.table_unit.empty();
 }
 
-// Whether the largest angle, taken as degrees, is within a factor of 3 of the model's start.
+// Whether the largest angle, taken as degrees, is within a factor of 3 of the model's start. Beyond
+// a turn, a wrong unit that matters spoils the fit anyway.
 bool StartSuitsDegrees(const FitProblem& problem, const FitSeries& series) {
   if (!MayBeDegrees(series)) return false;
   const auto [least, most] = std::ranges::minmax(series.measured.values);
   const double largest = kOneDegree * std::max(-least, most);
   const double start = std::abs(problem.rules.values().initial[series.column - 1].value);
-  return largest < 3 * start && start < 3 * largest;
+  return largest < 2 * std::numbers::pi * kOneDegree && largest < 3 * start && start < 3 * largest;
 }
 
 bool StartSuitsDegrees(const FitProblem& problem) {
