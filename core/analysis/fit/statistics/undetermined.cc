@@ -58,7 +58,7 @@ std::string Describe(const FitProblem& problem, const ConfoundedSet& set) {
     absl::StrAppend(&message, ": they determine ", is_all ? "only " : "", Listed(known));
   }
   const auto is_initial = [&](int j) { return problem.unknowns[j].table.has_value(); };
-  if (!problem.system->model().constraints.empty() && absl::c_all_of(set.members, is_initial)) {
+  if (absl::c_all_of(set.members, is_initial) && !problem.system->model().constraints.empty()) {
     return absl::StrCat(
         message, ". If a constraint ties them, free only ", set.members.size() - set.excess,
         " of them, and the rest will follow. If not, measure the rest in another way.");
