@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "server/http/connect_call.h"
 #include "server/http/connect_format.h"
 #include "server/http/lab_files.h"
@@ -35,6 +37,9 @@ class Site {
     const absl::string_view host = request.Header("host"), origin = request.Header("origin");
     const bool listed = std::ranges::count(origins, origin) > 0;
     exchange->AddHeader("X-Content-Type-Options", "nosniff");
+    // The lab reads the server's clock from this, to tell when an assignment closes.
+    exchange->AddHeader(
+        "Date", absl::FormatTime("%a, %d %b %Y %H:%M:%S GMT", absl::Now(), absl::UTCTimeZone()));
     if (listed) {
       exchange->AddHeader("Access-Control-Allow-Origin", std::string(origin));
       exchange->AddHeader("Access-Control-Expose-Headers", "Retry-After");

@@ -3,20 +3,20 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
-import type { SubmitAnswerResponse } from "atwood/v1/course_pb";
+import { useId, useMemo } from "preact/hooks";
+import type { Attempt, SubmitAnswerResponse } from "atwood/v1/course_pb";
 import { type AnswerSchema, PartKind, type ProblemPart, Verdict } from "atwood/v1/grading_pb";
 import { reconnecting } from "../server/calls";
 import { useDraft } from "../state/drafts";
 import { useFetched } from "../state/task";
-import { bytesOf, uploadFor } from "../state/uploads";
+import { bytesOf, largestFileText, uploadFor } from "../state/uploads";
 import { Discard } from "../views/discard";
 import { lazy } from "../views/lazy";
 import { Notice } from "../views/notice";
 import { changes, courses, longCall, useAction } from "./calls";
 import { Choices } from "./choice";
 import { type ColumnChoice, ColumnChooser } from "./columns";
-import { Feedback, ReadAs } from "./wording";
+import { Outcome, ReadAs } from "./wording";
 
 type Answer = MessageInitShape<typeof AnswerSchema>;
 
@@ -54,7 +54,7 @@ function FileField({ label, chosen, disabled, onRead }: FileProps): JSX.Element 
       if (!file) return;
       onRead(undefined);
       try {
-        onRead({ bytes: await bytesOf(file), label: `${file.name}, as it was at ${new Date().toLocaleTimeString()}`, columns: [] });
+        onRead({ bytes: await bytesOf(file), label: `${file.name}, as it was at ${new Date().toLocaleTimeString(undefined, { timeZoneName: "short" })}`, columns: [] });
       } finally {
         input.value = ""; // So that the same file can be chosen again.
       }
@@ -63,7 +63,7 @@ function FileField({ label, chosen, disabled, onRead }: FileProps): JSX.Element 
     <>
       <p class="row">
         <input type="file" class="nameless" aria-label={label} disabled={disabled} onChange={(event) => read(event.currentTarget)} />
-        {chosen}
+        {chosen || (largestFileText.value && <small>Up to {largestFileText.value}</small>)}
       </p>
       <Notice trouble={action.trouble.value} />
     </>
@@ -75,15 +75,25 @@ interface Props {
   version: number;
   part: ProblemPart;
   coordinates: string[]; // What a table is likely to measure, if the part names no columns.
-  isOpen: boolean;
+  attempts: Attempt[]; // As they are graded now.
+  obstacle: string; // Why no answer can be sent, if none can.
+  warning: string; // What to know before sending one.
 }
 
-export function AnswerForm({ assignmentId, version, part, coordinates, isOpen }: Props): JSX.Element {
+// A kept attempt may since have been regraded, or its result released. One that was not kept holds for its version alone.
+function currentAttempt({ attempt, kept }: SubmitAnswerResponse, attempts: Attempt[], version: number): Attempt | undefined {
+  if (!attempt) return undefined;
+  if (!kept) return attempt.version > 0 && attempt.version < version ? undefined : attempt;
+  return attempts.find((each) => each.id === attempt.id && each.version >= attempt.version) ?? attempt;
+}
+
+export function AnswerForm({ assignmentId, version, part, coordinates, attempts, obstacle, warning }: Props): JSX.Element {
   const draftName = `answer to ${assignmentId} ${part.name}`;
   // What is typed and what is entered with the maths keyboard are two drafts. The one in view is the answer.
   const typed = useDraft<string>(draftName);
   const entered = useDraft<string>(`formula ${draftName}`);
   const [usesKeyboard, setUsesKeyboard] = useDraft<boolean>(`keyboard for ${draftName}`);
+  const remarkId = useId();
   const hasSwitched = useSignal(false);
   const draft = (): typeof typed => (usesKeyboard.value ? entered : typed);
   const [file, setFile] = useMemo(() => uploadFor<Upload>(draftName), [draftName]);
@@ -138,8 +148,8 @@ export function AnswerForm({ assignmentId, version, part, coordinates, isOpen }:
   };
 
   const [upload, reading] = [file.value, preview.result.value];
-  const grade = outcome.value?.attempt?.grade;
-  const isTrial = outcome.value?.kept === false && grade?.verdict !== Verdict.INVALID;
+  const attempt = outcome.value && currentAttempt(outcome.value, attempts, version);
+  const isTrial = outcome.value?.kept === false && attempt !== undefined && attempt.grade?.verdict !== Verdict.INVALID;
   return (
     <form onSubmit={submit}>
       {isTable && <FileField label={`File for ${part.name}`} chosen={upload?.label ?? ""} disabled={action.busy.value} onRead={(read) => revise(text.peek(), read)} />}
@@ -172,7 +182,7 @@ export function AnswerForm({ assignmentId, version, part, coordinates, isOpen }:
       )}
       <Notice trouble={action.trouble.value ?? preview.trouble.value} />
       <p class="row">
-        <button class="primary" disabled={!isOpen || action.busy.value || !given() || (isFit && !text.value?.trim())}>
+        <button class="primary" aria-describedby={remarkId} disabled={obstacle !== "" || action.busy.value || !given() || (isFit && !text.value?.trim())}>
           {action.busy.value ? "Sending…" : "Submit"}
         </button>
         {(usesKeyboard.value || !kindsWithoutFormulas.includes(part.kind)) && (
@@ -181,10 +191,11 @@ export function AnswerForm({ assignmentId, version, part, coordinates, isOpen }:
         <Discard key={usesKeyboard.value} hasDraft={given() !== undefined || !!text.value?.trim()} disabled={action.busy.value} onDiscard={discard} />
         {action.busy.value && reconnecting.value > 0 && "Your answer has not been accepted yet. Keep this page open, and it will be sent again."}
         {outcome.value?.repeated && <small>You have submitted this already, so no attempt was used.</small>}
-        {isTrial && <small>An instructor's answer is graded, but not kept.</small>}
+        {isTrial && <small>The staff's answers are graded, but not kept.</small>}
       </p>
+      {(obstacle || warning) && <p id={remarkId} class={obstacle ? "hint" : "caution"}>{obstacle || warning}</p>}
       <div aria-live="polite">
-        <Feedback grade={grade} />
+        {attempt && <Outcome attempt={attempt} />}
       </div>
     </form>
   );

@@ -2,81 +2,52 @@
 
 import type { JSX } from "preact";
 import type { Assignment } from "atwood/v1/course_pb";
-import { change, setup } from "../state/setup";
-import { useFetched } from "../state/task";
+import { select } from "../state/setup";
 import { lazy } from "../views/lazy";
 import { Notice } from "../views/notice";
 import { allPages, changes, courses } from "./calls";
+import { AssignmentList, BackToList } from "./list";
+import { useLive } from "./live";
 import { ProblemPage } from "./problem";
-import { GradebookButton, ScoresPage } from "./scores";
-import { Unsent } from "./unsent";
-import { counted, timeText } from "./wording";
+import { CourseRights, rightsIn } from "./rights";
 
-// A student does without the editor's code.
-const NewAssignment = lazy(async () => (await import("./write")).NewAssignment);
-const EditAssignment = lazy(async () => (await import("./write")).EditAssignment);
-const BankPage = lazy(async () => (await import("./write")).BankPage);
+// A student does without the staff's code.
+const StaffPages = lazy(async () => (await import("./staff/pages")).StaffPages);
 
-const tabs = [["", "As a student sees it"], ["scores", "Scores and mistakes"], ["write", "Edit"]] as const;
+const chosenId = select(({ assignment }) => assignment);
 
-function List({ assignments, mayTeach }: { assignments: Assignment[]; mayTeach: boolean }): JSX.Element {
+function StudentPages({ assignments }: { assignments: Assignment[] }): JSX.Element {
+  const id = chosenId.value;
+  if (!id) return <AssignmentList assignments={assignments} />;
   return (
-    <section class="card" aria-label="Assignments">
-      <div class="row">
-        <h2>Assignments</h2>
-        {mayTeach && <button class="primary" onClick={() => change({ tab: "write" })}>New assignment</button>}
-        {mayTeach && <button onClick={() => change({ tab: "bank" })}>From the bank</button>}
-        {mayTeach && <GradebookButton assignmentId="" />}
-      </div>
-      {assignments.length === 0 && <p>None has been published yet.</p>}
-      {assignments.map(({ id, title, maxPoints, dueTime, extendedDueTime }) => (
-        <p key={id} class="row">
-          <button class="title" onClick={() => change({ assignment: id, tab: "" })}>{title || id}</button>
-          <small>{id} · {counted(maxPoints, "point")}{dueTime && ` · due ${timeText(extendedDueTime ?? dueTime)}`}</small>
-        </p>
-      ))}
-    </section>
+    <>
+      <div class="row tabs"><BackToList /></div>
+      {/* It is fetched anew as soon as it is released, or withdrawn. */}
+      <ProblemPage key={`${id} ${assignments.some((each) => each.id === id)}`} assignmentId={id} />
+    </>
   );
 }
 
 function Pages(): JSX.Element {
-  const { result, trouble } = useFetched(() => {
-    const asOf = changes.value;
-    return async (ask) => ({ asOf, pages: await allPages(ask, (pageToken, call) => courses.listAssignments({ pageToken }, call)) });
-  });
+  const { result, trouble } = useLive(
+    () => {
+      const asOf = changes.value;
+      return async (ask) => {
+        const pages = await allPages(ask, (pageToken, call) => courses.listAssignments({ pageToken }, call));
+        return { asOf, rights: rightsIn(pages[0]), assignments: pages.flatMap((page) => page.assignments) };
+      };
+    },
+    // Students are not told when an assignment will open, so a page that may be waiting for one asks often.
+    (listed) => ({ seconds: listed?.assignments.some(({ id }) => id === chosenId.value) ? 60 : 8, moments: listed?.assignments.map(({ openTime }) => openTime) ?? [] }),
+  );
   if (!result.value) return <Notice trouble={trouble.value} />;
-  const { assignment: id, tab } = setup.value;
-  const assignments = result.value.pages.flatMap((page) => page.assignments);
-  const mayTeach = result.value.pages[0]?.mayTeach ?? false;
-  const assignment = assignments.find((each) => each.id === id);
-  const page = (): JSX.Element | null => {
-    if (!mayTeach) return id ? <ProblemPage key={id} assignmentId={id} /> : <List assignments={assignments} mayTeach={false} />;
-    if (assignment) return tab === "write" ? <EditAssignment key={id} /> : tab === "scores" ? <ScoresPage key={id} assignment={assignment} /> : <ProblemPage key={id} assignmentId={id} />;
-    if (tab === "bank") return <BankPage />;
-    if (!id) return tab === "write" ? <NewAssignment assignments={assignments} /> : <List assignments={assignments} mayTeach />;
-    if (result.value?.asOf !== changes.value) return null;
-    // As after a course has been copied with its links.
-    return (
-      <>
-        <p class="notice">This course has no assignment <code>{id}</code> yet. Publish one with that id, and its link will work.</p>
-        <NewAssignment assignments={assignments} />
-      </>
-    );
-  };
+  const { asOf, rights, assignments } = result.value;
   return (
-    <>
+    <CourseRights.Provider value={rights}>
       <Notice trouble={trouble.value} />
-      {(id || tab) && (
-        <div class="row tabs">
-          <button onClick={() => change({ assignment: "", tab: "" })}>All assignments</button>
-          {mayTeach && assignment && tabs.map(([name, label]) => (
-            <button key={name} aria-pressed={tab === name} onClick={() => change({ tab: name })}>{label}</button>
-          ))}
-        </div>
-      )}
-      {mayTeach && <Unsent />}
-      {page()}
-    </>
+      {rights.isArchived && <p class="caution" role="note">This course is archived. It can be read, but not changed.</p>}
+      {rights.isStaff ? <StaffPages assignments={assignments} isCurrent={asOf === changes.value} /> : <StudentPages assignments={assignments} />}
+    </CourseRights.Provider>
   );
 }
 

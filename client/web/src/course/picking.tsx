@@ -23,7 +23,7 @@ export function PickingBar(): JSX.Element {
   const isLab = view !== "course";
   const pick = (): void => {
     const choice = isLab
-      ? { content: { case: "lab" as const, value: fragmentOf({ ...setup.peek(), assignment: "", tab: "" }).slice(1) }, title: view === "gallery" ? "" : usualModel.peek()?.title }
+      ? { content: { case: "lab" as const, value: fragmentOf({ ...setup.peek(), assignment: "", tab: "", student: "" }).slice(1) }, title: view === "gallery" ? "" : usualModel.peek()?.title }
       : { content: { case: "assignmentId" as const, value: assignment } };
     action.run(async (ask) => {
       const { returnUrl, jwt } = await ask((call) => lti.createDeepLink({ ticket: pickingTicket.peek(), ...choice }, call));

@@ -2,26 +2,40 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import type { GetAssignmentResponse } from "atwood/v1/course_pb";
+import type { GetAssignmentResponse, PublishAssignmentRequestSchema } from "atwood/v1/course_pb";
 import type { AssignmentSourceSchema, CheckSummary } from "atwood/v1/grading_pb";
+import type { LateRuleSchema, Withholding } from "atwood/v1/terms_pb";
 import type { Ask } from "../state/task";
 import { courses, grading, longCall } from "./calls";
 import type { Figures } from "./figures";
-import { timeOfField } from "./wording";
+import { timeOfField } from "./time_field";
 
 export const fileName = "assignment";
 
 // The server's limit for a new assignment.
 export const usualAttemptLimit = 5;
 
+export interface LateFields {
+  percent: string;
+  period: string; // In seconds; empty if the penalty is taken once.
+  hours: string; // Empty for no limit.
+}
+
+// As they stand in their fields.
+export interface Terms {
+  opens: string;
+  due: string;
+  limit: string;
+  late: LateFields | null;
+  withholding: Withholding;
+}
+
 // Only what the instructor has changed. The rest is shown as it is published, and is not sent, so
 // that an editor left open cannot undo a change of terms that was made elsewhere.
-export interface AssignmentDraft {
+export interface AssignmentDraft extends Partial<Terms> {
   text?: string | undefined;
   base?: number | undefined; // The version that `text` may replace.
   id?: string;
-  due?: string;
-  limit?: string;
 }
 
 export type Source = MessageInitShape<typeof AssignmentSourceSchema>;
@@ -46,15 +60,20 @@ export function check(ask: Ask, assignment: Source): Promise<CheckSummary | unde
   }, longCall);
 }
 
-export async function publish(ask: Ask, assignment: Source, { id = "", base = 0, due, limit }: AssignmentDraft, force: boolean): Promise<void> {
-  const dueTime = timeOfField(due ?? "");
-  const request = {
-    assignmentId: id,
-    assignment,
-    baseVersion: base,
-    force,
-    ...(limit !== undefined && { attemptLimit: Number(limit) }),
-    ...(due !== undefined && { due: dueTime ? { case: "dueTime" as const, value: dueTime } : { case: "neverDue" as const, value: true } }),
+function lateRuleOf({ percent, period, hours }: LateFields): MessageInitShape<typeof LateRuleSchema> {
+  return {
+    penalty: Number(percent) / 100,
+    ...(period && { period: { seconds: BigInt(period) } }),
+    ...(hours && { limit: { seconds: BigInt(Math.round(3600 * Number(hours))) } }),
   };
+}
+
+export async function publish(ask: Ask, assignment: Source, { id = "", base = 0, opens, due, limit, late, withholding }: AssignmentDraft, force: boolean): Promise<void> {
+  const request: MessageInitShape<typeof PublishAssignmentRequestSchema> = { assignmentId: id, assignment, baseVersion: base, force, withholding };
+  const [openTime, dueTime] = [timeOfField(opens ?? "", "first second"), timeOfField(due ?? "", "last second")];
+  if (limit !== undefined) request.attemptLimit = Number(limit);
+  if (opens !== undefined) request.opening = openTime ? { case: "openTime", value: openTime } : { case: "alwaysOpen", value: true };
+  if (due !== undefined) request.due = dueTime ? { case: "dueTime", value: dueTime } : { case: "neverDue", value: true };
+  if (late !== undefined) request.lateness = late ? { case: "lateRule", value: lateRuleOf(late) } : { case: "neverLate", value: true };
   await ask((call) => courses.publishAssignment(request, call), longCall);
 }

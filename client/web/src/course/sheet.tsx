@@ -12,6 +12,7 @@ import { counted } from "./wording";
 // What a student's own page adds to a sheet.
 export interface Work {
   summary: string; // Beside the title.
+  terms: string; // Under it.
   note: string;
   standingIn: (part: ProblemPart) => string;
   answersTo: (part: ProblemPart, problem: Problem) => ComponentChildren;
@@ -64,6 +65,7 @@ export function Sheet({ sheet, untitled, opensSolutions = false, work }: Props):
           <span>{sheet.title || untitled}</span>
           <small>{work?.summary}</small>
         </h2>
+        {work?.terms && <p class="caution">{work.terms}</p>}
         <Statement problem={sheet} />
         <p class="row tools">
           <button type="button" class="quiet" onClick={() => print()}>Print</button>

@@ -1,9 +1,12 @@
 // Points, times and grades, for people.
 
-import { type Timestamp, timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
-import type { JSX } from "preact";
+import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
+import type { ComponentChildren, JSX } from "preact";
+import type { Attempt } from "atwood/v1/course_pb";
 import { type Grade, type Reading, Verdict } from "atwood/v1/grading_pb";
+import { Withholding } from "atwood/v1/terms_pb";
 import { diagnosticText, sentence } from "../server/trouble";
+import { dateText } from "../times";
 import { Maths } from "../views/equations";
 import { Prose } from "../views/notice";
 
@@ -15,19 +18,20 @@ export function pointsText(points: number): string {
   return String(Number(points.toPrecision(6)));
 }
 
+export function percentText(share: number): string {
+  return `${pointsText(100 * share)}%`;
+}
+
 export function timeText(time: Timestamp | undefined): string {
-  const style = { year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short" } as const;
-  return time ? timestampDate(time).toLocaleString(undefined, style) : "";
+  return time ? dateText(timestampDate(time)) : "";
 }
 
-// To and from the value of a datetime-local field. A minute lasts to its last second.
-export function fieldOfTime(time: Timestamp | undefined): string {
-  const date = time && timestampDate(time);
-  return date ? new Date(date.getTime() - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16) : "";
-}
+const timeUnits = [["week", 604_800], ["day", 86_400], ["hour", 3600], ["minute", 60]] as const;
 
-export function timeOfField(text: string): Timestamp | undefined {
-  return text ? timestampFromDate(new Date(`${text}:59`)) : undefined;
+// In the largest unit that gives a whole number, or in days if that number would be too large to grasp.
+export function durationText(seconds: number): string {
+  const [unit, length] = timeUnits.find(([, each]) => seconds % each === 0) ?? ["second", 1];
+  return length < 86_400 && seconds > 7 * 86_400 ? `about ${counted(Math.round(seconds / 86_400), "day")}` : counted(seconds / length, unit);
 }
 
 export function ReadAs({ reading }: { reading: Reading | undefined }): JSX.Element {
@@ -48,13 +52,33 @@ const verdicts = new Map([
   [Verdict.INCORRECT, "✗ Incorrect"],
 ]);
 
-export function Feedback({ grade }: { grade: Grade | undefined }): JSX.Element | null {
+export function Feedback({ grade, children }: { grade: Grade | undefined; children?: ComponentChildren }): JSX.Element | null {
   if (!grade) return null;
   const verdict = verdicts.get(grade.verdict);
   return (
     <div class={`feedback verdict-${grade.verdict}`}>
       <b>{verdict ? `${verdict}: ${pointsText(grade.points)} of ${counted(grade.maxPoints, "point")}` : "? Not readable, so no attempt was used"}</b>
       {grade.feedback.split("\n").filter(Boolean).map((remark, i) => <p key={i}><Prose text={remark} /></p>)}
+      {children}
     </div>
+  );
+}
+
+// An attempt's grade, with what lateness takes from it and what is withheld.
+export function Outcome({ attempt: { grade, latePenalty, withheld } }: { attempt: Attempt }): JSX.Element {
+  const lateness = `It was late, and loses ${percentText(latePenalty)}`;
+  if (withheld === Withholding.SCORES) {
+    return (
+      <div class="feedback">
+        <b>Your answer was kept.</b>
+        <p>Its result is withheld until the assignment closes. {latePenalty > 0 && `${lateness}.`}</p>
+      </div>
+    );
+  }
+  return (
+    <Feedback grade={grade}>
+      {latePenalty > 0 && grade && grade.points > 0 && <p>{lateness}, so it counts as {counted(grade.points * (1 - latePenalty), "point")}.</p>}
+      {withheld === Withholding.FEEDBACK && <p>Feedback is withheld until the assignment closes.</p>}
+    </Feedback>
   );
 }

@@ -21,8 +21,8 @@ import { changes, courses, useAction } from "./calls";
 import { FigureFiles, type Figures } from "./figures";
 import { Faults, Findings, findingText } from "./findings";
 import { Preview } from "./preview";
-import { type AssignmentDraft, check, figuresOf, fileName, publish, sourceOf, usualAttemptLimit } from "./publishing";
-import { fieldOfTime } from "./wording";
+import { type AssignmentDraft, check, figuresOf, fileName, publish, sourceOf } from "./publishing";
+import { termFieldsOf, TermsFields } from "./staff/terms_fields";
 
 function idFor(name: string): string {
   return name.replace(/[^\w-]+/g, "-").slice(0, 64);
@@ -45,18 +45,6 @@ function Sources({ onPick }: { onPick: (name: string, text: string) => void }): 
   );
 }
 
-function AttemptLimit({ limit, onChange }: { limit: string; onChange: (limit: string) => void }): JSX.Element {
-  return (
-    <>
-      <label class="field">Attempts at each part <input type="number" min={1} max={1000} value={limit} onInput={(event) => onChange(event.currentTarget.value)} /></label>
-      <label class="switch">
-        <input type="checkbox" checked={!limit} onChange={(event) => onChange(event.currentTarget.checked ? "" : String(usualAttemptLimit))} />
-        No limit
-      </label>
-    </>
-  );
-}
-
 interface ConflictProps {
   last: Assignment;
   lastText: string | undefined; // Unless the draft is of a new assignment.
@@ -67,7 +55,7 @@ function Conflict({ last: { id, title, version }, lastText, onReplace }: Conflic
   return (
     <section class="notice conflict" role="alert" aria-label="Conflict">
       {lastText === undefined ? (
-        <p>Not published: the course has an assignment <code>{id}</code> already{title && `, “${title}”`}. Choose another id, or replace its text. Its due time and attempts then stay, unless you have changed them here.</p>
+        <p>Not published: the course has an assignment <code>{id}</code> already{title && `, “${title}”`}. Choose another id, or replace its text. Its times and other terms then stay, unless you have changed them here.</p>
       ) : (
         <>
           <p>Not published: version {version} is newer than the one that you edited. Your text is kept above. Replace that version, or discard your draft to edit it.</p>
@@ -97,13 +85,8 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
   const summary = useSignal<CheckSummary | undefined>(undefined);
   const force = useSignal(false);
   const action = useAction();
-  const {
-    text = existing?.text ?? "",
-    base = published?.version ?? 0,
-    id = published?.id ?? setup.peek().assignment,
-    due = fieldOfTime(published?.dueTime),
-    limit = String(published ? published.attemptLimit || "" : usualAttemptLimit),
-  } = draft.value ?? {};
+  const { text = existing?.text ?? "", base = published?.version ?? 0, id = published?.id ?? setup.peek().assignment } = draft.value ?? {};
+  const terms = { ...termFieldsOf(published), ...draft.value };
   const publishedFigures = useMemo(() => figuresOf(existing), [existing]);
   const source = useMemo(() => computed(() => sourceOf(draft.value?.text ?? existing?.text ?? "", attached.value ?? publishedFigures, existing?.drawSecret)), [existing]);
   const last = published ?? assignments.find((each) => each.id === id);
@@ -136,7 +119,7 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
       summary.value = await check(ask, assignment);
       if (!summary.value?.passed) return;
       try {
-        await publish(ask, assignment, { ...sent, id, ...(version === 0 && { limit }) }, isForced);
+        await publish(ask, assignment, { ...sent, id, ...(version === 0 && { limit: terms.limit }) }, isForced);
       } finally {
         changes.value++; // After a refusal, this fetches the version that is in the way.
       }
@@ -170,9 +153,8 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
       <FigureFiles text={text} figures={attached.value ?? publishedFigures} onChange={attach} />
       <div class="row">
         <label class="field">Id <input required pattern="[\w\-]{1,64}" title="Letters, digits, - and _" value={id} disabled={!!published} onInput={(event) => revise({ ...draft.peek(), id: event.currentTarget.value, base: 0 })} /></label>
-        <label class="field">Due <input type="datetime-local" value={due} onInput={(event) => amend({ due: event.currentTarget.value })} /></label>
-        <AttemptLimit limit={limit} onChange={(chosen) => amend({ limit: chosen })} />
       </div>
+      <TermsFields terms={terms} onChange={amend} />
       {existing?.problem?.varies && <DrawNote isSecret={existing.drawSecret !== ""} />}
       <p class="row">
         <button type="button" disabled={busy} onClick={() => action.run(async (ask) => void (summary.value = await check(ask, source.peek())))}>Check</button>
@@ -182,7 +164,7 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
           <label class="switch"><input type="checkbox" checked={force} onChange={(event) => (force.value = event.currentTarget.checked)} />Force</label>
         )}
         <Discard hasDraft={draft.value !== undefined} disabled={busy} onDiscard={discard} />
-        <small>{busy ? "Checking…" : "Students can open it as soon as it is published."}</small>
+        <small>{busy ? "Checking…" : terms.opens ? "Students cannot see it before it opens." : "Students can open it as soon as it is published."}</small>
       </p>
       {isBehind && !busy && <Conflict last={last} lastText={existing?.text} onReplace={() => publishOver(last.version)} />}
       <Notice trouble={trouble?.code === Code.Aborted && isBehind ? undefined : trouble} />

@@ -1,5 +1,6 @@
 // The generated clients, and the token that goes with every call.
 
+import { base64Decode } from "@bufbuild/protobuf/wire";
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { computed, signal } from "@preact/signals";
@@ -12,9 +13,9 @@ export const token = signal(recall("token"));
 export const pickingTicket = signal(recall("picking"));
 
 // What the token says of its holder. It is for the looks of the page: the server decides.
-export const holder = computed((): { sub?: string; course?: string } => {
+export const holder = computed((): { sub?: string; role?: string; course?: string } => {
   try {
-    return { ...(JSON.parse(atob(token.value.split(".")[1]?.replaceAll("-", "+").replaceAll("_", "/") ?? "")) as object) };
+    return { ...(JSON.parse(new TextDecoder().decode(base64Decode(token.value.split(".")[1] ?? ""))) as object) };
   } catch {
     return {};
   }
@@ -39,11 +40,28 @@ const authorize: Interceptor = (next) => (request) => {
   return next(request);
 };
 
+// How far the server's clock is ahead of this one, in milliseconds.
+let clockLead = 0;
+
+// Deadlines go by the server's clock, and the reader's may be wrong.
+export function serverNow(): number {
+  return Date.now() + clockLead;
+}
+
+// A response's date is in whole seconds, and from some instant of the call. The lead is changed by the least that agrees with it.
+const readClock: Interceptor = (next) => async (request) => {
+  const sent = Date.now();
+  const response = await next(request);
+  const date = Date.parse(response.header.get("Date") ?? "");
+  if (date) clockLead = Math.min(Math.max(clockLead, date - Date.now()), date + 1000 - sent);
+  return response;
+};
+
 export const transport = createConnectTransport({
   // A proxy may have put the lab under a path.
   baseUrl: new URL(".", location.href).href,
   useBinaryFormat: true,
-  interceptors: [authorize],
+  interceptors: [authorize, readClock],
 });
 
 export const simulation = createClient(SimulationService, transport);

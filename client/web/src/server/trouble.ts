@@ -5,6 +5,7 @@ import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { DurationSchema } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { type Diagnostic, DiagnosticSchema } from "atwood/v1/model_pb";
+import { withLocalTimes } from "../times";
 
 export interface Trouble {
   text: string;
@@ -42,7 +43,7 @@ export function diagnosticText({ line, column, cause, fix }: Diagnostic): string
 }
 
 function wording(error: ConnectError): string {
-  const said = sentence(error.rawMessage);
+  const said = sentence(withLocalTimes(error.rawMessage));
   const delay = retryDelay(error);
   switch (error.code) {
     case Code.Unauthenticated:

@@ -34,7 +34,8 @@ const defaults = {
   colour: "",
   free: "", // The names that a fit looks for, with commas between them.
   assignment: "",
-  tab: "", // Of an assignment: "scores" or "write"; or "bank".
+  tab: "", // Of an assignment: "scores" or "write"; or "bank", "class" or "copy".
+  student: "", // Whose work the staff are looking at.
 };
 
 export type Field = keyof typeof defaults;
@@ -108,7 +109,7 @@ function readAddressBar(isOpen: boolean): void {
 export function followAddressBar(): void {
   readAddressBar(false);
   addEventListener("popstate", () => readAddressBar(true));
-  const placeOf = ({ view, assignment, tab }: Setup): string => `${view} ${assignment} ${tab}`;
+  const placeOf = ({ view, assignment, tab, student }: Setup): string => `${view} ${assignment} ${tab} ${student}`;
   let place = placeOf(setup.peek());
   effect(() => {
     const [fragment, { draft }] = [fragmentOf(setup.value), setup.value];

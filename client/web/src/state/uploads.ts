@@ -2,11 +2,25 @@
 // through a reload while there is room for them in the tab's storage.
 
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
-import { type ReadonlySignal, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { user } from "../server/clients";
 import { recall, remember } from "../server/memory";
 
-const largestFile = 20 << 20;
+// No server reads a larger table, whatever it lets its users upload.
+const largestTable = 20 << 20;
+
+// The bytes that this user may upload at once, if the server has said.
+export const uploadLimit = signal<number | undefined>(undefined);
+
+const largestFile = computed(() => Math.min(largestTable, uploadLimit.value ?? Infinity));
+
+function sizeText(bytes: number): string {
+  const [unit, size] = bytes < 1 << 20 ? ["KiB", 1 << 10] : ["MiB", 1 << 20];
+  return `${Math.floor((10 * bytes) / size) / 10} ${unit}`;
+}
+
+// Empty if the limit is not known.
+export const largestFileText = computed(() => (uploadLimit.value ? sizeText(largestFile.value) : ""));
 
 // In characters, for all uploads together. Browsers allow a tab 2.5 million or more, and typed drafts must still fit.
 const room = 1_500_000;
@@ -53,7 +67,7 @@ export function uploadFor<T>(name: string): Kept<T> {
 
 // A file is read when it is chosen, since a browser cannot read one that has been written again.
 export async function bytesOf(file: File): Promise<Uint8Array> {
-  if (file.size > largestFile) throw new RangeError("the file has more than 20 MiB; write fewer rows");
+  if (file.size > largestFile.peek()) throw new RangeError(`the file is larger than the ${largestFileText.peek() && `${largestFileText.peek()} that the `}server takes; write fewer rows`);
   try {
     return new Uint8Array(await file.arrayBuffer());
   } catch {

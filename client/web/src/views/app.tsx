@@ -10,6 +10,7 @@ import { trouble, usualModel } from "../state/runs";
 import { change, fragmentOf, select, setup } from "../state/setup";
 import { Gallery } from "./gallery";
 import { lazy } from "./lazy";
+import { SignedIn } from "./member";
 import { Notice } from "./notice";
 import { RunView } from "./run";
 import { SectionView } from "./section";
@@ -79,6 +80,7 @@ export function App(): JSX.Element {
             </button>
           ))}
         </nav>
+        {user.value && <SignedIn key={user.value} />}
         <div class="actions">
           <CopyLink />
           <button class="projector" aria-pressed={projecting.value} onClick={() => (projecting.value = !projecting.value)}>

@@ -1,20 +1,21 @@
 // The scores that the learning platform has failed to take.
 
 import type { JSX } from "preact";
-import { sentence } from "../server/trouble";
-import { useFetched } from "../state/task";
-import { Notice } from "../views/notice";
-import { allPages, changes, courses, useAction } from "./calls";
-import { counted, timeText } from "./wording";
+import { sentence } from "../../server/trouble";
+import { withLocalTimes } from "../../times";
+import { Notice, Prose } from "../../views/notice";
+import { allPages, changes, courses, useAction } from "../calls";
+import { useLive } from "../live";
+import { counted, timeText } from "../wording";
 
 // The server looks at its outbox once a second.
 const sendingTime = 2500;
 
 export function Unsent(): JSX.Element {
-  const { result, trouble } = useFetched(() => {
-    void changes.value;
-    return (ask) => allPages(ask, (pageToken, call) => courses.listUnsentScores({ pageToken, pageSize: 1000 }, call));
-  });
+  const { result, trouble } = useLive(
+    () => (ask) => allPages(ask, (pageToken, call) => courses.listUnsentScores({ pageToken, pageSize: 1000 }, call)),
+    () => ({ seconds: 30 }),
+  );
   const action = useAction();
   const resend = (): void =>
     action.run(async (ask) => {
@@ -28,18 +29,20 @@ export function Unsent(): JSX.Element {
       changes.value++;
     });
   const failed = (result.value ?? []).flatMap(({ scores }) => scores).filter(({ failures }) => failures > 0);
-  if (failed.length === 0) return <Notice trouble={trouble.value} />;
+  const notes = result.value?.[0]?.notes.map((note, i) => <p key={i} class="caution" role="note"><Prose text={sentence(withLocalTimes(note))} /></p>);
+  if (failed.length === 0) return <>{notes}<Notice trouble={trouble.value} /></>;
   return (
     <section class="card unsent" aria-label="Unsent scores">
       <div class="row">
         <h2>{counted(failed.length, "score")} could not be sent to the gradebook</h2>
         <button disabled={action.busy.value} onClick={resend}>Send again now</button>
       </div>
+      {notes}
       <Notice trouble={action.trouble.value} />
       <ul class="scroller" tabIndex={0}>
         {failed.map(({ id, assignmentId, student, name, error, nextTime }) => (
           <li key={id}>
-            <b>{name || student}</b>, {assignmentId}: {sentence(error)} <small>Next try: {timeText(nextTime)}</small>{" "}
+            <b>{name || student}</b>, {assignmentId}: {sentence(withLocalTimes(error))} <small>{nextTime ? `Next try: ${timeText(nextTime)}` : "It waits until you send it again, or the score changes."}</small>{" "}
             <button class="quiet" onClick={() => dismiss(id)}>Give up</button>
           </li>
         ))}
