@@ -13,6 +13,7 @@
 #include "server/fit/calls.h"
 #include "server/grading/grading.h"
 #include "server/lti/calls.h"
+#include "server/lti/members/calls.h"
 #include "server/quota/refusal.h"
 #include "server/simulation/calls.h"
 
@@ -115,6 +116,8 @@ const std::vector<Route>& Routes() {
       Serve(ResendScores, kInstructor),
       Serve(DismissScores, kInstructor),
       Serve(DeleteStudent, kInstructor),
+      Serve(ListStudents, kAssistant),
+      TakingFiles(Unsliced(Serve(ImportClassList, kInstructor))),
       Serve(CreateDeepLink, kInstructor),
       Serve(RegisterPlatform, kOperator),
       Serve(ListPlatforms, kOperator),

@@ -13,7 +13,7 @@
 #include "base/diagnostic.h"
 #include "base/whole_file.h"
 #include "server/auth/key_ring.h"
-#include "server/auth/roster.h"
+#include "server/auth/roster/roster.h"
 #include "server/auth/token.h"
 #include "server/commands/commands.h"
 #include "server/commands/lab_link.h"
@@ -23,8 +23,6 @@ namespace atwood::server::commands_internal {
 namespace {
 
 constexpr absl::Duration kLongestLifetime = absl::Hours(3650 * 24);
-// A gradebook of 10,000 students and 500 columns.
-constexpr size_t kMaxRosterBytes = 32 << 20;
 
 absl::Status AddQuota(absl::string_view text, LimitOverrides& quota) {
   const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('=', 1));
@@ -98,7 +96,7 @@ absl::Status TokenCommand(const std::string& key_file, const TokenOrder& order) 
   for (const std::string& note : roster.notes) std::cerr << note << '\n';
   const std::string expires = absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", expiry, absl::UTCTimeZone());
   std::cout << text::CsvLine({"subject", "role", "expires", as_link ? "link" : "token"});
-  for (const Member& member : roster.members) {
+  for (const Roster::Member& member : roster.members) {
     const Caller caller = {member.subject, member.role.value_or(order.caller.role),
                            order.caller.quota, order.caller.course};
     std::cout << text::CsvLine({caller.subject, NameOf(caller.role), expires, mint(caller)});

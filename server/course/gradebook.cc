@@ -1,6 +1,7 @@
 // A class's scores, as messages and as CSV.
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -11,15 +12,23 @@
 #include "server/course/calls.h"
 #include "server/course/records/assignments.h"
 #include "server/course/records/pages.h"
+#include "server/course/roll/gradebook_files.h"
 
 namespace atwood::server {
 namespace {
 
 using Cells = std::vector<std::string>;
 
-absl::StatusOr<Rows> ReadStudents(Session& session, const std::string& course, const Page& page) {
+// A student whom the class list has dropped is shown only for the sake of their work. They are
+// never in a file for a platform, which may refuse the whole of it for one stranger.
+absl::StatusOr<Rows> ReadStudents(Session& session, const std::string& course, const Page& page,
+                                  bool for_platform = false) {
+  const char* const or_has_work =
+      " OR EXISTS (SELECT 1 FROM attempts WHERE course = $1 AND student = students.student)"
+      " OR student IN (SELECT student FROM marks WHERE course = $1)";
   return session.Query(
-      absl::StrCat(kSelectStudents, "WHERE course = $1 AND student > $2 ORDER BY student LIMIT $3"),
+      absl::StrCat(kSelectListed, "WHERE course = $1 AND student > $2 AND (dropped = 0",
+                   for_platform ? "" : or_has_work, ") ORDER BY student LIMIT $3"),
       {course, page.after, page.limit()});
 }
 
@@ -56,8 +65,8 @@ struct Line {
     total += standing.points();
     bool answered = false;
     for (const v1::PartStanding& part : standing.parts()) {
-      answered = answered || part.attempts() > 0;
-      if (by_part) scores.push_back(part.attempts() > 0 ? PointsText(part.points()) : "");
+      answered = answered || HasScore(part);
+      if (by_part) scores.push_back(HasScore(part) ? PointsText(part.points()) : "");
     }
     if (!by_part) scores.push_back(answered ? PointsText(standing.points()) : "");
   }
@@ -66,20 +75,13 @@ struct Line {
   Cells scores;
 };
 
-absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session, const std::string& course,
-                                                   const v1::ExportGradebookRequest& request) {
-  // A token has a digest of the header in front.
-  const std::pair<std::string, std::string> token =
-      absl::StrSplit(request.page_token(), absl::MaxSplits('.', 1));
-  if (!request.page_token().empty() && token.second.empty()) return Page::BadToken();
-  ATWOOD_ASSIGN_OR_RETURN(const Page page,
-                          Page::Of(request.page_size(), token.second, kLargestPage));
-  ATWOOD_ASSIGN_OR_RETURN(const auto assignments,
-                          ReadColumns(session, course, request.assignment_id()));
-  ATWOOD_ASSIGN_OR_RETURN(Rows students, ReadStudents(session, course, page));
-  const std::string next = page.Cut(students);
+// A page of CSV, and the lines that go above the first page.
+struct CsvPage {
+  std::string head, lines;
+};
 
-  const bool by_part = !request.assignment_id().empty();
+absl::StatusOr<CsvPage> ForPeople(Session& session, const std::vector<Published>& assignments,
+                                  const Rows& students, bool by_part) {
   Cells header = {"student", "name", "platform_user", "total", "out_of"};
   std::vector<Line> lines(students.size());
   double out_of = 0;
@@ -92,20 +94,61 @@ absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session, const std::
     ATWOOD_ASSIGN_OR_RETURN(const auto standings, ReadStandings(session, published, students));
     for (size_t i = 0; i < lines.size(); ++i) lines[i].Add(standings[i], by_part);
   }
-  constexpr size_t kDigestPrefix = 6;
-  const std::string digest = ToBase64Url(Sha256(LineOf(header)).substr(0, kDigestPrefix));
-  if (!token.first.empty() && token.first != digest) {
-    return absl::AbortedError("the gradebook's columns have changed; export it from the start");
-  }
-
-  v1::ExportGradebookResponse response;
-  if (page.after.empty()) response.set_csv(LineOf(header));
+  CsvPage page = {.head = LineOf(header)};
   for (size_t i = 0; i < lines.size(); ++i) {
     Cells cells = {students[i].text(0), students[i].text(1), students[i].text(2),
                    PointsText(lines[i].total), PointsText(out_of)};
     cells.insert(cells.end(), lines[i].scores.begin(), lines[i].scores.end());
-    response.mutable_csv()->append(LineOf(cells));
+    page.lines += LineOf(cells);
   }
+  return page;
+}
+
+absl::StatusOr<CsvPage> ForPlatform(Session& session, const std::string& course,
+                                    const std::vector<Published>& assignments, const Rows& students,
+                                    v1::GradebookLayout layout) {
+  ATWOOD_ASSIGN_OR_RETURN(const GradebookFile file,
+                          GradebookFile::For(layout, session, course, assignments));
+  std::vector<std::vector<std::optional<double>>> points(students.size());
+  for (const Published& published : assignments) {
+    ATWOOD_ASSIGN_OR_RETURN(const auto standings, ReadStandings(session, published, students));
+    for (size_t i = 0; i < points.size(); ++i) {
+      std::optional<double>& score = points[i].emplace_back();
+      if (std::ranges::any_of(standings[i].parts(), HasScore)) score = standings[i].points();
+    }
+  }
+  CsvPage page = {.head = file.head()};
+  for (size_t i = 0; i < points.size(); ++i) {
+    page.lines += file.LineOf(ListedIn(students[i]), points[i]);
+  }
+  return page;
+}
+
+absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session, const std::string& course,
+                                                   const v1::ExportGradebookRequest& request) {
+  // A token has a digest of the header in front.
+  const std::pair<std::string, std::string> token =
+      absl::StrSplit(request.page_token(), absl::MaxSplits('.', 1));
+  if (!request.page_token().empty() && token.second.empty()) return Page::BadToken();
+  ATWOOD_ASSIGN_OR_RETURN(const Page page,
+                          Page::Of(request.page_size(), token.second, kLargestPage));
+  ATWOOD_ASSIGN_OR_RETURN(const auto assignments,
+                          ReadColumns(session, course, request.assignment_id()));
+  const bool for_platform = request.layout() != v1::GRADEBOOK_LAYOUT_UNSPECIFIED;
+  ATWOOD_ASSIGN_OR_RETURN(Rows students, ReadStudents(session, course, page, for_platform));
+  const std::string next = page.Cut(students);
+  ATWOOD_ASSIGN_OR_RETURN(
+      const CsvPage csv,
+      for_platform ? ForPlatform(session, course, assignments, students, request.layout())
+                   : ForPeople(session, assignments, students, !request.assignment_id().empty()));
+
+  constexpr size_t kDigestPrefix = 6;
+  const std::string digest = ToBase64Url(Sha256(csv.head).substr(0, kDigestPrefix));
+  if (!token.first.empty() && token.first != digest) {
+    return absl::AbortedError("the gradebook's columns have changed; export it from the start");
+  }
+  v1::ExportGradebookResponse response;
+  response.set_csv(absl::StrCat(page.after.empty() ? csv.head : "", csv.lines));
   if (!next.empty()) response.set_next_page_token(absl::StrCat(digest, ".", next));
   return response;
 }

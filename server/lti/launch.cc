@@ -76,10 +76,13 @@ absl::Status ReadUser(const Json& claims, const v1::Platform& platform, Launch& 
   const Json& roles = Claim(claims, "roles");
   const bool teaches = Lists(roles, absl::StrCat(kMembership, "Instructor"));
   const std::string &issuer = platform.issuer(), &client = platform.client_id();
-  launch.caller = {.subject = kLtiPrefix + NameFrom({issuer, client, launch.platform_user}),
+  launch.caller = {.subject = SubjectOf(platform, launch.platform_user),
                    .role = teaches ? Role::kInstructor : Role::kStudent,
                    .course = kLtiPrefix + NameFrom({issuer, client, launch.deployment, context})};
   launch.is_learner = !teaches && Lists(roles, absl::StrCat(kMembership, "Learner"));
+  launch.memberships_url = TextOf(
+      Member(Member(claims, "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"),
+             "context_memberships_url"));
   launch.name = utf8::Clipped(TextOf(Member(claims, "name")), kMaxNameBytes);
   return absl::OkStatus();
 }

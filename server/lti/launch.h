@@ -29,6 +29,7 @@ struct Launch {
   std::string platform_user, name, deployment;
   std::string assignment, lab;  // What the link leads to; both may be empty.
   std::string line_item;
+  std::string memberships_url;     // Of Names and Roles; may be empty.
   std::optional<Picking> picking;  // For a Deep Linking request.
 };
 

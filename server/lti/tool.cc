@@ -11,6 +11,7 @@
 #include "server/auth/token.h"
 #include "server/course/records/assignments.h"
 #include "server/course/records/outbox.h"
+#include "server/course/roll/class_list.h"
 #include "server/lti/launch.h"
 #include "server/lti/pages.h"
 #include "server/lti/platform/platforms.h"
@@ -70,6 +71,8 @@ absl::Status Admit(Session& session, const Launch& launch, const std::string& pl
                     {nonce, now + 2 * kLoginTime}));
   if (fresh.empty()) return absl::UnauthenticatedError("the launch has been used already");
   const Caller& user = launch.caller;
+  ATWOOD_RETURN_IF_ERROR(
+      NotePlatformList(session, user.course, {platform, launch.memberships_url}));
   if (launch.is_learner) {
     ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(user.course, user.subject)));
     ATWOOD_RETURN_IF_ERROR(

@@ -96,6 +96,15 @@ CREATE TABLE flags (
   part KEY_TEXT NOT NULL, attempt BIGINT NOT NULL, flagged_at BIGINT NOT NULL, note BYTEA NOT NULL,
   UNIQUE (course, assignment, student, part));
 
+ALTER TABLE students ADD COLUMN dropped BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE students ADD COLUMN email BYTEA NOT NULL DEFAULT '';
+ALTER TABLE students ADD COLUMN student_number BYTEA NOT NULL DEFAULT '';
+ALTER TABLE students ADD COLUMN login BYTEA NOT NULL DEFAULT '';
+ALTER TABLE students ADD COLUMN section BYTEA NOT NULL DEFAULT '';
+ALTER TABLE students ADD COLUMN canvas_id BYTEA NOT NULL DEFAULT '';
+CREATE TABLE platform_lists (
+  course KEY_TEXT PRIMARY KEY, platform KEY_TEXT NOT NULL, url BYTEA NOT NULL);
+
 CREATE TABLE figures (
   course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, number BIGINT NOT NULL,
   name KEY_TEXT NOT NULL, content BYTEA NOT NULL,

@@ -107,9 +107,25 @@ TEST_F(Gradescope, GradesEachFileOnTheStudentsOwnNumbersAndExplainsTheRest) {
   EXPECT_THAT(Results(kRun)["tests"][3].dump(), HasSubstr("zip archive is damaged"));
 
   // Without a student there is no telling whose numbers to use.
-  Put("submission_metadata.json", R"({"users": []})");
+  Put("submission_metadata.json", R"({"users": [{"name": "Ada"}]})");
   EXPECT_EQ(Shell(kRun).exit_code, 2);
   EXPECT_FALSE(fs::exists(root.path() + "/results/results.json"));
+}
+
+TEST_F(Gradescope, ANewMemberOfAGroupCostsNothingAndAnInstructorsTestIsGraded) {
+  const std::vector<std::pair<const char*, const char*>> cases = {
+      {"zoe@x.edu", R"({"users": [{"email": "ada@x.edu"}, {"email": "zoe@x.edu"}]})"},
+      {"ada@x.edu", R"({"users": [{"email": "zoe@x.edu"}, {"email": "ada@x.edu"}]})"},
+      {"test", R"({"users": []})"}};
+  ASSERT_NE(StiffnessOf("ada@x.edu"), StiffnessOf("zoe@x.edu"));
+  for (const auto& [student, metadata] : cases) {
+    const double k = StiffnessOf(student);
+    Put("submission_metadata.json", metadata);
+    Put("submission/period.txt", SpringPeriod(k));
+    Json results = Results(kRun);
+    EXPECT_EQ(results["tests"][2]["score"], 1) << student;
+    EXPECT_THAT(results["output"].dump(), HasSubstr(absl::StrCat("k = ", k)));
+  }
 }
 
 class PrairieLearn : public Platform {

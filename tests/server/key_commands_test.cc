@@ -168,7 +168,7 @@ TEST_F(KeyCommands, ARosterGivesATokenForEachRowOrNone) {
   EXPECT_EQ(caller.subject, "=ada");
   EXPECT_EQ(caller.role, Role::kInstructor);
 
-  ExpectFailure({"token", "--roster", directory_.Write("twice.csv", "ada\nemmy\nada\n")}, 1,
+  ExpectFailure({"token", "--roster", directory_.Write("twice.csv", "ada\nemmy\nAda\n")}, 1,
                 "line 3");
 }
 

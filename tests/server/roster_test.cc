@@ -1,4 +1,4 @@
-#include "server/auth/roster.h"
+#include "server/auth/roster/roster.h"
 
 #include <string>
 
@@ -20,7 +20,7 @@ using ::testing::HasSubstr;
 std::string Read(absl::string_view bytes, absl::string_view column = "") {
   const absl::StatusOr<Roster> roster = ReadRoster(bytes, column);
   if (!roster.ok()) return roster.status().ToString();
-  return absl::StrJoin(roster->members, "|", [](std::string* text, const Member& member) {
+  return absl::StrJoin(roster->members, "|", [](std::string* text, const auto& member) {
     *text += member.subject;
     if (member.role) absl::StrAppend(text, ":", NameOf(*member.role));
   });
@@ -88,10 +88,10 @@ TEST(Roster, RolesAreOptional) {
 TEST(Roster, EveryFaultyRowIsReportedByItsLine) {
   EXPECT_THAT(
       Read("login,role,note\nada,,\"two\nlines\"\n\nADA\n,student\nbob,dean\n"
-           "a\x1b[2J\nzo\xEB\n1.23457E+11\nx,,,y\n"),
+           "a\x1b[2J\nzo\uFFFD\n1.23457E+11\nx,,,y\n"),
       AllOf(HasSubstr("line 5: `ADA` is also on line 2"), HasSubstr("line 6: the subject is empty"),
             HasSubstr("line 7: the role `dean`"), HasSubstr("line 8: the subject has a control"),
-            HasSubstr("line 9: the subject is not UTF-8"), HasSubstr("line 10: a spreadsheet"),
+            HasSubstr("line 9: the subject has lost a letter"), HasSubstr("line 10: a spreadsheet"),
             HasSubstr("line 11: it has more cells")));
 }
 
@@ -105,7 +105,7 @@ TEST(Roster, WhatCannotBeToldIsAnError) {
   EXPECT_THAT(Read("name,email\nA,ada\nE,\"emmy\nS,sofia\n"),
               HasSubstr("line 3: a quote is never"));
   EXPECT_THAT(Read("name,email\n\"A\"x,ada\n"), HasSubstr("line 2: a quoted cell goes on"));
-  EXPECT_THAT(Read(std::string("PK\3\4\0\0", 6)), HasSubstr("save it as CSV"));
+  EXPECT_THAT(Read(std::string("PK\3\4\0\0", 6)), HasSubstr("damaged"));
   EXPECT_THAT(Read(Utf16(u"ada", false) + "x"), HasSubstr("UTF-16 is broken"));
 }
 

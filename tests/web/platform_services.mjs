@@ -4,12 +4,14 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { jwtVerify } from "jose";
+import { Members } from "./platform_members.mjs";
 
 export const services = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint";
 const scoreScope = "https://purl.imsglobal.org/spec/lti-ags/scope/score";
 const resultScope = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly";
 
 export class PlatformServices {
+  members = new Members(this);
   // By column and user: the grade that is shown, what the Result service gives, and Canvas's record of a submission.
   scores = new Map();
   results = new Map();
@@ -32,7 +34,7 @@ export class PlatformServices {
   // What a launch of that link says of the services.
   serviceClaims(link) {
     const lineitem = this.isCanvas ? `${this.origin}/line_items/${link}` : `${this.origin}/line_items/${link}/lineitem?type_id=1`;
-    return { [services]: { scope: this.scopes, ...(this.links[link].lineItem && { lineitem }) } };
+    return { ...this.members.claims, [services]: { scope: this.scopes, ...(this.links[link].lineItem && { lineitem }) } };
   }
 
   async grantToken(form) {
@@ -41,7 +43,7 @@ export class PlatformServices {
     assert.ok(!this.assertions.has(payload.jti));
     this.assertions.add(payload.jti);
     const asked = form.get("scope").split(" ");
-    const granted = asked.filter((scope) => this.scopes.includes(scope));
+    const granted = asked.filter((scope) => [...this.scopes, ...this.members.scopes].includes(scope));
     if (this.isCanvas && granted.length < asked.length) return [{ error: "invalid_scope" }, 400];
     const token = randomUUID();
     this.tokens.set(token, granted);
@@ -102,6 +104,7 @@ export class PlatformServices {
   // `reply` takes a body, as text or JSON, and a status.
   async serve(request, response, body, reply) {
     const { pathname, searchParams: query } = new URL(request.url, this.origin);
+    if (pathname === this.members.path) return this.members.serve(request, response);
     if (pathname === "/token") return reply(...(await this.grantToken(new URLSearchParams(body))));
     if (request.method !== "POST") return reply(...this.resultsFor(request.headers, pathname, query));
     if (this.redirectsTo) return response.writeHead(307, { Location: this.redirectsTo }).end();

@@ -136,10 +136,7 @@ absl::Status GradeClass(const GradingSession& grading, const GradeOptions& optio
 }
 
 absl::Status GradeHandIn(const GradingSession& grading, const GradeOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(HandIn hand_in, ReadHandIn(grading, options));
-  ATWOOD_RETURN_IF_ERROR(GradeEntries(grading, hand_in.problem, hand_in.entries));
-  // Results go to the student. An error is not theirs, and may quote the key.
-  for (const Entry& entry : hand_in.entries) ATWOOD_RETURN_IF_ERROR(entry.error);
+  ATWOOD_ASSIGN_OR_RETURN(const HandIn hand_in, GradedHandIn(grading, options));
   return Print(options.format == "gradescope"     ? GradescopeResults(hand_in)
                : options.format == "prairielearn" ? PrairieLearnResults(hand_in)
                                                   : HandInText(hand_in));

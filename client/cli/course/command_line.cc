@@ -101,8 +101,21 @@ void AddForInstructors(const Group<CourseOptions>& course) {
   AddOption(extend, "--due", "TIME", options.due, kDueHelp);
   AddOption(extend, "--extra-attempts", "N", options.attempts, "Beyond the limit, at each part");
 
-  AddToCourse(course, "gradebook", "Print scores as CSV: of one assignment's parts, or of all",
-              GradebookCommand, true);
+  CLI::App& students =
+      AddToCourse(course, "students", "Show the class list, or import it", StudentsCommand, false);
+  AddOption(students, "--import", "FILE", options.file, "CSV or xlsx, or - for standard input");
+  AddOption(students, "--column", "NAME", options.subject_column,
+            "Its column of subjects (default: found by its name)")
+      ->needs("--import");
+  students.add_flag("--from-platform", options.from_platform, "Ask the course's learning platform")
+      ->excludes("--import");
+  students.add_flag("--preview", options.preview, "Only say what an import would change");
+
+  CLI::App& gradebook =
+      AddToCourse(course, "gradebook", "Print scores as CSV: of one assignment's parts, or of all",
+                  GradebookCommand, true);
+  AddOption(gradebook, "--for", "PLATFORM", options.gradebook_for,
+            "canvas or moodle: a file for its gradebook's import");
   AddToCourse(course, "mistakes", "List the class's commonest mistakes", MistakesCommand, true);
   AddToCourse(course, "regrade", "Grade all attempts again, by the last version", RegradeCommand,
               true);

@@ -25,6 +25,8 @@ struct CourseOptions : ServerOptions {
   std::optional<std::string> figures;
   std::vector<std::string> dismissed;
   int version = 0;
+  std::string subject_column, gradebook_for;
+  bool from_platform = false;
 };
 
 absl::Status ListCommand(const CourseOptions& options);
@@ -39,6 +41,10 @@ absl::Status MistakesCommand(const CourseOptions& options);
 absl::Status RegradeCommand(const CourseOptions& options);
 absl::Status UnsentCommand(const CourseOptions& options);
 absl::Status DeleteStudentCommand(const CourseOptions& options);
+
+absl::Status StudentsCommand(const CourseOptions& options);
+// Says if a gradebook for a platform leaves anybody out.
+absl::Status RemarkOnDropped(const CourseOptions& options);
 
 struct PlatformOptions : ServerOptions {
   std::string issuer, client_id, auth_url, token_url, keys_url, token_audience;

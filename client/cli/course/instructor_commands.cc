@@ -120,14 +120,22 @@ absl::Status ExtendCommand(const CourseOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(const auto response, courses.Call(&Courses::SetExtension, request));
   if (!response.known()) {
     Remark("Note: " + Quoted(options.student) +
-           " has done nothing in this course yet; check the name.\n");
+           " is on no class list, and has done nothing in this course yet; check the name.\n");
   }
   return PrintEither(options.format, response, StandingText(response.standing()));
 }
 
 absl::Status GradebookCommand(const CourseOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(const CourseSession courses, CourseSession::Open(options));
   auto request = RequestFor<v1::ExportGradebookRequest>(options);
+  const std::string& platform = options.gradebook_for;
+  if (absl::EqualsIgnoreCase(platform, "canvas")) {
+    request.set_layout(v1::GRADEBOOK_LAYOUT_CANVAS);
+  } else if (absl::EqualsIgnoreCase(platform, "moodle")) {
+    request.set_layout(v1::GRADEBOOK_LAYOUT_MOODLE);
+  } else if (!platform.empty()) {
+    return Mistake("--for", "canvas or moodle", platform);
+  }
+  ATWOOD_ASSIGN_OR_RETURN(const CourseSession courses, CourseSession::Open(options));
   request.set_page_size(1000);
   // Half a gradebook could pass for a whole one, so nothing is printed before the end.
   std::string csv;
@@ -138,6 +146,7 @@ absl::Status GradebookCommand(const CourseOptions& options) {
         courses.Call(&Courses::GetAssignment, RequestFor<v1::GetAssignmentRequest>(options));
     if (shown.ok()) RemarkOnFaults(*shown);
   }
+  if (!platform.empty()) ATWOOD_RETURN_IF_ERROR(RemarkOnDropped(options));
   return Print(OutputIsTerminal() ? Printable(csv) : csv);
 }
 

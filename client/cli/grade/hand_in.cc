@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -42,21 +43,25 @@ absl::StatusOr<Json> ReadMetadata(const GradeOptions& options) {
   return absl::InvalidArgumentError(Quoted(*options.metadata) + " is not a JSON object");
 }
 
-absl::StatusOr<std::string> StudentOf(const GradeOptions& options, const Json& metadata) {
-  if (options.student || !options.metadata) return options.student.value_or("");
+// At least one, in order.
+absl::StatusOr<std::set<std::string>> StudentsOf(const GradeOptions& options,
+                                                 const Json& metadata) {
+  if (options.student || !options.metadata) return std::set{options.student.value_or("")};
   if (options.format == "prairielearn") {
     const Json& student = Member(Member(metadata, "params"), "student");
-    if (student.is_null()) return "";
-    return student.is_string() ? student.get<std::string>() : Dump(student);
+    if (student.is_null()) return std::set{std::string()};
+    return std::set{student.is_string() ? student.get<std::string>() : Dump(student)};
   }
-  // A group has one problem, whichever of its members hands it in.
-  std::vector<std::string> emails;
-  for (const Json& user : Member(metadata, "users")) {
+  const Json& users = Member(metadata, "users");
+  // An instructor's test of the autograder belongs to nobody.
+  if (users.is_array() && users.empty()) return std::set{std::string("test")};
+  std::set<std::string> emails;
+  for (const Json& user : users) {
     if (const Json& email = Member(user, "email"); email.is_string() && email != "") {
-      emails.push_back(email.get<std::string>());
+      emails.insert(email.get<std::string>());
     }
   }
-  if (!emails.empty()) return std::ranges::min(emails);
+  if (!emails.empty()) return emails;
   return absl::InvalidArgumentError(Quoted(*options.metadata) +
                                     " has no user with an email; pass --student");
 }
@@ -169,11 +174,9 @@ void ChooseFile(const v1::ProblemPart& part, const std::vector<fs::path>& files,
   }
 }
 
-}  // namespace
-
-absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(const Json metadata, ReadMetadata(options));
-  ATWOOD_ASSIGN_OR_RETURN(const std::string student, StudentOf(options, metadata));
+// An entry whose file is missing or in doubt has a grade that explains it.
+absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOptions& options,
+                                  const Json& metadata, const std::string& student) {
   ATWOOD_ASSIGN_OR_RETURN(const std::vector<fs::path> files, FilesIn(*options.submission));
   ATWOOD_ASSIGN_OR_RETURN(v1::Problem problem, grading.ProblemOf(student));
   const auto is_own = [&](const v1::ProblemPart& part) { return DependsOnStudent(problem, part); };
@@ -208,6 +211,29 @@ absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOpti
     hand_in.unused.push_back(file.lexically_relative(*options.submission));
   }
   return hand_in;
+}
+
+}  // namespace
+
+absl::StatusOr<HandIn> GradedHandIn(const GradingSession& grading, const GradeOptions& options) {
+  ATWOOD_ASSIGN_OR_RETURN(const Json metadata, ReadMetadata(options));
+  ATWOOD_ASSIGN_OR_RETURN(const std::set<std::string> students, StudentsOf(options, metadata));
+  HandIn best;
+  double most_points = -1;
+  for (const std::string& student : students) {
+    ATWOOD_ASSIGN_OR_RETURN(HandIn hand_in, ReadHandIn(grading, options, metadata, student));
+    ATWOOD_RETURN_IF_ERROR(GradeEntries(grading, hand_in.problem, hand_in.entries));
+    double points = 0;
+    for (const Entry& entry : hand_in.entries) {
+      // Results go to the student. An error is not theirs, and may quote the key.
+      ATWOOD_RETURN_IF_ERROR(entry.error);
+      points += entry.grade->points();
+    }
+    if (points <= most_points) continue;
+    most_points = points;
+    best = std::move(hand_in);
+  }
+  return best;
 }
 
 }  // namespace atwood::cli

@@ -20,9 +20,9 @@ struct HandIn {
   std::vector<std::string> unused;  // The names of the files that answer no part.
 };
 
-// Reads --submission and --metadata. An entry whose file is missing or in doubt has a grade that
-// explains it.
-absl::StatusOr<HandIn> ReadHandIn(const GradingSession& grading, const GradeOptions& options);
+// Reads --submission and --metadata, and grades every entry. A group may gain members after it has
+// worked on one member's values, so its work counts on whichever member's values it earns the most.
+absl::StatusOr<HandIn> GradedHandIn(const GradingSession& grading, const GradeOptions& options);
 
 }  // namespace atwood::cli
 

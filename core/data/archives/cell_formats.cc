@@ -57,22 +57,28 @@ CellFormat FormatOfCode(absl::string_view code) {
   return before.find_first_of("dmy") != before.npos ? CellFormat::kDate : CellFormat::kNumber;
 }
 
+CellStyle StyleOfCode(absl::string_view code) {
+  constexpr size_t kLongestId = 30;
+  const bool pads = code.size() <= kLongestId && code.find_first_not_of('0') == code.npos;
+  return {FormatOfCode(code), static_cast<uint8_t>(pads ? code.size() : 0)};
+}
+
 }  // namespace
 
-absl::StatusOr<std::vector<CellFormat>> ReadCellFormats(const ZipArchive& archive,
-                                                        absl::string_view path) {
-  std::map<int, CellFormat> custom;
-  std::vector<CellFormat> formats;
+absl::StatusOr<std::vector<CellStyle>> ReadCellFormats(const ZipArchive& archive,
+                                                       absl::string_view path) {
+  std::map<int, CellStyle> custom;
+  std::vector<CellStyle> formats;
   bool in_cell_styles = false;
   const auto on_start = [&](const XmlElement& element) {
     if (element.name == "cellXfs") in_cell_styles = true;
     int id = 0;
     if (!absl::SimpleAtoi(element.Attribute("numFmtId"), &id)) id = 0;
     if (element.name == "numFmt" && custom.size() < kMaxFormatCodes) {
-      custom.emplace(id, FormatOfCode(element.Attribute("formatCode")));
+      custom.emplace(id, StyleOfCode(element.Attribute("formatCode")));
     } else if (element.name == "xf" && in_cell_styles) {
       const auto found = custom.find(id);
-      formats.push_back(found != custom.end() ? found->second : BuiltInFormat(id));
+      formats.push_back(found != custom.end() ? found->second : CellStyle{BuiltInFormat(id)});
     }
     return absl::OkStatus();
   };

@@ -19,9 +19,15 @@ enum class CellFormat : uint8_t {
   kDate,
 };
 
-// The format of each style, by the index that a cell gives in its attribute `s`.
-absl::StatusOr<std::vector<CellFormat>> ReadCellFormats(const ZipArchive& archive,
-                                                        absl::string_view path);
+struct CellStyle {
+  CellFormat format = CellFormat::kNumber;
+  // Under the code `00000`, 123 is shown and exported as 00123. Ids are kept in that way.
+  uint8_t least_digits = 0;
+};
+
+// Each style, by the index that a cell gives in its attribute `s`.
+absl::StatusOr<std::vector<CellStyle>> ReadCellFormats(const ZipArchive& archive,
+                                                       absl::string_view path);
 
 // Strict OOXML writes a time as in ISO 8601. This gives the number that it stands for.
 std::optional<double> DaysOfIsoTime(absl::string_view text);

@@ -1,5 +1,6 @@
 #include "core/data/archives/worksheet.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -90,7 +91,7 @@ class WorksheetReader {
  private:
   struct Cell {
     std::string type;
-    CellFormat format = CellFormat::kNumber;
+    CellStyle style;
     bool is_formula = false;
   };
 
@@ -123,7 +124,7 @@ class WorksheetReader {
     value_.clear();
     size_t style = 0;
     if (!absl::SimpleAtoi(element.Attribute("s"), &style)) style = 0;
-    if (style < context_.formats.size()) cell_.format = context_.formats[style];
+    if (style < context_.formats.size()) cell_.style = context_.formats[style];
     return absl::OkStatus();
   }
 
@@ -157,14 +158,18 @@ class WorksheetReader {
       return sheet_.PutWords(value);
     // A spreadsheet with decimal commas takes 1.5 for the first of May. Its count of days must not
     // pass for the measurement.
-    if (cell_.format == CellFormat::kDate) return sheet_.PutWords("a date");
+    if (cell_.style.format == CellFormat::kDate) return sheet_.PutWords("a date");
     if (cell_.type == "d") {
       const std::optional<double> days = DaysOfIsoTime(value);
       return days ? sheet_.PutTime(*days) : sheet_.PutWords(value);
     }
     double days = 0;
-    if (cell_.format == CellFormat::kTime && absl::SimpleAtod(value, &days)) {
+    if (cell_.style.format == CellFormat::kTime && absl::SimpleAtod(value, &days)) {
       return sheet_.PutTime(days);
+    }
+    if (const size_t digits = cell_.style.least_digits;
+        value.size() < digits && std::ranges::all_of(value, absl::ascii_isdigit)) {
+      return sheet_.PutNumber(absl::StrCat(std::string(digits - value.size(), '0'), value));
     }
     sheet_.PutNumber(value);
   }

@@ -26,7 +26,7 @@ absl::StatusOr<SharedStrings> ReadSharedStrings(const ZipArchive& archive, absl:
 // What the sheets of a workbook have in common.
 struct WorkbookContext {
   SharedStrings strings;
-  std::vector<CellFormat> formats;
+  std::vector<CellStyle> formats;
   bool values_may_be_stale = false;  // It asks for its formulas to be computed when it is opened.
 };
 

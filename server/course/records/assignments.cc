@@ -160,8 +160,10 @@ std::string StudentLock(const std::string& course, const std::string& student) {
 
 absl::Status Enrol(Session& session, const Student& student) {
   return session.Run(
-      "INSERT INTO students VALUES ($1, $2, $3, $4, $5) ON CONFLICT (course, student) DO UPDATE"
-      " SET name = $3, platform = $4, platform_user = $5 WHERE $4 <> ''",
+      "INSERT INTO students (course, student, name, platform, platform_user)"
+      " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (course, student) DO UPDATE"
+      " SET name = CASE WHEN length(excluded.name) > 0 THEN excluded.name ELSE students.name END,"
+      " platform = $4, platform_user = $5, dropped = 0 WHERE $4 <> ''",
       {student.course, student.subject, Bytes{student.name}, student.platform,
        student.platform_user});
 }

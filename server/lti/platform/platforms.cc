@@ -52,6 +52,10 @@ std::string NameFrom(std::initializer_list<absl::string_view> parts) {
   return absl::BytesToHexString(Sha256(joined).substr(0, kBytes));
 }
 
+std::string SubjectOf(const v1::Platform& platform, absl::string_view sub) {
+  return absl::StrCat(kLtiPrefix, NameFrom({platform.issuer(), platform.client_id(), sub}));
+}
+
 absl::StatusOr<v1::Platform> ReadPlatform(Database& database, const std::string& id) {
   ATWOOD_ASSIGN_OR_RETURN(const auto found, Select(database, "id", id));
   if (found.empty()) return absl::NotFoundError("the platform is no longer registered");

@@ -19,6 +19,8 @@ std::string NameFrom(std::initializer_list<absl::string_view> parts);
 inline std::string IdOf(const v1::Platform& platform) {
   return NameFrom({platform.issuer(), platform.client_id()});
 }
+// The subject of the user whom the platform knows as `sub`.
+std::string SubjectOf(const v1::Platform& platform, absl::string_view sub);
 
 // Both give NOT_FOUND if there is none. `client_id` may be empty if the issuer has just one.
 absl::StatusOr<v1::Platform> ReadPlatform(Database& database, const std::string& id);
