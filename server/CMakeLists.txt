@@ -19,6 +19,8 @@ atwood_module(server/auth USES server/jwt server/log server/quota)
 atwood_module(server/auth/roster USES core/data/archives server/auth)
 atwood_module(server/metrics USES server/net LIBRARIES prometheus-cpp::core)
 atwood_module(server/store USES base LIBRARIES PostgreSQL::PostgreSQL SQLite::SQLite3)
+atwood_module(server/revocation USES server/auth server/os server/store
+  LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
 atwood_module(server/config USES server/log server/net server/quota server/store)
 atwood_module(server/resume USES core/integrate/snapshot server/auth
   LIBRARIES protobuf::libprotobuf)
@@ -30,9 +32,10 @@ atwood_module(server/simulation
 atwood_module(server/fit USES core/analysis/fit server/simulation)
 atwood_module(server/grading USES server/work)
 atwood_module(server/bank USES server/work LIBRARIES nlohmann_json::nlohmann_json)
-atwood_module(server/course/records USES server/auth server/store LIBRARIES atwood::proto)
+atwood_module(server/course/records USES server/revocation LIBRARIES atwood::proto)
 atwood_module(server/course/roll USES server/auth/roster server/course/records)
 atwood_module(server/course USES server/grading server/course/roll)
+atwood_module(server/admin USES server/course/records)
 atwood_module(server/lti/platform USES server/net server/auth server/store
   LIBRARIES atwood::proto)
 atwood_module(server/lti USES server/course server/lti/platform
@@ -42,7 +45,7 @@ atwood_module(server/lti/members USES server/course server/lti/platform
 atwood_module(server/call USES server/lti/members server/config server/fit server/bank server/lti)
 atwood_module(server/grpc USES server/call LIBRARIES gRPC::grpc++ gRPC::grpc++_reflection)
 atwood_module(server/http USES server/call LIBRARIES nlohmann_json::nlohmann_json)
-atwood_module(server/commands USES server/grpc server/http
+atwood_module(server/commands USES server/admin server/grpc server/http
   LIBRARIES CLI11::CLI11 CURL::libcurl absl::synchronization)
 
 add_executable(atwood-server main.cc)

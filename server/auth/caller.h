@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "absl/time/time.h"
 #include "server/quota/limits.h"
 
 namespace atwood::server {
@@ -19,7 +20,8 @@ struct Caller {
   std::string subject;
   Role role = Role::kStudent;
   LimitOverrides quota;
-  std::string course;  // Empty if the token belongs to none.
+  std::string course;                        // Empty if the token belongs to none.
+  absl::Time issued = absl::InfinitePast();  // The token's `iat`, if it has one.
 };
 
 }  // namespace atwood::server

@@ -53,12 +53,12 @@ absl::StatusOr<Json> SignedClaims(const KeyRing& ring, absl::string_view token) 
   return claims;
 }
 
-absl::Status CheckTimes(const Json& claims, absl::Time now) {
-  const absl::StatusOr<JwtTimes> times = TimesOf(claims);
+absl::StatusOr<JwtTimes> CheckedTimes(const Json& claims, absl::Time now) {
+  absl::StatusOr<JwtTimes> times = TimesOf(claims);
   if (!times.ok()) return Malformed(times.status().message());
   if (now >= times->expiry)
     return Refusal("expired at ", Written(times->expiry), "; ask for a new one");
-  if (now + kJwtClockLeeway >= times->not_before) return absl::OkStatus();
+  if (now + kJwtClockLeeway >= times->not_before) return times;
   return Refusal("is not valid until ", Written(times->not_before));
 }
 
@@ -140,7 +140,7 @@ absl::StatusOr<Caller> VerifyToken(const KeyRing& ring, absl::string_view token,
   ATWOOD_ASSIGN_OR_RETURN(const Json claims, SignedClaims(ring, token));
   if (!HasAudience(claims, kAudience))
     return Refusal("is not for this service: its `aud` must be ", kAudience);
-  ATWOOD_RETURN_IF_ERROR(CheckTimes(claims, now));
+  ATWOOD_ASSIGN_OR_RETURN(const JwtTimes times, CheckedTimes(claims, now));
   const std::optional<std::string> subject = StringMember(claims, "sub");
   if (!subject) return Malformed("its `sub` is missing or not a string");
   if (const absl::Status fit = CheckSubject(*subject); !fit.ok()) return Malformed(fit.message());
@@ -154,7 +154,11 @@ absl::StatusOr<Caller> VerifyToken(const KeyRing& ring, absl::string_view token,
     return absl::PermissionDeniedError(
         "the token has no known `role`; it must be student, instructor or operator");
   }
-  return Caller{.subject = *subject, .role = *role, .quota = std::move(quota), .course = course};
+  return Caller{.subject = *subject,
+                .role = *role,
+                .quota = std::move(quota),
+                .course = course,
+                .issued = times.issued};
 }
 
 absl::Time ExpiryOf(absl::string_view token) {

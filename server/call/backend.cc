@@ -32,6 +32,7 @@ Backend::Backend(const Settings& settings, KeyFile* keys, Database* database, Me
       keys(keys),
       database(database),
       metrics(metrics),
+      revocations(database, settings.key_file),
       caches(metrics, settings.model_cache_bytes),
       accounts(settings.server_limits),
       uploads(alarms, settings.upload_time, settings.server_limits.upload_bytes),

@@ -9,6 +9,7 @@
 #include "server/config/settings.h"
 #include "server/metrics/metrics.h"
 #include "server/quota/accounts.h"
+#include "server/revocation/revocations.h"
 #include "server/scheduler/alarm_clock.h"
 #include "server/scheduler/blocking_threads.h"
 #include "server/scheduler/worker_pool.h"
@@ -16,7 +17,6 @@
 
 namespace atwood::server {
 
-class Database;
 class KeyFile;
 
 // Every member is thread-safe. It may be destroyed once all calls have ended.
@@ -28,6 +28,7 @@ struct Backend {
   KeyFile* const keys;
   Database* const database;
   Metrics& metrics;
+  Revocations revocations;
   Caches caches;
   Accounts accounts;
   call_internal::Uploads uploads;

@@ -139,6 +139,7 @@ double Call::upload_bytes() const {
 absl::Status Call::Admit(absl::string_view authorization) {
   KeyFile* const keys = backend_.keys;
   ATWOOD_ASSIGN_OR_RETURN(caller_, call_internal::Identify(keys, authorization, route_.least_role));
+  ATWOOD_RETURN_IF_ERROR(backend_.revocations.Check(caller_));
   ATWOOD_ASSIGN_OR_RETURN(meter_,
                           backend_.accounts.Admit(call_internal::AccountOf(caller_, peer_),
                                                   LimitsOf(caller_, route_, backend_.settings)));
@@ -154,6 +155,7 @@ absl::Status Call::Interruption() const {
 
 absl::Status Call::CheckToken() const {
   if (credential_ == nullptr) return absl::OkStatus();
+  ATWOOD_RETURN_IF_ERROR(backend_.revocations.Check(caller_));
   return credential_->Check(has_written_ ? kLastCheckpointTime : absl::ZeroDuration());
 }
 

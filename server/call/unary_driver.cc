@@ -51,11 +51,13 @@ class BlockingDriver final : public UnaryDriver {
 
  private:
   Reply Answer() {
-    const Backend& backend = call_.backend();
+    Backend& backend = call_.backend();
     if (backend.database == nullptr) {
       return absl::FailedPreconditionError(
           "this server keeps no courses, since it has no sign-in; it needs --key-file");
     }
+    ATWOOD_RETURN_IF_ERROR(backend.revocations.CatchUp());
+    ATWOOD_RETURN_IF_ERROR(backend.revocations.Check(call_.caller()));
     std::string course;
     const google::protobuf::Message& request = call_.request();
     if (const auto* field = request.GetDescriptor()->FindFieldByName("course")) {

@@ -12,6 +12,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
+#include "server/commands/admin_flags.h"
 #include "server/commands/commands.h"
 #include "server/commands/lab_link.h"
 #include "server/config/quantities.h"
@@ -222,6 +223,7 @@ absl::StatusOr<Command> ParseFlags(int argc, const char* const* argv) {
   const CLI::App& new_database =
       *app.add_subcommand("new-database", "Make an empty database, where one is missing or lost")
            ->fallthrough();
+  AdminFlags admin(app);
   app.footer(kFooter);
   try {
     app.parse(argc, argv);
@@ -236,6 +238,7 @@ absl::StatusOr<Command> ParseFlags(int argc, const char* const* argv) {
                                                    "; see `atwood-server ", command, "--help`"));
   }
 
+  if (admin.parsed()) return admin.ToCommand(GivenSettings(app));
   if (app.get_subcommands().empty() || health.parsed() || new_database.parsed()) {
     ATWOOD_ASSIGN_OR_RETURN(const Settings settings,
                             ResolveSettings(GivenSettings(app), is_private->as<bool>()));

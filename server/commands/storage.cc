@@ -33,10 +33,7 @@ constexpr char kWaysOut[] =
 
 // The folder of SQLite's files, or the word PostgreSQL, since a URL may hold a password.
 std::string PlaceOf(const Settings& settings) {
-  if (!settings.database_url.empty()) return "PostgreSQL";
-  return fs::absolute(settings.data_directory.empty()
-                          ? fs::path(settings.key_file).replace_filename("atwood-data")
-                          : fs::path(settings.data_directory));
+  return settings.database_url.empty() ? SqliteFolderOf(settings) : "PostgreSQL";
 }
 
 std::unique_ptr<Database> DatabaseOf(const Settings& settings, Database::Options options) {
@@ -84,6 +81,24 @@ class FailureLog {
 };
 
 }  // namespace
+
+std::string SqliteFolderOf(const Settings& settings) {
+  return fs::absolute(settings.data_directory.empty()
+                          ? fs::path(settings.key_file).replace_filename("atwood-data")
+                          : fs::path(settings.data_directory));
+}
+
+absl::StatusOr<std::unique_ptr<Database>> OpenExistingDatabase(const Settings& settings) {
+  std::unique_ptr<Database> database = DatabaseOf(settings, {});
+  const absl::Status opened = database->Open();
+  if (opened.ok()) return database;
+  return absl::Status(
+      opened.code(),
+      absl::StrCat(
+          "cannot open the database in ", absl::Utf8SafeCHexEscape(PlaceOf(settings)), ": ",
+          opened.message(),
+          absl::IsDataLoss(opened) ? "; give the server's own --data-dir or --database-url" : ""));
+}
 
 absl::Status MakeFirstKey(const std::string& key_file) {
   if (struct stat found; lstat(key_file.c_str(), &found) == 0) return absl::OkStatus();

@@ -18,6 +18,12 @@ namespace atwood::server::commands_internal {
 // only for a key file that awaits one. `metrics` must outlive the result.
 absl::StatusOr<std::unique_ptr<Database>> OpenStorage(const Settings& settings, Metrics& metrics);
 
+// For a command. It makes no database, and one that is away is an error.
+absl::StatusOr<std::unique_ptr<Database>> OpenExistingDatabase(const Settings& settings);
+
+// Where these settings keep SQLite's files, or would without a database's URL.
+std::string SqliteFolderOf(const Settings& settings);
+
 // Makes `key_file`, and the folder that it lies in, unless something is there already. Of servers
 // that race to do so, all come to use the one key.
 absl::Status MakeFirstKey(const std::string& key_file);

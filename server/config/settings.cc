@@ -88,6 +88,16 @@ absl::StatusOr<Settings> ResolveSettings(const std::map<std::string, std::string
   return settings;
 }
 
+absl::StatusOr<Settings> ResolveStorageSettings(const std::map<std::string, std::string>& flags) {
+  Settings settings;
+  for (const Setting& setting : AllSettings()) {
+    const std::string& name = setting.name;
+    if (name != "key-file" && name != "data-dir" && name != "database-url") continue;
+    ATWOOD_RETURN_IF_ERROR(Resolve(setting, flags, settings));
+  }
+  return settings;
+}
+
 std::string KeyFileIn(const std::string& data_directory) {
   return std::filesystem::path(data_directory) / "keys.json";
 }

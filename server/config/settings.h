@@ -75,6 +75,9 @@ const std::vector<Setting>& AllSettings();
 absl::StatusOr<Settings> ResolveSettings(const std::map<std::string, std::string>& flags,
                                          bool is_private);
 
+// Only `key_file`, `data_directory` and `database_url`, each as it was given.
+absl::StatusOr<Settings> ResolveStorageSettings(const std::map<std::string, std::string>& flags);
+
 // Where a server that is given no key file keeps its own.
 std::string KeyFileIn(const std::string& data_directory);
 

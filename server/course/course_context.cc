@@ -11,6 +11,7 @@
 #include "server/course/records/courses.h"
 #include "server/log/logging.h"
 #include "server/quota/refusal.h"
+#include "server/revocation/revocations.h"
 
 namespace atwood::server {
 
@@ -48,10 +49,12 @@ absl::Status EnterCourse(Database& database, const Caller& caller, const std::st
     return absl::OkStatus();
   }));
   if (is_new_teacher) {
+    const auto note = [&](Session& session) {
+      ATWOOD_ASSIGN_OR_RETURN(const bool is_revoked, IsRevoked(session, caller));
+      return is_revoked ? absl::OkStatus() : NoteStaff(session, caller, "");
+    };
     // A database that is full can still be read, and the next call tries again.
-    database
-        .Transact(Access::kWrite, [&](Session& session) { return NoteStaff(session, caller, ""); })
-        .IgnoreError();
+    database.Transact(Access::kWrite, note).IgnoreError();
   }
   if (only_reads || !record.is_archived()) return absl::OkStatus();
   return ToStatus({.cause = "this course has been archived, so it can be read but not changed",

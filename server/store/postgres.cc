@@ -19,6 +19,7 @@ namespace {
 
 // A server that hangs, or whose machine is gone, says nothing at all.
 constexpr absl::Duration kLongestStatement = absl::Seconds(10);
+constexpr absl::Duration kLongestBulkStatement = absl::Hours(1);
 constexpr Oid kBytea = 17, kBigint = 20, kText = 25, kDouble = 701;
 
 // A replica that hangs must not keep its locks. An acknowledgement must mean that it is on disk.
@@ -72,6 +73,12 @@ std::optional<std::string> CellOf(const PGresult* result, int row, int column) {
   return std::string(bytes.get(), bytes.get() + size);
 }
 
+Row RowOf(const PGresult* result, int number) {
+  Row row;
+  for (int i = 0; i < PQnfields(result); ++i) row.Append(CellOf(result, number, i));
+  return row;
+}
+
 absl::Status Away(const PGconn* connection) {
   const absl::string_view message = PQerrorMessage(connection);
   return absl::UnavailableError(message.substr(0, message.find('\n')));
@@ -81,7 +88,8 @@ class PostgresSession final : public Session {
  public:
   explicit PostgresSession(Connection connection) : connection_(std::move(connection)) {}
 
-  absl::StatusOr<Rows> Query(const std::string& sql, Parameters parameters) override {
+  absl::StatusOr<Rows> Execute(const std::string& sql,
+                               absl::Span<const Parameter> parameters) override {
     Arguments arguments;
     arguments.texts.reserve(parameters.size());
     for (const Parameter& parameter : parameters) std::visit(arguments, parameter);
@@ -90,15 +98,36 @@ class PostgresSession final : public Session {
                           arguments.formats.data(), 0) == 0) {
       return Away(connection_.get());
     }
-    const absl::Time deadline = absl::Now() + kLongestStatement;
+    const absl::Time deadline = absl::Now() + longest_statement_;
     ATWOOD_ASSIGN_OR_RETURN(const Result result, Await(deadline));
     ATWOOD_RETURN_IF_ERROR(StatusOf(result.get()));
     ATWOOD_RETURN_IF_ERROR(Await(deadline).status());  // The end of the results.
     Rows rows(PQntuples(result.get()));
-    for (int i = 0; i < std::ssize(rows); ++i) {
-      for (int j = 0; j < PQnfields(result.get()); ++j) rows[i].Append(CellOf(result.get(), i, j));
-    }
+    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = RowOf(result.get(), i);
     return rows;
+  }
+
+  absl::Status Scan(const std::string& sql, absl::FunctionRef<absl::Status(Row)> take) override {
+    if (PQsendQuery(connection_.get(), sql.c_str()) == 0 ||
+        PQsetSingleRowMode(connection_.get()) == 0) {
+      return Away(connection_.get());
+    }
+    while (true) {
+      ATWOOD_ASSIGN_OR_RETURN(const Result result, Await(absl::Now() + longest_statement_));
+      if (result == nullptr) return absl::OkStatus();
+      const bool is_row = PQresultStatus(result.get()) == PGRES_SINGLE_TUPLE;
+      ATWOOD_RETURN_IF_ERROR(is_row ? take(RowOf(result.get(), 0)) : StatusOf(result.get()));
+    }
+  }
+
+  // A wait for a lock stays short, since others queue behind it.
+  absl::Status AllowLongStatements() override {
+    ATWOOD_RETURN_IF_ERROR(Run(
+        "SELECT set_config('statement_timeout', $1, true), set_config('lock_timeout', $2, true)",
+        {absl::StrCat(absl::ToInt64Milliseconds(kLongestBulkStatement)),
+         absl::StrCat(absl::ToInt64Milliseconds(kLongestStatement))}));
+    longest_statement_ = kLongestBulkStatement;
+    return absl::OkStatus();
   }
 
   absl::Status Lock(absl::string_view name) override {
@@ -109,6 +138,7 @@ class PostgresSession final : public Session {
   }
 
   absl::Status Begin(Access access) override {
+    longest_statement_ = kLongestStatement;
     return Run(access == Access::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
                                        : "BEGIN ISOLATION LEVEL READ COMMITTED");
   }
@@ -125,6 +155,13 @@ class PostgresSession final : public Session {
         Query("SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1",
               {name}));
     return !rows.empty();
+  }
+
+  absl::StatusOr<Rows> ColumnsOf(absl::string_view table) override {
+    return Query(
+        "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute"
+        " WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
+        {table});
   }
 
   absl::Status Verify() override { return absl::OkStatus(); }
@@ -164,6 +201,7 @@ class PostgresSession final : public Session {
   }
 
   Connection connection_;
+  absl::Duration longest_statement_ = kLongestStatement;
 };
 
 // libpq's own complaint could quote the password.

@@ -75,6 +75,7 @@ CREATE TABLE staff (
   course KEY_TEXT NOT NULL, subject KEY_TEXT NOT NULL, teaches BIGINT NOT NULL, name BYTEA NOT NULL,
   PRIMARY KEY (course, subject));
 CREATE INDEX staff_by_subject ON staff (subject);
+CREATE TABLE revocations (subject KEY_TEXT PRIMARY KEY, cutoff BIGINT NOT NULL);
 
 ALTER TABLE assignments ADD COLUMN opens_at BIGINT;
 ALTER TABLE assignments ADD COLUMN late_penalty DOUBLE PRECISION NOT NULL DEFAULT 0;
@@ -138,7 +139,8 @@ absl::StatusOr<int64_t> Applied(Session& session, List migrations) {
       migrations.size(), "; it was left as it is, so use a newer release or restore a backup"));
 }
 
-// No migration drops or renames a table.
+}  // namespace
+
 std::vector<absl::string_view> TablesOf(List migrations) {
   std::vector<absl::string_view> tables;
   for (const absl::string_view migration : migrations) {
@@ -150,9 +152,12 @@ std::vector<absl::string_view> TablesOf(List migrations) {
   return tables;
 }
 
-}  // namespace
-
 List Migrations() { return kMigrations; }
+
+absl::StatusOr<List> AppliedMigrations(Session& session) {
+  ATWOOD_ASSIGN_OR_RETURN(const int64_t applied, Applied(session, Migrations()));
+  return Migrations().subspan(0, applied);
+}
 
 absl::Status CheckVersion(Session& session, List migrations) {
   ATWOOD_ASSIGN_OR_RETURN(const int64_t applied, Applied(session, migrations));
@@ -174,25 +179,31 @@ absl::Status CheckTables(Session& session, List migrations, bool may_be_new) {
 }
 
 absl::Status Migrate(Session& session, List migrations) {
-  ATWOOD_ASSIGN_OR_RETURN(bool begun, session.HasTable("migrations"));
-  ATWOOD_ASSIGN_OR_RETURN(int64_t applied, begun ? Applied(session, migrations) : 0);
+  ATWOOD_ASSIGN_OR_RETURN(const bool begun, session.HasTable("migrations"));
+  ATWOOD_ASSIGN_OR_RETURN(const int64_t applied, begun ? Applied(session, migrations) : 0);
   ATWOOD_RETURN_IF_ERROR(session.Adopt());
   if (applied == std::ssize(migrations)) return absl::OkStatus();
 
   ATWOOD_RETURN_IF_ERROR(session.Begin(Access::kWrite));
   ATWOOD_RETURN_IF_ERROR(session.Lock("migrations"));
-  ATWOOD_ASSIGN_OR_RETURN(begun, session.HasTable("migrations"));
+  ATWOOD_RETURN_IF_ERROR(ApplyMigrations(session, migrations));
+  return session.Commit(Access::kWrite);
+}
+
+absl::Status ApplyMigrations(Session& session, List migrations) {
+  ATWOOD_RETURN_IF_ERROR(session.AllowLongStatements());
+  ATWOOD_ASSIGN_OR_RETURN(const bool begun, session.HasTable("migrations"));
   if (!begun) {
     ATWOOD_RETURN_IF_ERROR(session.Run("CREATE TABLE migrations (number BIGINT PRIMARY KEY)"));
   }
-  ATWOOD_ASSIGN_OR_RETURN(applied, Applied(session, migrations));
+  ATWOOD_ASSIGN_OR_RETURN(int64_t applied, Applied(session, migrations));
   for (const absl::string_view migration : migrations.subspan(applied)) {
     for (const absl::string_view sql : absl::StrSplit(migration, ';', absl::SkipWhitespace())) {
       ATWOOD_RETURN_IF_ERROR(session.Run(session.Translate(sql)));
     }
     ATWOOD_RETURN_IF_ERROR(session.Run("INSERT INTO migrations VALUES ($1)", {++applied}));
   }
-  return session.Commit(Access::kWrite);
+  return absl::OkStatus();
 }
 
 }  // namespace atwood::server::store_internal

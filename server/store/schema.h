@@ -3,7 +3,9 @@
 #ifndef ATWOOD_SERVER_STORE_SCHEMA_H_
 #define ATWOOD_SERVER_STORE_SCHEMA_H_
 
-#include "absl/status/status.h"
+#include <vector>
+
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "server/store/session.h"
@@ -16,6 +18,15 @@ absl::Span<const absl::string_view> Migrations();
 // Applies those of `migrations` that the database lacks: all or none, and once however many
 // replicas try. A database that has more is FAILED_PRECONDITION, and is not written to.
 absl::Status Migrate(Session& session, absl::Span<const absl::string_view> migrations);
+
+// The same, within a transaction that holds the lock "migrations".
+absl::Status ApplyMigrations(Session& session, absl::Span<const absl::string_view> migrations);
+
+// Those of Migrations() that the database has.
+absl::StatusOr<absl::Span<const absl::string_view>> AppliedMigrations(Session& session);
+
+// The tables that `migrations` create. No migration drops or renames one.
+std::vector<absl::string_view> TablesOf(absl::Span<const absl::string_view> migrations);
 
 // Within a transaction: the same refusal, if another replica has migrated further since, and
 // DATA_LOSS if the record of the migrations has been emptied.

@@ -12,9 +12,11 @@
 #include <variant>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
+#include "absl/types/span.h"
 
 namespace atwood::server {
 
@@ -32,6 +34,7 @@ class Row {
  public:
   void Append(std::optional<std::string> cell) { cells_.push_back(std::move(cell)); }
 
+  bool is_null(int column) const { return !cells_.at(column); }
   const std::string& text(int column) const;
   int64_t integer(int column) const;
   double number(int column) const;
@@ -55,10 +58,19 @@ class Session {
  public:
   virtual ~Session() = default;
 
-  virtual absl::StatusOr<Rows> Query(const std::string& sql, Parameters parameters = {}) = 0;
+  virtual absl::StatusOr<Rows> Execute(const std::string& sql,
+                                       absl::Span<const Parameter> parameters) = 0;
+  absl::StatusOr<Rows> Query(const std::string& sql, Parameters parameters = {}) {
+    return Execute(sql, absl::MakeConstSpan(parameters.begin(), parameters.size()));
+  }
   absl::Status Run(const std::string& sql, Parameters parameters = {}) {
     return Query(sql, parameters).status();
   }
+
+  // Holds one row at a time, and `take` may not use this session. After an error, nobody may.
+  virtual absl::Status Scan(const std::string& sql, absl::FunctionRef<absl::Status(Row)> take) = 0;
+  // For the rest of this transaction, a statement may take as long as a whole table needs.
+  virtual absl::Status AllowLongStatements() = 0;
 
   // In a transaction that writes: waits until no other holds `name`, and holds it to the end.
   virtual absl::Status Lock(absl::string_view name) = 0;
@@ -71,6 +83,8 @@ class Session {
   // Turns the types `KEY_TEXT`, which sorts by its bytes, and `SERIAL_KEY` into this engine's.
   virtual std::string Translate(absl::string_view definition) const = 0;
   virtual absl::StatusOr<bool> HasTable(absl::string_view name) = 0;
+  // The name and the declared type of each.
+  virtual absl::StatusOr<Rows> ColumnsOf(absl::string_view table) = 0;
   // Looks for damage in all that is stored, if the engine leaves that to its user.
   virtual absl::Status Verify() = 0;
   // Makes any lasting settings, once the schema is known to be one that we may touch.
@@ -79,6 +93,8 @@ class Session {
 
 // Makes the directory and an empty file, unless there is a file or what remains of one.
 absl::Status CreateSqliteFile(const std::string& directory);
+// Puts a file beside the database, on account of which ConnectToSqlite refuses it.
+absl::Status MarkSqliteAsMoved(const std::string& directory);
 // Both give NOT_FOUND if there is no such database.
 absl::StatusOr<std::unique_ptr<Session>> ConnectToSqlite(const std::string& directory);
 absl::StatusOr<std::unique_ptr<Session>> ConnectToPostgres(const std::string& url);

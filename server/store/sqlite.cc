@@ -68,22 +68,21 @@ class SqliteSession final : public Session {
  public:
   explicit SqliteSession(Handle handle) : handle_(std::move(handle)) {}
 
-  absl::StatusOr<Rows> Query(const std::string& sql, Parameters parameters) override {
-    ATWOOD_ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
-    const std::unique_ptr<sqlite3_stmt, Freeing<sqlite3_reset>> reset(statement);
-    int index = 0;
-    for (const Parameter& parameter : parameters) {
-      if (std::visit(Binder{statement, ++index}, parameter) != SQLITE_OK) return Failure();
-    }
+  absl::StatusOr<Rows> Execute(const std::string& sql,
+                               absl::Span<const Parameter> parameters) override {
     Rows rows;
-    int code = sqlite3_step(statement);
-    for (; code == SQLITE_ROW; code = sqlite3_step(statement)) {
-      Row& row = rows.emplace_back();
-      for (int i = 0; i < sqlite3_column_count(statement); ++i) row.Append(CellOf(statement, i));
-    }
-    if (code != SQLITE_DONE) return Failure();
+    ATWOOD_RETURN_IF_ERROR(Step(sql, parameters, [&](Row row) {
+      rows.push_back(std::move(row));
+      return absl::OkStatus();
+    }));
     return rows;
   }
+
+  absl::Status Scan(const std::string& sql, absl::FunctionRef<absl::Status(Row)> take) override {
+    return Step(sql, {}, take);
+  }
+
+  absl::Status AllowLongStatements() override { return absl::OkStatus(); }
 
   // A writer has the whole file.
   absl::Status Lock(absl::string_view /*name*/) override { return absl::OkStatus(); }
@@ -110,6 +109,10 @@ class SqliteSession final : public Session {
     return !rows.empty();
   }
 
+  absl::StatusOr<Rows> ColumnsOf(absl::string_view table) override {
+    return Query("SELECT name, type FROM pragma_table_info($1) ORDER BY cid", {table});
+  }
+
   absl::Status Verify() override {
     ATWOOD_ASSIGN_OR_RETURN(const Rows rows, Query("PRAGMA quick_check(1)", {}));
     const std::string& verdict = rows.at(0).text(0);
@@ -121,6 +124,23 @@ class SqliteSession final : public Session {
   absl::Status Adopt() override { return Run("PRAGMA journal_mode = WAL"); }
 
  private:
+  absl::Status Step(const std::string& sql, absl::Span<const Parameter> parameters,
+                    absl::FunctionRef<absl::Status(Row)> take) {
+    ATWOOD_ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
+    const std::unique_ptr<sqlite3_stmt, Freeing<sqlite3_reset>> reset(statement);
+    int index = 0;
+    for (const Parameter& parameter : parameters) {
+      if (std::visit(Binder{statement, ++index}, parameter) != SQLITE_OK) return Failure();
+    }
+    int code = sqlite3_step(statement);
+    for (; code == SQLITE_ROW; code = sqlite3_step(statement)) {
+      Row row;
+      for (int i = 0; i < sqlite3_column_count(statement); ++i) row.Append(CellOf(statement, i));
+      ATWOOD_RETURN_IF_ERROR(take(std::move(row)));
+    }
+    return code == SQLITE_DONE ? absl::OkStatus() : Failure();
+  }
+
   // Commits go to the -wal file, so they succeed even if the database file has been moved, deleted
   // or overwritten, and then nobody will find them.
   absl::Status CheckFile() {
@@ -171,6 +191,20 @@ std::filesystem::path FileIn(const std::string& directory) {
   return std::filesystem::path(directory) / "atwood.db";
 }
 
+std::filesystem::path MovedMarkIn(const std::string& directory) {
+  return std::filesystem::path(directory) / "moved-to-postgresql";
+}
+
+// Work or a revocation that went to the old copy would be lost without a sign.
+absl::Status CheckNotMoved(const std::string& directory) {
+  const std::filesystem::path mark = MovedMarkIn(directory);
+  if (access(mark.c_str(), F_OK) != 0) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the database has been moved to PostgreSQL, so give its --database-url; to go back to the "
+      "old copy, without any later work, delete ",
+      mark.string()));
+}
+
 // SQLite deletes the log of an empty file, and that log may hold the latest work of the lost one.
 absl::Status CheckLogHasFile(const std::filesystem::path& file) {
   std::error_code error;
@@ -199,7 +233,15 @@ absl::Status CreateSqliteFile(const std::string& directory) {
   return absl::UnavailableError(absl::StrCat("cannot make ", file.string(), ": ", strerror(errno)));
 }
 
+absl::Status MarkSqliteAsMoved(const std::string& directory) {
+  const std::filesystem::path mark = MovedMarkIn(directory);
+  const int made = open(mark.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC | O_SYNC, 0600);
+  if (made >= 0 && close(made) == 0) return absl::OkStatus();
+  return absl::ErrnoToStatus(errno, absl::StrCat("cannot make ", mark.string()));
+}
+
 absl::StatusOr<std::unique_ptr<Session>> ConnectToSqlite(const std::string& directory) {
+  ATWOOD_RETURN_IF_ERROR(CheckNotMoved(directory));
   const std::filesystem::path file = FileIn(directory);
   ATWOOD_RETURN_IF_ERROR(CheckLogHasFile(file));
   if (access(file.c_str(), F_OK) != 0 && errno == ENOENT) {
@@ -218,6 +260,8 @@ absl::StatusOr<std::unique_ptr<Session>> ConnectToSqlite(const std::string& dire
   ATWOOD_RETURN_IF_ERROR(session->Run("PRAGMA secure_delete = ON"));
   // A container may have nowhere else to write.
   ATWOOD_RETURN_IF_ERROR(session->Run("PRAGMA temp_store = MEMORY"));
+  // A move may have ended while those waited for its lock.
+  ATWOOD_RETURN_IF_ERROR(CheckNotMoved(directory));
   return session;
 }
 

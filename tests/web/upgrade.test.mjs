@@ -1,28 +1,54 @@
 // Databases that earlier servers wrote, opened by this one.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { engines, newStorage, toss, User } from "./campus.mjs";
+import { engines, toss, User } from "./campus.mjs";
+import { contentsOf, copyOfSample, samples, schemaOf, sql } from "./databases.mjs";
 import { Platform } from "./platform.mjs";
-import { env, eventually, program, root, Server } from "./server.mjs";
+import { children, env, eventually, program, Server } from "./server.mjs";
 
-const data = `${root}/tests/data/databases`;
-const released = JSON.parse(fs.readFileSync(`${data}/8321dc2.json`, "utf8"));
+const released = JSON.parse(fs.readFileSync(`${samples}/8321dc2.json`, "utf8"));
 
 // Gives a server on a copy of the database, and a way to run SQL on that copy.
 async function restored(t, engine, name) {
-  const { folder, postgres, flags } = await newStorage(t, engine);
-  const psql = (...more) => execFileSync("psql", ["--quiet", "--set", "ON_ERROR_STOP=1", ...more, postgres.url]);
-  if (postgres) psql("--file", `${data}/${name}.postgresql.sql`);
-  else fs.cpSync(`${data}/${name}.sqlite`, `${folder}/atwood.db`);
-  const run = (sql) => (postgres ? psql("--command", sql) : execFileSync("sqlite3", ["-cmd", ".timeout 10000", `${folder}/atwood.db`, sql]));
-  // The platform that these scores are owed to is gone, and its port may be anybody's.
-  run("UPDATE outbox SET next_try_at = 4102444800000");
-  return { server: await Server.start(t, flags), run };
+  const storage = await copyOfSample(t, engine, name);
+  return { server: await Server.start(t, storage.flags), run: (text) => sql(storage, text) };
 }
+
+// Both start a server, and give it once it has done all of the migration but record it.
+// `release` then removes what held it there.
+const stalledInMigration = {
+  async SQLite(storage, start) {
+    // The trigger writes more than SQLite's cache holds, and then counts for ever.
+    sql(storage, `CREATE TRIGGER stall AFTER INSERT ON migrations BEGIN
+      INSERT INTO nonces SELECT replace(hex(zeroblob(200000)), '00', 'uncommitted rows: ' || COUNT(*)), 0 FROM posted_scores;
+      SELECT COUNT(*) FROM (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n); END`);
+    const server = start();
+    const log = `${storage.folder}/atwood.db-wal`;
+    // Only the migration makes the table that has been counted.
+    await eventually(() => fs.existsSync(log) && /uncommitted rows: [1-9]/.test(fs.readFileSync(log, "latin1")));
+    return { server, release: () => sql(storage, "DROP TRIGGER stall") };
+  },
+  async PostgreSQL(storage, start) {
+    const holder = spawn("psql", ["--no-psqlrc", "--quiet", storage.postgres.url]);
+    children.add(holder);
+    holder.stdin.write("BEGIN; LOCK migrations IN SHARE MODE; SELECT 'held';\n");
+    await once(holder.stdout, "data");
+    const server = start();
+    await eventually(() => sql(storage, `SELECT 1 FROM pg_stat_activity JOIN pg_locks USING (pid)
+      WHERE query LIKE 'INSERT INTO migrations%' AND wait_event_type = 'Lock'
+        AND relation = 'assignments'::regclass AND mode = 'AccessExclusiveLock' AND granted`).length);
+    const release = () => {
+      holder.stdin.end();
+      return once(holder, "close");
+    };
+    return { server, release };
+  },
+};
 
 async function assertAsReleased(emmy) {
   for (const [assignmentId, csv] of Object.entries(released.gradebooks)) assert.equal(await emmy.gradebook({ assignmentId }), csv);
@@ -34,10 +60,30 @@ async function assertAsReleased(emmy) {
 }
 
 for (const engine of engines) {
+  test(`${engine}: a server that is killed while it migrates changes nothing, and the next changes no stored value`, async (t) => {
+    const storage = await copyOfSample(t, engine, "8321dc2");
+    const schema = schemaOf(storage);
+    const before = contentsOf(storage);
+    assert.ok(before.attempts.length > 20);
+    const { server, release } = await stalledInMigration[engine](storage, () => {
+      const child = spawn(program, ["--listen", "127.0.0.1:0", "--metrics", "off", ...storage.flags], { env, stdio: "ignore" });
+      children.add(child);
+      return child;
+    });
+    server.kill("SIGKILL");
+    assert.deepEqual(await once(server, "exit"), [null, "SIGKILL"]);
+    await release();
+    assert.deepEqual([schemaOf(storage), contentsOf(storage)], [schema, before]);
+
+    const next = await Server.start(t, storage.flags);
+    assert.deepEqual(contentsOf(storage, schema), { ...before, migrations: ["migrations|1", "migrations|2"] });
+    await assertAsReleased(await User.named(next, "emmy", "instructor"));
+  });
+
   test(`${engine}: a database of the first schema opens whole`, async (t) => {
     const { server } = await restored(t, engine, "schema-1");
     const operator = await User.named(server, "olga", "operator", "");
-    const expected = JSON.parse(fs.readFileSync(`${data}/schema-1.json`, "utf8"));
+    const expected = JSON.parse(fs.readFileSync(`${samples}/schema-1.json`, "utf8"));
     assert.ok(expected.length >= 6);
     for (const { method, request, matches } of expected) assert.match(JSON.stringify(await operator.call(method, request)), new RegExp(matches), method);
     assert.equal((await (await User.named(server, "ada")).submit("lagrangian")).standing.points, 9);
