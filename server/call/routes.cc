@@ -118,7 +118,9 @@ const std::vector<Route>& Routes() {
       Serve(DeleteStudent, kInstructor),
       Serve(ListStudents, kAssistant),
       TakingFiles(Unsliced(Serve(ImportClassList, kInstructor))),
-      Serve(CreateDeepLink, kInstructor),
+      // Its ticket gives the right, which a course's designer has too.
+      Serve(CreateDeepLink, kStudent),
+      Serve(InvitePlatform, kOperator),
       Serve(RegisterPlatform, kOperator),
       Serve(ListPlatforms, kOperator),
       Serve(DeletePlatform, kOperator),

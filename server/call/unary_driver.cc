@@ -75,7 +75,8 @@ class BlockingDriver final : public UnaryDriver {
                      .call = call_.context(),
                      .compute = std::bind_front(&BlockingDriver::Compute, this),
                      .grader_of = std::bind_front(&BlockingDriver::GraderOf, this),
-                     .upload_bytes = call_.upload_bytes()});
+                     .upload_bytes = call_.upload_bytes(),
+                     .public_url = backend.settings.public_url});
   }
 
   // Only the first piece waits for room, so that work that has been begun is never refused.

@@ -42,6 +42,7 @@ struct CourseContext {
   std::function<absl::Status(absl::FunctionRef<absl::Status()>)> compute;
   std::function<GraderOr(const v1::AssignmentSource&)> grader_of;
   double upload_bytes = 0;  // The largest request that the caller's and the server's quotas allow.
+  std::string public_url;   // Of the lab. Empty unless the operator has given it.
 };
 
 // The course that a request's field names, or the token's own if it is empty. Only an operator may

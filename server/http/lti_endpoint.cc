@@ -1,5 +1,6 @@
 #include "server/http/lti_endpoint.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -19,11 +20,10 @@ constexpr int kMostOpenRequests = 512;
 
 bool LtiEndpoint::Serve(const std::shared_ptr<Exchange>& exchange) {
   const HttpRequest& request = exchange->request();
-  if (request.path != kLoginPath && request.path != kLaunchPath && request.path != kKeysPath)
-    return false;
+  if (std::ranges::count(kLtiPaths, request.path) == 0) return false;
   if (request.method != "POST") {
     // A launch in a query would leave its token in the logs of proxies.
-    Dispatch(exchange, request.path == kLoginPath ? request.query : "");
+    Dispatch(exchange, request.path == kLaunchPath ? "" : request.query);
     return true;
   }
   // Whichever of the form and the alarm comes first has the exchange.
@@ -88,10 +88,15 @@ HttpResponse LtiEndpoint::Conclude(const HttpRequest& request,
   const absl::Status& status = response.status();
   const bool is_ours =
       absl::IsUnavailable(status) || absl::IsInternal(status) || absl::IsDataLoss(status);
-  backend_.metrics.launches.With({is_ours ? "failed" : "refused"}).Increment();
-  Log(Level::kWarning, "launch_refused",
+  const bool is_launch = request.path == kLoginPath || request.path == kLaunchPath;
+  const bool is_registration = request.path == kRegisterPath;
+  if (is_launch) backend_.metrics.launches.With({is_ours ? "failed" : "refused"}).Increment();
+  Log(Level::kWarning,
+      is_launch         ? "launch_refused"
+      : is_registration ? "registration_refused"
+                        : "lti_page_failed",
       {{"path", request.path}, {"peer", request.peer}, {"error", status.message()}});
-  return RefusalPage(status);
+  return RefusalPage(status, is_registration);
 }
 
 std::vector<std::string> LtiEndpoint::FramersOf(const HttpRequest& request) const {

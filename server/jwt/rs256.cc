@@ -49,6 +49,12 @@ std::string TextOf(const EVP_PKEY* key, const char* name) {
   return ToBase64Url(bytes);
 }
 
+std::string Drained(BIO* memory) {
+  std::string text(BIO_ctrl_pending(memory), 0);
+  BIO_read(memory, text.data(), static_cast<int>(text.size()));
+  return text;
+}
+
 }  // namespace
 
 absl::StatusOr<Jwt> ParseRs256(absl::string_view text) {
@@ -67,9 +73,13 @@ std::string RsaKey::NewPrivatePem() {
   Require(key.key_ && memory &&
           PEM_write_bio_PrivateKey(memory.get(), key.key_.get(), nullptr, nullptr, 0, nullptr,
                                    nullptr) == 1);
-  std::string pem(BIO_ctrl_pending(memory.get()), 0);
-  BIO_read(memory.get(), pem.data(), static_cast<int>(pem.size()));
-  return pem;
+  return Drained(memory.get());
+}
+
+std::string RsaKey::PublicPem() const {
+  const Owned<BIO, BIO_free> memory(BIO_new(BIO_s_mem()));
+  Require(memory && PEM_write_bio_PUBKEY(memory.get(), key_.get()) == 1);
+  return Drained(memory.get());
 }
 
 absl::StatusOr<RsaKey> RsaKey::FromPrivatePem(const std::string& pem) {

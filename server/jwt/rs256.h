@@ -30,6 +30,7 @@ class RsaKey {
   static absl::StatusOr<RsaKey> FromJwk(const Json& jwk);
 
   bool Verifies(const Jwt& jwt) const;
+  std::string PublicPem() const;
   // These need a private key. Its `kid` is its thumbprint (RFC 7638).
   Json PublicJwk() const;
   std::string Sign(const Json& claims) const;

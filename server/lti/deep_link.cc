@@ -1,5 +1,8 @@
 // The answer to a Deep Linking request.
 
+#include <algorithm>
+#include <cmath>
+
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "base/utf8.h"
@@ -16,8 +19,15 @@ namespace {
 
 constexpr size_t kMaxTitleBytes = 250;
 constexpr absl::Duration kAnswerTime = absl::Minutes(5);
+// Moodle keeps an activity's maximum as a whole number, and by default refuses one above this.
+constexpr double kMoodleMostPoints = 100;
 
-absl::StatusOr<Json> ItemFor(const v1::CreateDeepLinkRequest& request,
+std::string IsoTime(const google::protobuf::Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(time.seconds()),
+                          absl::UTCTimeZone());
+}
+
+absl::StatusOr<Json> ItemFor(const v1::CreateDeepLinkRequest& request, bool is_moodle,
                              const CourseContext& context) {
   const auto titled = [&](const std::string& otherwise) {
     return utf8::Clipped(request.title().empty() ? otherwise : request.title(), kMaxTitleBytes);
@@ -35,9 +45,20 @@ absl::StatusOr<Json> ItemFor(const v1::CreateDeepLinkRequest& request,
   const std::string title = titled(published.title.empty() ? published.id : published.title);
   Json item = {{"title", title}, {"custom", {{"assignment", published.id}}}};
   if (published.max_points() > 0) {
-    item["lineItem"] = {
-        {"scoreMaximum", published.max_points()}, {"label", title}, {"resourceId", published.id}};
+    Json& column = item["lineItem"];
+    column = {{"scoreMaximum", published.max_points()},
+              {"label", title},
+              {"resourceId", published.id},
+              {"submissionReview", Json::object()}};
+    if (is_moodle) {
+      column["scoreMaximum"] =
+          std::lround(std::clamp(published.max_points(), 1.0, kMoodleMostPoints));
+    }
   }
+  // There is no end to `available`, which would shut out a student who has an extension.
+  const v1::Assignment terms = published.ToMessage();
+  if (terms.has_open_time()) item["available"]["startDateTime"] = IsoTime(terms.open_time());
+  if (terms.has_due_time()) item["submission"]["endDateTime"] = IsoTime(terms.due_time());
   return item;
 }
 
@@ -48,16 +69,21 @@ absl::StatusOr<v1::CreateDeepLinkResponse> CreateDeepLink(const v1::CreateDeepLi
   const absl::StatusOr<Json> ticket = lti_internal::RedeemTicket(
       context.keys, lti_internal::PickingPurpose(context.caller.course, context.caller.subject),
       request.ticket(), context.now);
+  if (!ticket.ok() && context.caller.role < Role::kInstructor) {
+    return absl::PermissionDeniedError(
+        "only the course's staff may add links, from the course page");
+  }
   if (!ticket.ok()) {
     return BadInput({}, std::string(ticket.status().message()), "begin again from the course page");
   }
   ATWOOD_ASSIGN_OR_RETURN(const v1::Platform platform,
                           ReadPlatform(context.database, ticket->at("platform")));
-  ATWOOD_ASSIGN_OR_RETURN(Json item, ItemFor(request, context));
+  ATWOOD_ASSIGN_OR_RETURN(Json item, ItemFor(request, ticket->value("is_moodle", false), context));
   item.update({{"type", "ltiResourceLink"}, {"url", ticket->at("launch_url")}});
 
   const std::string lti = lti_internal::kLtiClaim, linking = lti_internal::kDeepLinkingClaim;
   Json claims = {{"iss", platform.client_id()},
+                 {"sub", platform.client_id()},  // Blackboard requires it.
                  {"aud", platform.issuer()},
                  {"iat", absl::ToUnixSeconds(context.now - kBackdating)},
                  {"exp", absl::ToUnixSeconds(context.now + kAnswerTime)},

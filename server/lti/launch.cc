@@ -12,6 +12,7 @@
 #include "server/course/records/assignments.h"
 #include "server/jwt/jwt.h"
 #include "server/lti/platform/platforms.h"
+#include "server/lti/platform/roles.h"
 
 namespace atwood::server::lti_internal {
 namespace {
@@ -20,7 +21,9 @@ constexpr size_t kMaxNameBytes = 200;
 // With the rest of its key, it has to fit in an index of PostgreSQL.
 constexpr size_t kMaxLineItemBytes = 1500;
 constexpr size_t kMaxSetUpBytes = 16 << 10;
-constexpr char kMembership[] = "http://purl.imsglobal.org/vocab/lis/v2/membership#";
+constexpr char kGradebookClaim[] = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint";
+constexpr char kReviewType[] = "LtiSubmissionReviewRequest",
+               kPickingType[] = "LtiDeepLinkingRequest";
 
 template <typename... Words>
 absl::Status Refused(const Words&... words) {
@@ -44,6 +47,16 @@ bool Lists(const Json& list, const std::string& wanted) {
   return list.is_array() && std::find(list.begin(), list.end(), wanted) != list.end();
 }
 
+std::string MembersUrl(const Json& claims) {
+  const Json& service =
+      Member(claims, "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice");
+  return TextOf(Member(service, "context_memberships_url"));
+}
+
+const Json& PickingSettings(const Json& claims) {
+  return Member(claims, absl::StrCat(kDeepLinkingClaim, "deep_linking_settings"));
+}
+
 absl::Status CheckAddress(const Json& claims, const v1::Platform& platform) {
   if (TextOf(Member(claims, "iss")) != platform.issuer()) return Refused("is from another issuer");
   const Json &audience = Member(claims, "aud"), &party = Member(claims, "azp");
@@ -54,7 +67,10 @@ absl::Status CheckAddress(const Json& claims, const v1::Platform& platform) {
     return Refused("is addressed to another tool");
   }
   const std::string deployment = TextOf(Claim(claims, "deployment_id"));
-  if (std::ranges::count(platform.deployment_ids(), deployment) > 0) return absl::OkStatus();
+  if (std::ranges::count(platform.deployment_ids(), deployment) > 0 ||
+      (platform.learn_from_launches() && CheckSubject(deployment).ok())) {
+    return absl::OkStatus();
+  }
   return Refused("is from the deployment ", Quoted(deployment),
                  ", which the operator has not registered");
 }
@@ -73,16 +89,22 @@ absl::Status ReadUser(const Json& claims, const v1::Platform& platform, Launch& 
   if (!CheckSubject(launch.platform_user).ok()) return Refused("names no user");
   const std::string context = TextOf(Member(Claim(claims, "context"), "id"));
   if (context.empty()) return Refused("is not from a course");
-  const Json& roles = Claim(claims, "roles");
-  const bool teaches = Lists(roles, absl::StrCat(kMembership, "Instructor"));
+  const bool is_picking = TextOf(Claim(claims, "message_type")) == kPickingType;
+  const Rights rights = RightsOf(Claim(claims, "roles"), is_picking);
+  if (is_picking && !rights.may_pick) {
+    return absl::PermissionDeniedError("only the course's staff may add links");
+  }
   const std::string &issuer = platform.issuer(), &client = platform.client_id();
   launch.caller = {.subject = SubjectOf(platform, launch.platform_user),
-                   .role = teaches ? Role::kInstructor : Role::kStudent,
+                   .role = rights.role,
                    .course = kLtiPrefix + NameFrom({issuer, client, launch.deployment, context})};
-  launch.is_learner = !teaches && Lists(roles, absl::StrCat(kMembership, "Learner"));
-  launch.memberships_url = TextOf(
-      Member(Member(claims, "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"),
-             "context_memberships_url"));
+  launch.is_learner = rights.is_learner;
+  launch.is_from_moodle =
+      TextOf(Member(Claim(claims, "tool_platform"), "product_family_code")) == "moodle";
+  launch.may_only_mark = launch.is_from_moodle && rights.role == Role::kInstructor &&
+                         !rights.administers && !is_picking;
+  launch.memberships_url = MembersUrl(claims);
+  launch.page_url = TextOf(Member(Claim(claims, "launch_presentation"), "return_url"));
   launch.name = utf8::Clipped(TextOf(Member(claims, "name")), kMaxNameBytes);
   return absl::OkStatus();
 }
@@ -92,13 +114,17 @@ absl::Status ReadLink(const Json& claims, const std::string& launch_url, Launch&
   if (OriginOf(target).value_or("") != OriginOf(launch_url).value_or("?")) {
     return Refused("is addressed to ", Quoted(target), ", and this tool is at ", launch_url);
   }
-  if (TextOf(Member(Claim(claims, "resource_link"), "id")).empty()) return Refused("has no link");
+  // A column that is reviewed need not belong to a link.
+  if (TextOf(Member(Claim(claims, "resource_link"), "id")).empty() &&
+      TextOf(Claim(claims, "message_type")) != kReviewType) {
+    return Refused("has no link");
+  }
   const Json& custom = Claim(claims, "custom");
   launch.assignment = TextOf(Member(custom, "assignment"));
   launch.lab = TextOf(Member(custom, "lab"));
   if (!launch.assignment.empty()) ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(launch.assignment));
   if (!IsLabSetUp(launch.lab)) return BadInput({}, "the link's `lab` is not a set-up of the lab");
-  const Json& endpoint = Member(claims, "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint");
+  const Json& endpoint = Member(claims, kGradebookClaim);
   launch.line_item = TextOf(Member(endpoint, "lineitem"));
   if (launch.line_item.size() > kMaxLineItemBytes ||
       !std::ranges::all_of(launch.line_item, absl::ascii_isgraph)) {
@@ -107,11 +133,25 @@ absl::Status ReadLink(const Json& claims, const std::string& launch_url, Launch&
   return absl::OkStatus();
 }
 
-absl::Status ReadPicking(const Json& claims, const v1::Platform& platform, Launch& launch) {
-  if (launch.caller.role != Role::kInstructor) {
-    return absl::PermissionDeniedError("only an instructor of the course may add links");
+// Moodle has a message for it. Canvas launches the address that came with the score.
+absl::Status ReadReview(const Json& claims, const v1::Platform& platform, Launch& launch) {
+  const std::string target = TextOf(Claim(claims, "target_link_uri"));
+  auto query = DecodeForm(target.substr(std::min(target.find('?'), target.size() - 1) + 1));
+  const bool is_message = TextOf(Claim(claims, "message_type")) == kReviewType;
+  if (!is_message && !query.contains("review")) return absl::OkStatus();
+  const std::string user = is_message ? UserIdOf(Claim(claims, "for_user")) : query["review"];
+  if (user.empty()) return Refused("names no student to review");
+  if (launch.caller.role == Role::kStudent && user != launch.platform_user) {
+    return absl::PermissionDeniedError("only the course's staff may see the work of others");
   }
-  const Json& settings = Member(claims, absl::StrCat(kDeepLinkingClaim, "deep_linking_settings"));
+  const std::string& named = query["assignment"];
+  if (!named.empty()) ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(named));
+  launch.review = {SubjectOf(platform, user), named.empty() ? launch.assignment : named};
+  return absl::OkStatus();
+}
+
+absl::Status ReadPicking(const Json& claims, const v1::Platform& platform, Launch& launch) {
+  const Json& settings = PickingSettings(claims);
   if (!Lists(Member(settings, "accept_types"), "ltiResourceLink")) {
     return BadInput({}, "the platform takes no LTI links in this place");
   }
@@ -132,10 +172,27 @@ absl::StatusOr<Launch> ReadLaunch(const Json& claims, const v1::Platform& platfo
   Launch launch;
   ATWOOD_RETURN_IF_ERROR(ReadUser(claims, platform, launch));
   const std::string type = TextOf(Claim(claims, "message_type"));
-  ATWOOD_RETURN_IF_ERROR(type == "LtiResourceLinkRequest"  ? ReadLink(claims, launch_url, launch)
-                         : type == "LtiDeepLinkingRequest" ? ReadPicking(claims, platform, launch)
-                                                           : Refused("is of an unknown kind"));
+  if (type == kPickingType) {
+    ATWOOD_RETURN_IF_ERROR(ReadPicking(claims, platform, launch));
+    return launch;
+  }
+  if (type != "LtiResourceLinkRequest" && type != kReviewType)
+    return Refused("is of an unknown kind");
+  ATWOOD_RETURN_IF_ERROR(ReadLink(claims, launch_url, launch));
+  ATWOOD_RETURN_IF_ERROR(ReadReview(claims, platform, launch));
   return launch;
+}
+
+bool LearnOrigins(const Json& claims, v1::Platform& platform) {
+  if (!platform.learn_from_launches()) return false;
+  const Json& gradebook = Member(claims, kGradebookClaim);
+  bool has_learnt = false;
+  for (const std::string& url :
+       {TextOf(Member(gradebook, "lineitem")), TextOf(Member(gradebook, "lineitems")),
+        MembersUrl(claims), TextOf(Member(PickingSettings(claims), "deep_link_return_url"))}) {
+    if (CheckReferral(platform.auth_url(), url).ok() && AddOrigin(url, platform)) has_learnt = true;
+  }
+  return has_learnt;
 }
 
 bool IsLabSetUp(absl::string_view text) {

@@ -24,8 +24,19 @@ struct Launch {
     std::optional<std::string> data;
   };
 
+  // One student's work, opened from the gradebook.
+  struct Review {
+    std::string student;
+    // A user can make Canvas sign any address of ours, so this says only what the lab is to show.
+    std::string assignment;
+  };
+
   Caller caller;            // Never an operator.
   bool is_learner = false;  // The gradebook has a row for this user.
+  bool is_from_moodle = false;
+  bool may_only_mark = false;  // An instructor for whom MayEdit has to decide.
+  std::string page_url;        // Of the platform's page that the user came from, if it says.
+  std::optional<Review> review;
   std::string platform_user, name, deployment;
   std::string assignment, lab;  // What the link leads to; both may be empty.
   std::string line_item;
@@ -38,6 +49,10 @@ struct Launch {
 absl::StatusOr<Launch> ReadLaunch(const Json& claims, const v1::Platform& platform,
                                   const std::string& nonce, const std::string& launch_url,
                                   absl::Time now);
+
+// Adds the origins of the launch's services to a platform that learns them. Returns whether any was
+// new.
+bool LearnOrigins(const Json& claims, v1::Platform& platform);
 
 // Whether `text` can follow the "#" of a link to the lab, and holds no token.
 bool IsLabSetUp(absl::string_view text);

@@ -50,13 +50,24 @@ HttpResponse RelayPage(const Fields& data, const Fields& fields) {
                                   R"(<script type="module" src="../lti.js"></script>)"));
 }
 
+HttpResponse NoticePage(absl::string_view text) {
+  return PageOf(200, absl::StrCat("<p>", Html(text), "</p>"));
+}
+
+HttpResponse RegisteredPage() {
+  return PageOf(200,
+                "<p>atwood is registered. Now turn it on in your platform.</p>"
+                R"(<form hidden data-step="registered"></form>)"
+                R"(<script type="module" src="../lti.js"></script>)");
+}
+
 HttpResponse Redirect(const std::string& location) {
   return {303, {{"Location", location}, {"Cache-Control", "no-store"}}};
 }
 
 }  // namespace lti_internal
 
-HttpResponse RefusalPage(const absl::Status& status) {
+HttpResponse RefusalPage(const absl::Status& status, bool was_registering) {
   const int code = absl::IsUnavailable(status)        ? 503
                    : absl::IsInternal(status)         ? 500
                    : absl::IsDataLoss(status)         ? 500
@@ -64,10 +75,11 @@ HttpResponse RefusalPage(const absl::Status& status) {
                    : absl::IsPermissionDenied(status) ? 403
                                                       : 400;
   return lti_internal::PageOf(
-      code, absl::StrCat(R"(<p role="alert">atwood could not be opened: )",
-                         lti_internal::Html(status.message()),
-                         ".</p><p>Open the link in your course again. If this keeps "
-                         "happening, show it to whoever runs the server.</p>"));
+      code, absl::StrCat(
+                R"(<p role="alert">atwood could not be )",
+                was_registering ? "registered: " : "opened: ", lti_internal::Html(status.message()),
+                ".</p><p>", was_registering ? "" : "Open the link in your course again. ",
+                "If this keeps happening, show it to whoever runs the server.</p>"));
 }
 
 }  // namespace atwood::server

@@ -11,6 +11,9 @@ namespace atwood::server::lti_internal {
 
 // `data` becomes data- attributes of a form, and `fields` its hidden inputs.
 HttpResponse RelayPage(const Fields& data, const Fields& fields);
+HttpResponse NoticePage(absl::string_view text);
+// Tells the platform's page that a registration is complete.
+HttpResponse RegisteredPage();
 // `location` must hold only what a URL may.
 HttpResponse Redirect(const std::string& location);
 

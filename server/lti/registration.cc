@@ -9,7 +9,7 @@
 namespace atwood::server {
 namespace {
 
-constexpr int kMostDeployments = 1000, kMostOrigins = 20;
+constexpr int kMostDeployments = 1000;
 constexpr int kMostPlatformsInPage = 100;
 
 absl::Status CheckName(const char* field, const std::string& text) {
@@ -25,11 +25,13 @@ absl::StatusOr<std::string> CheckUrl(const char* field, const std::string& url) 
   return BadInput({}, absl::StrCat("`", field, "` ", origin.status().message()));
 }
 
-absl::StatusOr<v1::Platform> Checked(v1::Platform platform) {
+}  // namespace
+
+absl::StatusOr<v1::Platform> lti_internal::CheckedPlatform(v1::Platform platform) {
   ATWOOD_RETURN_IF_ERROR(CheckName("issuer", platform.issuer()));
   ATWOOD_RETURN_IF_ERROR(CheckName("client_id", platform.client_id()));
-  if (platform.deployment_ids().empty() || platform.deployment_ids_size() > kMostDeployments ||
-      platform.origins_size() > kMostOrigins) {
+  if ((platform.deployment_ids().empty() && !platform.learn_from_launches()) ||
+      platform.deployment_ids_size() > kMostDeployments || platform.origins_size() > kMostOrigins) {
     return BadInput({}, absl::StrCat("a platform needs 1 to ", kMostDeployments,
                                      " deployments, and may have ", kMostOrigins, " origins"));
   }
@@ -49,13 +51,13 @@ absl::StatusOr<v1::Platform> Checked(v1::Platform platform) {
   return platform;
 }
 
-}  // namespace
-
 absl::StatusOr<v1::RegisterPlatformResponse> RegisterPlatform(
     const v1::RegisterPlatformRequest& request, const CourseContext& context) {
-  ATWOOD_ASSIGN_OR_RETURN(const v1::Platform platform, Checked(request.platform()));
+  ATWOOD_ASSIGN_OR_RETURN(const v1::Platform platform,
+                          lti_internal::CheckedPlatform(request.platform()));
   const char* const sql =
-      "INSERT INTO platforms VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET registration = $3";
+      "INSERT INTO platforms (id, issuer, registration) VALUES ($1, $2, $3) "
+      "ON CONFLICT (id) DO UPDATE SET registration = $3";
   ATWOOD_RETURN_IF_ERROR(
       context.database
           .Query(Access::kWrite, sql,

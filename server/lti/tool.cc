@@ -14,7 +14,9 @@
 #include "server/course/roll/class_list.h"
 #include "server/lti/launch.h"
 #include "server/lti/pages.h"
+#include "server/lti/platform/configuration.h"
 #include "server/lti/platform/platforms.h"
+#include "server/lti/platform/roles.h"
 #include "server/lti/tickets.h"
 
 namespace atwood::server {
@@ -73,6 +75,9 @@ absl::Status Admit(Session& session, const Launch& launch, const std::string& pl
   const Caller& user = launch.caller;
   ATWOOD_RETURN_IF_ERROR(
       NotePlatformList(session, user.course, {platform, launch.memberships_url}));
+  if (launch.is_from_moodle && launch.picking) {
+    ATWOOD_RETURN_IF_ERROR(NoteEditor(session, user.course, launch.platform_user));
+  }
   if (launch.is_learner) {
     ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(user.course, user.subject)));
     ATWOOD_RETURN_IF_ERROR(
@@ -92,14 +97,22 @@ std::string Destination(const LtiRequest& request, const v1::Platform& platform,
     Json ticket = {{"platform", IdOf(platform)},
                    {"deployment", launch.deployment},
                    {"launch_url", LaunchUrl(request)},
-                   {"return_url", launch.picking->return_url}};
+                   {"return_url", launch.picking->return_url},
+                   {"is_moodle", launch.is_from_moodle}};
     if (launch.picking->data) ticket["data"] = *launch.picking->data;
     const std::string purpose = PickingPurpose(launch.caller.course, launch.caller.subject);
     fields.emplace_back("picking", IssueTicket(request.ring, purpose, ticket, end));
   }
   if (launch.lab.empty()) fields.emplace_back("view", "course");
-  if (!launch.assignment.empty()) fields.emplace_back("assignment", launch.assignment);
-  const Json framers = {{"origins", absl::StrJoin(OriginsOf(platform), " ")}};
+  const std::string& assignment = launch.review ? launch.review->assignment : launch.assignment;
+  if (!assignment.empty()) fields.emplace_back("assignment", assignment);
+  if (launch.review && launch.review->student != launch.caller.subject) {
+    fields.emplace_back("student", launch.review->student);
+  }
+  // A school may show Canvas at another address than that of its services.
+  v1::Platform framer = platform;
+  if (platform.learn_from_launches()) AddOrigin(launch.page_url, framer);
+  const Json framers = {{"origins", absl::StrJoin(OriginsOf(framer), " ")}};
   return absl::StrCat(request.base_url,
                       "?frame=", IssueTicket(request.ring, kFramingPurpose, framers, end), "#",
                       EncodeForm(fields), launch.lab.empty() ? "" : "&", launch.lab);
@@ -155,7 +168,7 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
   }
   const std::string nonce = state.at("nonce"), storage = state.at("storage");
   const std::string cookie_name = CookieName(request, nonce);
-  ATWOOD_ASSIGN_OR_RETURN(const v1::Platform platform,
+  ATWOOD_ASSIGN_OR_RETURN(v1::Platform platform,
                           ReadPlatform(request.database, state.at("platform")));
   if (NameFrom({SecretOf(request, cookie_name)}) != StringMember(state, "secret")) {
     if (storage.empty() || request.fields.contains("secret")) {
@@ -175,21 +188,34 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
   ATWOOD_ASSIGN_OR_RETURN(const RsaKey key, request.platform_keys.Find(platform, *jwt->key_id));
   const absl::StatusOr<Json> claims = key.Verifies(*jwt) ? jwt->Claims() : absl::UnknownError("");
   if (!claims.ok()) return absl::UnauthenticatedError("the launch is not signed by the platform");
-  ATWOOD_ASSIGN_OR_RETURN(const Launch launch,
+  const bool has_new_origins = LearnOrigins(*claims, platform);
+  ATWOOD_ASSIGN_OR_RETURN(Launch launch,
                           ReadLaunch(*claims, platform, nonce, LaunchUrl(request), request.now));
-  ATWOOD_RETURN_IF_ERROR(request.database.Transact(Access::kWrite, [&](Session& session) {
-    return Admit(session, launch, IdOf(platform), nonce, request.now);
-  }));
+  if (launch.may_only_mark) {
+    ATWOOD_ASSIGN_OR_RETURN(const bool edits,
+                            MayEdit(request.database, platform, launch.memberships_url,
+                                    launch.caller.course, launch.platform_user));
+    if (!edits) launch.caller.role = Role::kAssistant;
+  }
+  ATWOOD_RETURN_IF_ERROR(
+      request.database.Transact(Access::kWrite, [&](Session& session) -> absl::Status {
+        ATWOOD_RETURN_IF_ERROR(
+            NoteAddresses(session, platform, has_new_origins, LaunchUrl(request)));
+        return Admit(session, launch, IdOf(platform), nonce, request.now);
+      }));
   HttpResponse response = Redirect(Destination(request, platform, launch));
   SetCookie(cookie_name, "", absl::ZeroDuration(), response);
   return response;
 }
 
+HttpResponse PublicFile(const char* type, std::string body) {
+  return {200, {{"Content-Type", type}, {"Cache-Control", "max-age=600"}}, std::move(body)};
+}
+
 absl::StatusOr<HttpResponse> AnswerKeys(const LtiRequest& request) {
   ATWOOD_ASSIGN_OR_RETURN(const RsaKey key, ToolKey(request.database));
-  return HttpResponse{200,
-                      {{"Content-Type", "application/json"}, {"Cache-Control", "max-age=600"}},
-                      Json{{"keys", Json::array({key.PublicJwk()})}}.dump()};
+  if (request.http.path == kPemPath) return PublicFile("text/plain", key.PublicPem());
+  return PublicFile("application/json", Json{{"keys", Json::array({key.PublicJwk()})}}.dump());
 }
 
 }  // namespace
@@ -197,9 +223,18 @@ absl::StatusOr<HttpResponse> AnswerKeys(const LtiRequest& request) {
 }  // namespace lti_internal
 
 absl::StatusOr<HttpResponse> AnswerLti(const LtiRequest& request) {
-  if (request.http.path == kLoginPath) return lti_internal::AnswerLogin(request);
-  if (request.http.path == kLaunchPath) return lti_internal::AnswerLaunch(request);
-  return lti_internal::AnswerKeys(request);
+  const std::string& path = request.http.path;
+  if (path == kKeysPath || path == kPemPath) return lti_internal::AnswerKeys(request);
+  if (path == kRegisterPath) return lti_internal::AnswerRegistration(request);
+  if (path == kCanvasPath) {
+    return lti_internal::PublicFile("application/json", CanvasKey(request.base_url).dump(2));
+  }
+  // This is no launch. Whenever an activity is saved, Moodle gets its address to see what is there.
+  if (request.http.method != "POST" && request.fields.empty()) {
+    return lti_internal::NoticePage("To open atwood, follow its link in your course.");
+  }
+  return path == kLoginPath ? lti_internal::AnswerLogin(request)
+                            : lti_internal::AnswerLaunch(request);
 }
 
 std::vector<std::string> FramingOrigins(const KeyRing& ring, absl::string_view query,

@@ -21,7 +21,10 @@
 namespace atwood::server {
 
 inline constexpr char kLoginPath[] = "/lti/login", kLaunchPath[] = "/lti/launch",
-                      kKeysPath[] = "/lti/keys";
+                      kKeysPath[] = "/lti/keys", kPemPath[] = "/lti/key.pem",
+                      kRegisterPath[] = "/lti/register", kCanvasPath[] = "/lti/canvas.json";
+inline constexpr absl::string_view kLtiPaths[] = {kLoginPath, kLaunchPath,   kKeysPath,
+                                                  kPemPath,   kRegisterPath, kCanvasPath};
 
 // A request for one of those pages.
 struct LtiRequest {
@@ -42,12 +45,17 @@ struct LtiRequest {
 // It waits for the database and for the platform.
 absl::StatusOr<HttpResponse> AnswerLti(const LtiRequest& request);
 // The page that shows an error of AnswerLti to the user.
-HttpResponse RefusalPage(const absl::Status& status);
+HttpResponse RefusalPage(const absl::Status& status, bool was_registering);
 
 // If a launch has led to the lab with this `query`, the origins of its platform.
 std::vector<std::string> FramingOrigins(const KeyRing& ring, absl::string_view query,
                                         absl::Time now);
 
+namespace lti_internal {
+
+absl::StatusOr<HttpResponse> AnswerRegistration(const LtiRequest& request);
+
+}  // namespace lti_internal
 }  // namespace atwood::server
 
 #endif  // ATWOOD_SERVER_LTI_TOOL_H_

@@ -106,6 +106,10 @@ ALTER TABLE students ADD COLUMN canvas_id BYTEA NOT NULL DEFAULT '';
 CREATE TABLE platform_lists (
   course KEY_TEXT PRIMARY KEY, platform KEY_TEXT NOT NULL, url BYTEA NOT NULL);
 
+ALTER TABLE platforms ADD COLUMN launch_url KEY_TEXT NOT NULL DEFAULT '';
+CREATE TABLE editors (
+  course KEY_TEXT NOT NULL, platform_user KEY_TEXT NOT NULL, PRIMARY KEY (course, platform_user));
+
 CREATE TABLE figures (
   course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, number BIGINT NOT NULL,
   name KEY_TEXT NOT NULL, content BYTEA NOT NULL,

@@ -132,19 +132,30 @@ void AddForInstructors(const Group<CourseOptions>& course) {
 
 void AddPlatforms(const Group<PlatformOptions>& platform) {
   PlatformOptions& options = *platform.options;
+  CLI::App& invite = platform.Add(
+      "invite", "Make an address with which one platform registers itself", InvitePlatformCommand);
+  AddOption(invite, "--tool-url", "URL", options.tool_url,
+            "The lab's address (default: the server's --public-url)");
+  AddOption(invite, "--issuer", "URL", options.issuer, "Invite this platform alone");
+  AddOption(invite, "--days", "N", options.days, "How long it holds (default: 7)")
+      ->check(CLI::PositiveNumber);
   CLI::App& add =
       platform.Add("add", "Register a platform, or replace its settings", AddPlatformCommand);
   platform.Add("list", "List them", ListPlatformsCommand);
   CLI::App& remove =
       platform.Add("remove", "Refuse its launches; its courses stay", RemovePlatformCommand);
   for (CLI::App* command : {&add, &remove}) {
-    AddOption(*command, "--issuer", "URL", options.issuer, "The platform's own id")->required();
+    AddOption(*command, "--issuer", "URL", options.issuer, "The platform's own id")
+        ->required(command == &remove);
     AddOption(*command, "--client-id", "ID", options.client_id, "Its id for this tool")->required();
   }
-  AddRepeated(add, "--deployment", "ID", options.deployments, "May be repeated")->required();
-  AddOption(add, "--auth-url", "URL", options.auth_url, "For logins")->required();
-  AddOption(add, "--token-url", "URL", options.token_url, "For access tokens")->required();
-  AddOption(add, "--keys-url", "URL", options.keys_url, "Its public key set")->required();
+  add.add_flag("--canvas", options.is_canvas,
+               "Use hosted Canvas's issuer and URLs unless they are given,\n"
+               "and learn its deployments and origins from launches");
+  AddRepeated(add, "--deployment", "ID", options.deployments, "May be repeated");
+  AddOption(add, "--auth-url", "URL", options.auth_url, "For logins");
+  AddOption(add, "--token-url", "URL", options.token_url, "For access tokens");
+  AddOption(add, "--keys-url", "URL", options.keys_url, "Its public key set");
   AddOption(add, "--token-audience", "TEXT", options.token_audience, "(default: --token-url)");
   AddRepeated(add, "--origin", "URL", options.origins,
               "Another site of its pages or gradebooks; may be repeated");

@@ -49,9 +49,13 @@ absl::Status RemarkOnDropped(const CourseOptions& options);
 struct PlatformOptions : ServerOptions {
   std::string issuer, client_id, auth_url, token_url, keys_url, token_audience;
   std::vector<std::string> deployments, origins;
+  bool is_canvas = false;
+  std::string tool_url;
+  int days = 0;
 };
 
 absl::Status AddPlatformCommand(const PlatformOptions& options);
+absl::Status InvitePlatformCommand(const PlatformOptions& options);
 absl::Status ListPlatformsCommand(const PlatformOptions& options);
 absl::Status RemovePlatformCommand(const PlatformOptions& options);
 

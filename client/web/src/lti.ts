@@ -37,9 +37,23 @@ function hasCookie(name: string): boolean {
   }
 }
 
+// A platform takes a deep link only in its own frame. So the lab, in the window that this page has
+// opened, sends the link back here to be posted.
+function postLinkOnRequest(): void {
+  addEventListener("message", ({ origin, source, data }: MessageEvent<{ subject?: string; url: string; jwt: string } | null>) => {
+    if (origin !== location.origin || data?.subject !== "atwood.link") return;
+    const form = Object.assign(document.createElement("form"), { method: "post", action: data.url });
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "JWT", value: data.jwt }));
+    (source as Window).postMessage({ subject: "atwood.link.response" }, origin);
+    document.body.appendChild(form).submit();
+  });
+}
+
 async function relay(form: HTMLFormElement): Promise<void> {
   const { step, key = "", secret = "", onward = "" } = form.dataset;
-  if (step === "launch") {
+  if (step === "registered") {
+    ((opener as Window | null) ?? parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*");
+  } else if (step === "launch") {
     const reply = await askPlatform(form.dataset, { subject: "lti.get_data", key });
     (form.elements.namedItem("secret") as HTMLInputElement).value = reply?.value ?? "";
     form.submit();
@@ -47,7 +61,9 @@ async function relay(form: HTMLFormElement): Promise<void> {
     location.replace(onward);
   } else {
     form.target = "_blank";
+    form.rel = "opener";
     form.hidden = false;
+    postLinkOnRequest();
   }
 }
 

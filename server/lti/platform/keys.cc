@@ -1,5 +1,7 @@
 #include "server/lti/platform/keys.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "base/diagnostic.h"
@@ -53,10 +55,18 @@ absl::StatusOr<RsaKey> PlatformKeys::Find(const v1::Platform& platform, const st
   std::unique_lock all(mutex_);
   Set& set = sets_[platform.keys_url()];
   all.unlock();
-  const std::lock_guard lock(set.mutex);
+  const absl::Time asked = absl::Now();
+  std::unique_lock lock(set.mutex);
   const auto has_it = [&] {
     return absl::Now() < set.fetched + kFreshness && set.keys.contains(key_id);
   };
+  // The key may be newer than the last fetch, so a launch waits for the next one.
+  if (!has_it() && set.last_try.ok() && set.tried < asked) {
+    const absl::Duration rest = std::min(set.tried + kLeastInterval - absl::Now(), kLeastInterval);
+    lock.unlock();
+    absl::SleepFor(rest);
+    lock.lock();
+  }
   if (!has_it() && absl::Now() >= set.tried + kLeastInterval) {
     set.last_try = Refresh(platform, set);
     set.tried = absl::Now();

@@ -13,6 +13,7 @@
 #include "server/auth/digest.h"
 #include "server/auth/token.h"
 #include "server/jwt/jose.h"
+#include "server/net/origins.h"
 
 namespace atwood::server {
 namespace {
@@ -85,6 +86,57 @@ std::vector<std::string> OriginsOf(const v1::Platform& platform) {
     if (origin.ok() && std::ranges::count(origins, *origin) == 0) origins.push_back(*origin);
   }
   return origins;
+}
+
+bool AddOrigin(const std::string& url, v1::Platform& platform) {
+  const absl::StatusOr<std::string> origin = OriginOf(url);
+  if (!origin.ok() || platform.origins_size() >= kMostOrigins ||
+      std::ranges::count(OriginsOf(platform), *origin) > 0) {
+    return false;
+  }
+  platform.add_origins(*origin);
+  return true;
+}
+
+absl::Status CheckReferral(const std::string& from, const std::string& url) {
+  const auto is_loopback = [](const std::string& origin) {
+    return IsLoopbackName(origin.substr(origin.rfind('/') + 1));
+  };
+  ATWOOD_ASSIGN_OR_RETURN(const std::string origin, OriginOf(url));
+  if (!is_loopback(origin) || is_loopback(OriginOf(from).value_or("/"))) return absl::OkStatus();
+  return absl::InvalidArgumentError("names this server's own machine");
+}
+
+absl::Status NoteAddresses(Session& session, const v1::Platform& platform, bool has_new_origins,
+                           const std::string& launch_url) {
+  const std::string id = IdOf(platform);
+  ATWOOD_RETURN_IF_ERROR(session.Run(
+      "UPDATE platforms SET launch_url = $2 WHERE id = $1 AND launch_url <> $2", {id, launch_url}));
+  if (!has_new_origins) return absl::OkStatus();
+  // The update holds the row, so that no change of an operator's or another launch's is lost.
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows rows,
+      session.Query("UPDATE platforms SET issuer = issuer WHERE id = $1 RETURNING registration",
+                    {id}));
+  v1::Platform stored;
+  if (rows.empty() || !stored.ParseFromString(rows[0].text(0)) || !stored.learn_from_launches()) {
+    return absl::OkStatus();
+  }
+  for (const std::string& origin : platform.origins()) AddOrigin(origin, stored);
+  return session.Run("UPDATE platforms SET registration = $2 WHERE id = $1",
+                     {id, Bytes{stored.SerializeAsString()}});
+}
+
+absl::StatusOr<std::string> ReviewUrl(Database& database, const v1::Platform& platform,
+                                      const std::string& assignment,
+                                      const std::string& platform_user) {
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows rows,
+      database.Query(Access::kRead, "SELECT launch_url FROM platforms WHERE id = $1",
+                     {IdOf(platform)}));
+  if (rows.empty() || rows[0].text(0).empty()) return "";
+  return absl::StrCat(rows[0].text(0), "?",
+                      EncodeForm({{"assignment", assignment}, {"review", platform_user}}));
 }
 
 absl::Status CheckBelongs(const v1::Platform& platform, const std::string& url,

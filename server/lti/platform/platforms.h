@@ -27,7 +27,20 @@ absl::StatusOr<v1::Platform> ReadPlatform(Database& database, const std::string&
 absl::StatusOr<v1::Platform> FindPlatform(Database& database, const std::string& issuer,
                                           const std::string& client_id);
 
+inline constexpr int kMostOrigins = 20;  // Besides those of a platform's three URLs.
 std::vector<std::string> OriginsOf(const v1::Platform& platform);
+// Makes the origin of `url` one of them, if there is room. Returns whether it was added.
+bool AddOrigin(const std::string& url, v1::Platform& platform);
+// Whether the server at `from` may send us to `url`: only one on loopback may name loopback. The
+// error continues a sentence.
+absl::Status CheckReferral(const std::string& from, const std::string& url);
+// Stores what a signed launch has shown: any new origins of `platform`, and where it reaches us.
+absl::Status NoteAddresses(Session& session, const v1::Platform& platform, bool has_new_origins,
+                           const std::string& launch_url);
+// The address whose launch opens that user's work. Empty until a launch has shown where we are.
+absl::StatusOr<std::string> ReviewUrl(Database& database, const v1::Platform& platform,
+                                      const std::string& assignment,
+                                      const std::string& platform_user);
 // FAILED_PRECONDITION unless `url` is at one of them. `what` names it: "the gradebook".
 absl::Status CheckBelongs(const v1::Platform& platform, const std::string& url,
                           absl::string_view what);

@@ -17,6 +17,22 @@ function post(url: string, jwt: string): void {
   document.documentElement.appendChild(form).submit();
 }
 
+// A page that is there answers at once.
+const replyTimeout = 2000;
+
+// If our page in the platform's frame opened this window, the link has to be posted from there: see
+// lti.ts. Gives whether that page has taken it.
+function passToOpener(url: string, jwt: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    if (parent !== window || !opener) return resolve(false);
+    addEventListener("message", ({ origin, data }: MessageEvent<{ subject?: string } | null>) => {
+      if (origin === location.origin && data?.subject === "atwood.link.response") resolve(true);
+    });
+    setTimeout(resolve, replyTimeout, false);
+    (opener as Window).postMessage({ subject: "atwood.link", url, jwt }, location.origin);
+  });
+}
+
 export function PickingBar(): JSX.Element {
   const action = useAction();
   const { view, assignment } = setup.value;
@@ -27,7 +43,8 @@ export function PickingBar(): JSX.Element {
       : { content: { case: "assignmentId" as const, value: assignment } };
     action.run(async (ask) => {
       const { returnUrl, jwt } = await ask((call) => lti.createDeepLink({ ticket: pickingTicket.peek(), ...choice }, call));
-      post(returnUrl, jwt);
+      if (await passToOpener(returnUrl, jwt)) close();
+      else post(returnUrl, jwt);
     });
   };
   return (
