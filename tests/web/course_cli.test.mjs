@@ -116,6 +116,12 @@ test("the guides' registrations are taken, from an operator alone", async (t) =>
   assert.match(emmy(commands[0], 1), /role of operator/);
   for (const command of commands) olga(command);
   olga("atwood platform remove --issuer https://moodle.example.edu --client-id Xy3kP9aQ1zLm7Bc");
-  assert.deepEqual(olga("atwood platform list").match(/^(issuer|other origins) .*/gm).map((line) => line.split(" ").at(-1)), ["https://canvas.instructure.com", "https://school.instructure.com"]);
+  assert.deepEqual(olga("atwood platform list").match(/^(issuer|other origins) .*/gm).map((line) => line.split(" ").at(-1)), ["https://canvas.instructure.com"]);
+  assert.match(olga("atwood platform list"), /deployments +any\nauth URL +https:\/\/sso.canvaslms.com/);
+  assert.match(olga("atwood platform add --client-id 1", 2), /--keys-url are required/);
+  const [inviting] = /^atwood platform invite.*/m.exec(fs.readFileSync(`${root}/docs/platforms.md`, "utf8"));
+  assert.match(olga(inviting), /^https:\/\/physics.example.edu\/lti\/register\?invitation=[\w-]+\n[^]*works once/);
+  assert.match(emmy(inviting, 1), /role of operator/);
+  assert.match(olga("atwood platform invite", 2), /--tool-url/);
   assert.match(olga("atwood course list --course phys201"), /has no assignments/);
 });

@@ -7,7 +7,7 @@ import test from "node:test";
 import { blue, Lab, launch } from "./browser.mjs";
 import { newCampus, newStorage, right, tableFor, toss, User } from "./campus.mjs";
 import { cleanUp } from "./clean_up.mjs";
-import { modes, Platform } from "./platform.mjs";
+import { invite, modes, Platform } from "./platform.mjs";
 import { eventually, patience, retireKey, root, scratch, Server } from "./server.mjs";
 
 // A browser that blocks the cookies of a frame from another site. Without `partitioned` it also
@@ -80,6 +80,21 @@ test("a link can lead to a set-up of the lab; and with no cookie and no storage,
   const ada = Lab.within(window);
   await ada.sees("massless string: Stops at 1.11 s");
   await ada.shows(ada.stage, blue);
+});
+
+test("a platform is registered in its own frame, and takes a link that was picked in a new window", async (t) => {
+  const server = await newCampus(t);
+  const platform = await Platform.start(t, "Moodle", server, { registration: "none" });
+  const framed = await Lab.open(t, server.url);
+  await framed.page.goto(`${platform.origin}/setup/page?${new URLSearchParams({ address: await invite(server) })}`);
+  await framed.sees("The tool is waiting to be turned on");
+
+  const frame = await visit(t, platform, "prof", "pick", { partitioned: false });
+  const [window] = await Promise.all([frame.page.page().waitForEvent("popup"), frame.click("Open in a new window")]);
+  const prof = Lab.within(window);
+  await prof.click("Gallery");
+  await Promise.all([window.waitForEvent("close"), prof.click("Link to this set-up")]);
+  await frame.sees("Added link 1");
 });
 
 test("a student sees their own variant, a preview, feedback and the attempts left, and uploads a table", async (t) => {

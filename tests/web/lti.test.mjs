@@ -6,12 +6,11 @@ import { once } from "node:events";
 import fs from "node:fs";
 import https from "node:https";
 import test from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { base64url, decodeJwt, exportSPKI, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { engines, newCampus, User } from "./campus.mjs";
 import { cleanUp } from "./clean_up.mjs";
 import { linking, lti, modes, Platform } from "./platform.mjs";
-import { closeListener, eventually, program, scratch, Server, tokenFor } from "./server.mjs";
+import { closeListener, program, scratch, Server, tokenFor } from "./server.mjs";
 
 const now = () => Math.floor(Date.now() / 1000);
 
@@ -86,7 +85,8 @@ test("roles are matched whole, no launch makes an operator, and users and course
   const holder = async (from, changes) => decodeJwt((await from.launch(server, "ada", 0, changes)).token);
   const vocabulary = "http://purl.imsglobal.org/vocab/lis/v2/";
   const roleOf = async (...roles) => (await holder(platform, { [`${lti}roles`]: roles.map((role) => vocabulary + role), role: "operator" })).role;
-  assert.equal(await roleOf("membership/Instructor#TeachingAssistant", "institution/person#Instructor", "system/person#Administrator"), "student");
+  assert.equal(await roleOf("membership/Instructor#TeachingAssistant", "institution/person#Instructor", "system/person#Administrator"), "assistant");
+  assert.equal(await roleOf("membership#InstructorX", "institution/person#Instructor", "system/person#Administrator"), "student");
   assert.equal(await roleOf("membership#Instructor", "membership#Administrator", "system/person#SysAdmin"), "instructor");
 
   const [ada, again, elsewhere, namesake] = [await holder(platform), await holder(platform), await holder(platform, { [`${lti}context`]: { id: "course-2" } }), await holder(neighbour)];
@@ -106,7 +106,7 @@ test("a platform's new key is taken up, and strangers cannot make us flood it", 
   assert.equal(platform.keySetFetches, 1);
   const withdrawn = platform.key;
   await platform.rotateKey();
-  await eventually(() => platform.launch(server, "ada").catch(() => sleep(100)));
+  await Promise.all(["ada", "bob", "cy"].map((user) => platform.launch(server, user)));
   assert.equal(platform.keySetFetches, 2);
   const begun = await platform.begin("ada");
   assert.equal((await platform.finish({ ...begun, idToken: await platform.sign(begun.claims, withdrawn) })).status, 401);
@@ -132,7 +132,7 @@ test("behind a proxy that ends TLS, a launch works with a platform whose certifi
   assert.deepEqual([place.origin + place.pathname, fields.get("assignment")], [platform.tool, "toss"]);
 });
 
-test("only an instructor picks, with a ticket of their own, and a link leads nowhere else", async (t) => {
+test("only staff pick, with a ticket of their own, and a link leads nowhere else", async (t) => {
   const server = await newCampus(t);
   const platform = await Platform.start(t, "Moodle", server);
   assert.equal((await platform.finish(await platform.begin("ada", "pick"))).status, 403);

@@ -11,13 +11,23 @@ import { createRemoteJWKSet, exportJWK, generateKeyPair, jwtVerify, SignJWT } fr
 import { User } from "./campus.mjs";
 import { cleanUp } from "./clean_up.mjs";
 import { PlatformServices } from "./platform_services.mjs";
+import { PlatformSetup } from "./platform_setup.mjs";
 import { closeListener } from "./server.mjs";
 
 export { services } from "./platform_services.mjs";
 export const modes = ["Canvas", "Moodle"];
 export const lti = "https://purl.imsglobal.org/spec/lti/claim/";
 export const linking = "https://purl.imsglobal.org/spec/lti-dl/claim/";
-const membership = "http://purl.imsglobal.org/vocab/lis/v2/membership#";
+const vocabulary = "http://purl.imsglobal.org/vocab/lis/v2/";
+
+// By how a user's name begins: the roles that Canvas sends, and Moodle's. Everyone else is a learner.
+const rolesByName = {
+  prof: [["membership#Instructor"], ["membership#Instructor"]],
+  assistant: [["membership#Instructor", "membership/Instructor#TeachingAssistant"], ["membership#Instructor"]],
+  designer: [["membership#ContentDeveloper"], ["membership#Learner"]],
+  observer: [["membership#Mentor"], ["membership#Learner"]],
+  admin: [["institution/person#Administrator"], ["membership#Instructor", "institution/person#Administrator", "system/person#Administrator"]],
+};
 
 const escaped = (text) => text.replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
 const posting = (action, fields, target = "_self") =>
@@ -31,13 +41,20 @@ const storageFrame = `<script>
     source.postMessage({ subject: subject + ".response", message_id, key, value: kept.get(origin + key) }, origin);
   });</script>`;
 
+// The address that an operator gives a platform's administrator.
+export async function invite(server, terms = {}) {
+  return (await (await User.named(server, "olga", "operator", "")).call("LtiService/InvitePlatform", { toolUrl: server.url, ...terms })).url;
+}
+
 export class Platform extends PlatformServices {
   clientId = randomUUID();
   deployment = "7:mechanics";
   links = [{ custom: { assignment: "toss" }, lineItem: {} }];
   keySetFetches = 0;
+  setup = new PlatformSetup(this);
   down = false; // A fault for a test to switch on.
 
+  // With `registration: "invitation"` among the settings it registers itself, and with "none" nothing does.
   static async start(t, mode, server, settings = {}) {
     const platform = Object.assign(new Platform(), { isCanvas: mode === "Canvas", tool: server.url, backend: server.url }, settings);
     await platform.rotateKey();
@@ -46,10 +63,16 @@ export class Platform extends PlatformServices {
     cleanUp(t, () => closeListener(listener));
     platform.origin = `http://localhost:${listener.address().port}`;
     // All hosted Canvas sites share one issuer, and want an audience that is not their token URL.
-    platform.issuer = platform.isCanvas ? "https://canvas.instructure.com" : platform.origin;
-    platform.audience = platform.isCanvas ? "https://canvas.instructure.com/login/oauth2/token" : `${platform.origin}/token`;
+    // One that is hosted by its school has its own address for both.
+    const isHosted = platform.isCanvas && !platform.registration;
+    platform.issuer = isHosted ? "https://canvas.instructure.com" : platform.origin;
+    platform.audience = isHosted ? "https://canvas.instructure.com/login/oauth2/token" : `${platform.origin}/token`;
     platform.toolKeys = createRemoteJWKSet(new URL(`${server.url}lti/keys`));
-    await platform.register(server);
+    if (!platform.registration) await platform.register(server);
+    if (platform.registration === "invitation") {
+      const { status, page } = await platform.setup.paste(await invite(server));
+      assert.equal(status, 200, page);
+    }
     return platform;
   }
 
@@ -64,30 +87,47 @@ export class Platform extends PlatformServices {
     await (await User.named(server, "olga", "operator", "")).call("LtiService/RegisterPlatform", { platform });
   }
 
-  // `link` is an index of the links, or "pick" for Deep Linking. Users called prof… teach.
+  // `link` is an index of the links, "pick" for Deep Linking, or "INDEX/USER" to open that user's work from the gradebook.
   loginFor(user, link) {
     const storage = this.isCanvas && { lti_storage_target: "post_message_forwarding" };
     return { iss: this.issuer, client_id: this.clientId, login_hint: `${user} & θ`, lti_message_hint: `{"link":"${link}"}`, target_link_uri: `${this.tool}lti/launch`, ...storage };
+  }
+
+  rolesOf(user) {
+    const [inCanvas, inMoodle] = Object.entries(rolesByName).find(([name]) => user.startsWith(name))?.[1] ?? [["membership#Learner"], ["membership#Learner"]];
+    return (this.isCanvas ? inCanvas : inMoodle).map((role) => vocabulary + role);
+  }
+
+  // SpeedGrader launches the address that came with the student's last submission. Moodle has a message for it.
+  reviewClaims(link, user) {
+    if (this.isCanvas) {
+      const sent = this.posts.filter(({ userId, status }) => userId === user && status === 200).map((score) => score["https://canvas.instructure.com/lti/submission"]);
+      const { submission_type: type, submission_data: url } = sent.findLast((submission) => submission.new_submission) ?? {};
+      assert.equal(type, "basic_lti_launch", "SpeedGrader has nothing to show");
+      return { [`${lti}target_link_uri`]: url.replaceAll("%", "%25"), [`${lti}custom`]: {} };
+    }
+    assert.ok(this.links[link].lineItem.submissionReview, "the column offers no review");
+    return { [`${lti}message_type`]: "LtiSubmissionReviewRequest", [`${lti}for_user`]: { user_id: user } };
   }
 
   claimsFor(query) {
     const fixed = { site: "1", scope: "openid", response_type: "id_token", response_mode: "form_post", prompt: "none", client_id: this.clientId, redirect_uri: `${this.tool}lti/launch` };
     for (const [name, value] of Object.entries(fixed)) assert.equal(query.get(name), value, name);
     const [, sub] = /^(.*) & θ$/.exec(query.get("login_hint"));
-    const { link } = JSON.parse(query.get("lti_message_hint"));
+    const [link, reviewed] = JSON.parse(query.get("lti_message_hint")).link.split("/");
     const now = Math.floor(Date.now() / 1000);
     const claims = {
       iss: this.issuer, ...(this.isCanvas ? { aud: [this.clientId], azp: this.clientId } : { aud: this.clientId }),
       sub, name: `Name of ${sub}`, email: `${sub}@school.example`, iat: now, exp: now + 60, nonce: query.get("nonce"),
       [`${lti}version`]: "1.3.0", [`${lti}deployment_id`]: this.deployment, [`${lti}context`]: { id: "course-1" },
-      [`${lti}roles`]: [membership + (sub.startsWith("prof") ? "Instructor" : "Learner")], [`${lti}target_link_uri`]: `${this.tool}lti/launch`,
+      [`${lti}roles`]: this.rolesOf(sub), [`${lti}tool_platform`]: { product_family_code: this.isCanvas ? "canvas" : "moodle" }, [`${lti}target_link_uri`]: `${this.tool}lti/launch`,
     };
     if (link === "pick") {
       const settings = { accept_types: ["ltiResourceLink"], accept_multiple: this.isCanvas || "true", data: "csrf \"θ\"", deep_link_return_url: `${this.origin}/return?course=1&key=a%20b` };
       return { ...claims, [`${lti}message_type`]: "LtiDeepLinkingRequest", [`${linking}deep_linking_settings`]: settings };
     }
     const { custom } = this.links[link];
-    return { ...claims, [`${lti}message_type`]: "LtiResourceLinkRequest", [`${lti}resource_link`]: { id: link }, [`${lti}custom`]: custom, ...this.serviceClaims(link) };
+    return { ...claims, [`${lti}message_type`]: "LtiResourceLinkRequest", [`${lti}resource_link`]: { id: link }, [`${lti}custom`]: custom, ...this.serviceClaims(link), ...(reviewed && this.reviewClaims(link, reviewed)) };
   }
 
   sign(claims, { kid, privateKey } = this.key) {
@@ -119,6 +159,16 @@ export class Platform extends PlatformServices {
     return new User(server, fields.get("token"));
   }
 
+  // Deep Linking without a browser. `content` is an `assignmentId` or a `lab`. Gives the new link's index.
+  async pick(server, user, content) {
+    const { status, page, fields } = await this.finish(await this.begin(user, "pick"));
+    assert.equal(status, 303, page);
+    const { returnUrl, jwt } = await new User(server, fields.get("token")).call("LtiService/CreateDeepLink", { ticket: fields.get("picking"), ...content });
+    const response = await fetch(returnUrl, { method: "POST", body: new URLSearchParams({ JWT: jwt }) });
+    assert.match(await response.text(), /^Added link/);
+    return this.links.length - 1;
+  }
+
   coursePage(query) {
     const login = this.loginFor(query.get("user"), query.get("link"));
     const frame = (source) => `<iframe name="tool" src="${escaped(source)}" style="width: 98vw; height: 92vh"></iframe>`;
@@ -127,12 +177,20 @@ export class Platform extends PlatformServices {
       : frame(`${this.tool}lti/login?${new URLSearchParams(login)}`);
   }
 
-  async takeLink(query, form) {
+  async takeLink(query, form, headers) {
+    assert.ok(this.isCanvas || headers["sec-fetch-dest"] !== "document", "Moodle takes a link only in its own frame");
     assert.deepEqual([[...form.keys()], query.get("key")], [["JWT"], "a b"]);
-    const { payload } = await jwtVerify(form.get("JWT"), this.toolKeys, { issuer: this.clientId, audience: this.issuer, algorithms: ["RS256"], requiredClaims: ["exp", "iat", "nonce"] });
+    // Blackboard wants the `sub` too, and Brightspace the `kid`.
+    const { payload, protectedHeader } = await jwtVerify(form.get("JWT"), this.toolKeys, { issuer: this.clientId, subject: this.clientId, audience: this.issuer, algorithms: ["RS256"], requiredClaims: ["exp", "iat", "nonce"] });
     assert.deepEqual([`${lti}message_type`, `${lti}version`, `${lti}deployment_id`, `${linking}data`].map((name) => payload[name]), ["LtiDeepLinkingResponse", "1.3.0", this.deployment, "csrf \"θ\""]);
     const [item] = payload[`${linking}content_items`];
     assert.deepEqual([item.type, item.url], ["ltiResourceLink", `${this.tool}lti/launch`]);
+    assert.ok(protectedHeader.kid);
+    if (!this.isCanvas) {
+      const { scoreMaximum = 100 } = item.lineItem ?? {};
+      assert.ok(Number.isInteger(scoreMaximum) && scoreMaximum > 0 && scoreMaximum <= 100, "Invalid grade value");
+      await (await fetch(`${this.backend}lti/launch`)).text(); // It looks for a cartridge at the activity's address.
+    }
     return `Added link ${this.links.push(item) - 1}`;
   }
 
@@ -145,7 +203,8 @@ export class Platform extends PlatformServices {
       if (pathname === "/course") return reply(this.coursePage(query));
       if (pathname === "/storage") return reply(storageFrame);
       if (pathname === "/auth") return reply(posting(query.get("redirect_uri"), { id_token: await this.sign(this.claimsFor(query)), state: query.get("state") }));
-      if (pathname === "/return") return reply(await this.takeLink(query, new URLSearchParams(body)));
+      if (pathname === "/return") return reply(await this.takeLink(query, new URLSearchParams(body), request.headers));
+      if (pathname.startsWith("/setup/")) return reply(...this.setup.serve(request, body));
       if (pathname === "/keys") return reply({ keys: [{ ...(await exportJWK(this.key.publicKey)), kid: this.key.kid, use: "sig" }], fetches: ++this.keySetFetches });
       return await this.serve(request, response, body, reply);
     } catch (error) {
