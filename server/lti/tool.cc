@@ -199,8 +199,7 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
   }
   ATWOOD_RETURN_IF_ERROR(
       request.database.Transact(Access::kWrite, [&](Session& session) -> absl::Status {
-        ATWOOD_RETURN_IF_ERROR(
-            NoteAddresses(session, platform, has_new_origins, LaunchUrl(request)));
+        if (has_new_origins) ATWOOD_RETURN_IF_ERROR(StoreOrigins(session, platform));
         return Admit(session, launch, IdOf(platform), nonce, request.now);
       }));
   HttpResponse response = Redirect(Destination(request, platform, launch));

@@ -106,7 +106,6 @@ ALTER TABLE students ADD COLUMN canvas_id BYTEA NOT NULL DEFAULT '';
 CREATE TABLE platform_lists (
   course KEY_TEXT PRIMARY KEY, platform KEY_TEXT NOT NULL, url BYTEA NOT NULL);
 
-ALTER TABLE platforms ADD COLUMN launch_url KEY_TEXT NOT NULL DEFAULT '';
 CREATE TABLE editors (
   course KEY_TEXT NOT NULL, platform_user KEY_TEXT NOT NULL, PRIMARY KEY (course, platform_user));
 

@@ -68,9 +68,16 @@ test("designers and administrators select content, and neither they nor observer
 test("without Moodle's class list, those who have selected content are the ones who edit", async (t) => {
   const server = await newCampus(t);
   const platform = await Platform.start(t, "Moodle", server);
-  const unlisted = { "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice": undefined };
-  const roles = () => Promise.all(["prof", "assistant", "admin"].map(async (user) => roleOf(await platform.launch(server, user, 0, unlisted))));
+  platform.members.withheld = true;
+  const roles = () => Promise.all(["prof", "assistant", "admin"].map(async (user) => roleOf(await platform.launch(server, user))));
   assert.deepEqual(await roles(), ["instructor", "instructor", "instructor"]);
   await platform.launch(server, "prof", "pick");
+  assert.deepEqual(await roles(), ["instructor", "assistant", "instructor"]);
+
+  // The list, once there is one, takes a right away again, and is remembered.
+  platform.members.withheld = false;
+  await platform.launch(server, "assistant", "pick");
+  assert.deepEqual(await roles(), ["instructor", "assistant", "instructor"]);
+  platform.members.withheld = true;
   assert.deepEqual(await roles(), ["instructor", "assistant", "instructor"]);
 });

@@ -115,6 +115,7 @@ export class Platform extends PlatformServices {
     for (const [name, value] of Object.entries(fixed)) assert.equal(query.get(name), value, name);
     const [, sub] = /^(.*) & θ$/.exec(query.get("login_hint"));
     const [link, reviewed] = JSON.parse(query.get("lti_message_hint")).link.split("/");
+    if (sub.startsWith("prof")) this.members.editors.add(sub);
     const now = Math.floor(Date.now() / 1000);
     const claims = {
       iss: this.issuer, ...(this.isCanvas ? { aud: [this.clientId], azp: this.clientId } : { aud: this.clientId }),

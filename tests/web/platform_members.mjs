@@ -7,6 +7,7 @@ const membership = "http://purl.imsglobal.org/vocab/lis/v2/membership#";
 
 export class Members {
   list = [];
+  editors = new Set(); // Teachers who may edit and have launched, whether or not `list` has them.
   withheld = false; // The administrator has not allowed the service.
   anonymous = false; // The tool is told no names or addresses.
   pagesAt = ""; // Another origin for the next page's address.
@@ -43,6 +44,10 @@ export class Members {
     const { isCanvas, origin } = this.platform;
     const query = new URL(request.url, origin).searchParams;
     if (!this.platform.allows(request.headers, membersScope)) return response.writeHead(401).end();
+    if (query.get("role") === "Instructor") {
+      const teachers = [...this.list.filter(({ roles }) => roles?.includes("Instructor")), ...[...this.editors].map((sub) => ({ sub, roles: ["Instructor"] }))];
+      return response.writeHead(200, { "Content-Type": mediaType }).end(JSON.stringify({ members: teachers.map((member) => this.entryOf(member)) }));
+    }
     // Canvas pages by 50 at the most, and Moodle only if it is asked to.
     const limit = Number(query.get("limit") ?? query.get("per_page") ?? 0);
     const size = isCanvas ? Math.min(limit || 50, 50) : limit || Infinity;

@@ -107,12 +107,8 @@ absl::Status CheckReferral(const std::string& from, const std::string& url) {
   return absl::InvalidArgumentError("names this server's own machine");
 }
 
-absl::Status NoteAddresses(Session& session, const v1::Platform& platform, bool has_new_origins,
-                           const std::string& launch_url) {
+absl::Status StoreOrigins(Session& session, const v1::Platform& platform) {
   const std::string id = IdOf(platform);
-  ATWOOD_RETURN_IF_ERROR(session.Run(
-      "UPDATE platforms SET launch_url = $2 WHERE id = $1 AND launch_url <> $2", {id, launch_url}));
-  if (!has_new_origins) return absl::OkStatus();
   // The update holds the row, so that no change of an operator's or another launch's is lost.
   ATWOOD_ASSIGN_OR_RETURN(
       const Rows rows,
@@ -125,18 +121,6 @@ absl::Status NoteAddresses(Session& session, const v1::Platform& platform, bool 
   for (const std::string& origin : platform.origins()) AddOrigin(origin, stored);
   return session.Run("UPDATE platforms SET registration = $2 WHERE id = $1",
                      {id, Bytes{stored.SerializeAsString()}});
-}
-
-absl::StatusOr<std::string> ReviewUrl(Database& database, const v1::Platform& platform,
-                                      const std::string& assignment,
-                                      const std::string& platform_user) {
-  ATWOOD_ASSIGN_OR_RETURN(
-      const Rows rows,
-      database.Query(Access::kRead, "SELECT launch_url FROM platforms WHERE id = $1",
-                     {IdOf(platform)}));
-  if (rows.empty() || rows[0].text(0).empty()) return "";
-  return absl::StrCat(rows[0].text(0), "?",
-                      EncodeForm({{"assignment", assignment}, {"review", platform_user}}));
 }
 
 absl::Status CheckBelongs(const v1::Platform& platform, const std::string& url,

@@ -34,13 +34,8 @@ bool AddOrigin(const std::string& url, v1::Platform& platform);
 // Whether the server at `from` may send us to `url`: only one on loopback may name loopback. The
 // error continues a sentence.
 absl::Status CheckReferral(const std::string& from, const std::string& url);
-// Stores what a signed launch has shown: any new origins of `platform`, and where it reaches us.
-absl::Status NoteAddresses(Session& session, const v1::Platform& platform, bool has_new_origins,
-                           const std::string& launch_url);
-// The address whose launch opens that user's work. Empty until a launch has shown where we are.
-absl::StatusOr<std::string> ReviewUrl(Database& database, const v1::Platform& platform,
-                                      const std::string& assignment,
-                                      const std::string& platform_user);
+// Adds the origins of `platform` to its stored registration, if that still learns from launches.
+absl::Status StoreOrigins(Session& session, const v1::Platform& platform);
 // FAILED_PRECONDITION unless `url` is at one of them. `what` names it: "the gradebook".
 absl::Status CheckBelongs(const v1::Platform& platform, const std::string& url,
                           absl::string_view what);
