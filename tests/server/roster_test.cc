@@ -81,6 +81,26 @@ TEST(Roster, AListMayHaveNoHeader) {
   EXPECT_EQ(Read("Matrikelnummer\n17\n", "Matrikelnummer"), "17");
 }
 
+TEST(Roster, ARegistrarsRowsAreMergedOrSkipped) {
+  EXPECT_EQ(Read("login,name,status\nada,A,Dropped\nada,A,Enrolled\nADA,A,\nbo,B,Wait listed\n"),
+            "ada");
+  EXPECT_EQ(Read("login,role\na,TA\nb,Teacher\nc,Observer\nd,Learner\n"),
+            "a:assistant|b:instructor|d:student");
+  EXPECT_EQ(Read("Name|Matrikelnummer\nA|007\n"), "007");
+  EXPECT_EQ(Read("login\nzo\xEB\n"), "zoë");
+  EXPECT_EQ(Read("Student,ID,SIS User ID,SIS Login ID,Lab\n,,,,Manuell\nA,1,2,ada\n"), "ada");
+}
+
+TEST(Roster, ANameHasTheGivenNameFirst) {
+  for (const char* bytes :
+       {"login;name\nm;King, Martin\n", "login;Surname;First name\nm;King;Martin\n",
+        "login;Name;Vorname\nm;King;Martin\n"}) {
+    EXPECT_EQ(ReadRoster(bytes, "").value().members[0].person.name, "Martin King") << bytes;
+  }
+  EXPECT_EQ(ReadRoster("login;name\nm;Martin King, Jr.\n", "").value().members[0].person.name,
+            "Martin King, Jr.");
+}
+
 TEST(Roster, RolesAreOptional) {
   EXPECT_EQ(Read("Username,Role\nada,Instructor\nemmy,\nsofia\n"), "ada:instructor|emmy|sofia");
 }

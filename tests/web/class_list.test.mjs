@@ -142,6 +142,8 @@ for (const mode of modes) {
     const imported = await load(prof, `${sample("registrar.csv")}22222,Late,Lou,lou,lou@school.example,002,Enrolled\n`);
     assert.deepEqual(counts(imported), [0, 3, 0]);
     assert.match(imported.notes.at(-1), /Not added.*`Lou Late`/);
+    await load(prof, "Student,ID,Section\nPoints Possible,,\nName of s0,456,S\n");
+    assert.deepEqual((await classOf(prof)).filter(({ section }) => section === "S").map(({ platformUser }) => platformUser), ["s0"]);
     const z = (await classOf(prof)).find(({ platformUser }) => platformUser === "z");
     assert.equal(z.studentNumber, "07890");
     await prof.call("SetExtension", { assignmentId: "toss", student: z.student, extraAttempts: 2 });

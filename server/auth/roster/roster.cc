@@ -36,8 +36,9 @@ constexpr std::pair<absl::string_view, Role> kPlatformRoles[] = {
     {"teacherenrollment", Role::kInstructor}};
 constexpr absl::string_view kOnlookers[] = {
     "observer", "observerenrollment", "designer", "designerenrollment", "guest", "noroles"};
-constexpr absl::string_view kAbsences[] = {"drop",     "withdr",    "wait",    "cancel",
-                                           "inactive", "suspended", "deleted", "notenrol"};
+constexpr absl::string_view kAbsences[] = {"drop",    "withdr",   "wait",
+                                           "cancel",  "inactive", "suspended",
+                                           "deleted", "notenrol", "notcurrent"};
 
 // A table of the file, in which the subjects have been found.
 struct List {
@@ -110,7 +111,10 @@ std::string ReasonToSkip(const Row& row, const Row& header, const Layout& layout
   if (subject == "Points Possible" || (subject.empty() && Has(row, "Points Possible"))) {
     return "Canvas's row of points";
   }
-  if (subject.empty() && (Has(row, "Manual Posting") || Has(row, "Muted"))) {
+  // Canvas gives every student an id, whatever language its other rows are in.
+  const bool lacks_id = layout.canvas_id != kNoColumn && row.cell(layout.canvas_id).empty() &&
+                        row.cell(layout.name).empty() && row.cell(layout.family_name).empty();
+  if (subject.empty() && (lacks_id || Has(row, "Manual Posting") || Has(row, "Muted"))) {
     return "Canvas's row of posting policies";
   }
   if ((Has(header, "Student") || layout.canvas_id != kNoColumn) &&

@@ -107,7 +107,9 @@ std::vector<const Listed*> Match(const std::vector<Listed>& present, const Roste
   std::vector<const Listed*> matches;
   matches.reserve(roster.members.size());
   for (const Roster::Member& member : roster.members) {
-    const Listed* match = by_id.Find(KeysOf(member.subject, member.person));
+    // Canvas's number for one student may be the registrar's for another.
+    const bool is_canvas_id = member.subject == member.person.canvas_id;
+    const Listed* match = by_id.Find(KeysOf(is_canvas_id ? "" : member.subject, member.person));
     if (const std::string name = KeyOf(member.person.name); !match && bearers[name] == 1) {
       match = by_name.Find(name);
       if (match && AreNamesakes(match->person, member.person)) match = nullptr;
@@ -150,7 +152,7 @@ absl::StatusOr<ListChange> AnnotatingFromFile(const std::vector<Listed>& present
       // The platform's name and number stay, since its gradebook is matched by them.
       after.person = member.person;
       after.person.Update(matches[i]->person);
-      after.person.Update({.section = member.person.section});
+      after.person.Update({.section = member.person.section, .canvas_id = member.person.canvas_id});
       if (after != *matches[i]) change.rows.push_back(std::move(after));
       change.report.set_known(change.report.known() + 1);
     } else if (roll_internal::IsStudent(member)) {

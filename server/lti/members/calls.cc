@@ -72,7 +72,15 @@ absl::StatusOr<Response> ImportFromPlatform(const Request& request, const Course
               "and Roles for this tool, and then open any link to the tool in the course"
             : "this course did not come from a learning platform; import a file instead");
   }
-  ATWOOD_ASSIGN_OR_RETURN(const auto learners, FetchLearners(context.database, *list));
+  ATWOOD_ASSIGN_OR_RETURN(auto learners, FetchLearners(context.database, *list));
+  // Moodle lists a teacher who may not edit as a learner, but launches them as a teacher.
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows staff,
+      context.database.Query(Access::kRead, "SELECT subject FROM staff WHERE course = $1",
+                             {context.course}));
+  for (const Row& row : staff) {
+    std::erase_if(learners, [&](const Listed& learner) { return learner.subject == row.text(0); });
+  }
   return Apply(request, context,
                [&](const std::vector<Listed>& present) -> absl::StatusOr<ListChange> {
                  return Replacing(present, learners);
