@@ -36,13 +36,15 @@ atwood_module(server/course/records USES server/revocation LIBRARIES atwood::pro
 atwood_module(server/course/roll USES server/auth/roster server/course/records)
 atwood_module(server/course USES server/grading server/course/roll)
 atwood_module(server/admin USES server/course/records)
+atwood_module(server/course/marks USES server/course)
 atwood_module(server/lti/platform USES server/net server/auth server/store
   LIBRARIES atwood::proto)
 atwood_module(server/lti USES server/course server/lti/platform
   LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
 atwood_module(server/lti/members USES server/course server/lti/platform
   LIBRARIES nlohmann_json::nlohmann_json)
-atwood_module(server/call USES server/lti/members server/config server/fit server/bank server/lti)
+atwood_module(server/call USES server/lti/members server/config server/fit server/bank server/lti
+  server/course/marks)
 atwood_module(server/grpc USES server/call LIBRARIES gRPC::grpc++ gRPC::grpc++_reflection)
 atwood_module(server/http USES server/call LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/commands USES server/admin server/grpc server/http

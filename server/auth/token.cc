@@ -152,7 +152,7 @@ absl::StatusOr<Caller> VerifyToken(const KeyRing& ring, absl::string_view token,
   const std::optional<Role> role = RoleNamed(StringMember(claims, "role").value_or(""));
   if (!role) {
     return absl::PermissionDeniedError(
-        "the token has no known `role`; it must be student, instructor or operator");
+        "the token has no known `role`; it must be student, assistant, instructor or operator");
   }
   return Caller{.subject = *subject,
                 .role = *role,

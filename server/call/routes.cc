@@ -10,6 +10,7 @@
 #include "server/bank/calls.h"
 #include "server/call/drivers.h"
 #include "server/course/calls.h"
+#include "server/course/marks/calls.h"
 #include "server/fit/calls.h"
 #include "server/grading/grading.h"
 #include "server/lti/calls.h"
@@ -109,9 +110,13 @@ const std::vector<Route>& Routes() {
       Unsliced(Serve(RegradeAssignment, kInstructor)),
       Serve(ListExampleAssignments, kInstructor),
       Serve(SetExtension, kInstructor),
-      Serve(ListScores, kInstructor),
-      Serve(ExportGradebook, kInstructor),
-      Serve(GetCommonMistakes, kInstructor),
+      Serve(ListScores, kAssistant),
+      Serve(ExportGradebook, kAssistant),
+      Serve(GetCommonMistakes, kAssistant),
+      Serve(FlagAnswer, kStudent),
+      Serve(SetMark, kAssistant),
+      Serve(ListMarks, kAssistant),
+      Serve(ListFlags, kAssistant),
       Serve(ListUnsentScores, kInstructor),
       Serve(ResendScores, kInstructor),
       Serve(DismissScores, kInstructor),

@@ -119,7 +119,8 @@ void AddTokenOptions(CLI::App& token, TokenOptions& options) {
       ->needs(roster)
       ->option_text("NAME");
   token
-      .add_option("--role", options.role, "student, instructor or operator (" + options.role + ")")
+      .add_option("--role", options.role,
+                  "student, assistant, instructor or operator (" + options.role + ")")
       ->option_text("ROLE");
   token
       .add_option_function<std::string>(

@@ -62,7 +62,8 @@ absl::StatusOr<TokenOrder> ParseTokenOptions(const TokenOptions& options) {
     order.caller.course = *options.course;
   }
   const std::optional<Role> role = RoleNamed(options.role);
-  if (!role) return Blame("--role", IsNot(options.role, "student, instructor or operator"));
+  if (!role)
+    return Blame("--role", IsNot(options.role, "student, assistant, instructor or operator"));
   order.caller.role = *role;
   const auto lifetime = ParseDuration(options.expires, absl::Seconds(1), kLongestLifetime);
   if (!lifetime.ok()) return Blame("--expires", lifetime.status());

@@ -7,6 +7,8 @@
 #include "server/course/faults.h"
 #include "server/course/records/assignments.h"
 #include "server/course/records/courses.h"
+#include "server/course/records/disclosure.h"
+#include "server/course/records/outbox.h"
 #include "server/course/records/pages.h"
 #include "server/grading/grading_messages.h"
 
@@ -54,8 +56,10 @@ absl::StatusOr<v1::ListAssignmentsResponse> ListAssignments(
         session.Query("SELECT id, e.due_at FROM assignments a LEFT JOIN extensions e"
                       " ON e.course = a.course AND e.assignment = id AND e.student = $4 "
                       "AND e.due_at > a.due_at"
-                      " WHERE a.course = $1 AND id > $2 ORDER BY id LIMIT $3",
-                      {context.course, page.after, page.limit(), context.caller.subject}));
+                      " WHERE a.course = $1 AND id > $2 "
+                      " AND (opens_at IS NULL OR opens_at <= $5 OR $6 = 1) ORDER BY id LIMIT $3",
+                      {context.course, page.after, page.limit(), context.caller.subject,
+                       context.now, int64_t{context.is_staff()}}));
     Response response;
     response.set_next_page_token(page.Cut(rows));
     response.set_course(context.course);
@@ -74,25 +78,26 @@ absl::StatusOr<v1::ListAssignmentsResponse> ListAssignments(
 absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentRequest& request,
                                                         const CourseContext& context) {
   ATWOOD_ASSIGN_OR_RETURN(const std::string student, context.StudentFor(request.student()));
-  if (request.version() != 0 && !context.teaches()) {
+  if (request.version() != 0 && !context.is_staff()) {
     return absl::PermissionDeniedError("only an instructor may choose a version");
   }
   v1::GetAssignmentResponse response;
   v1::AssignmentSource source;
   ATWOOD_RETURN_IF_ERROR(context.database.Transact(Access::kRead, [&](Session& session) {
     ATWOOD_ASSIGN_OR_RETURN(const Published published,
-                            ReadPublished(session, context.course, request.assignment_id()));
+                            context.ReadVisible(session, request.assignment_id()));
     const int64_t version = request.version() != 0 ? request.version() : published.version;
     ATWOOD_ASSIGN_OR_RETURN(source, ReadSource(session, published, version));
     ATWOOD_ASSIGN_OR_RETURN(*response.mutable_standing(),
                             ReadStanding(session, published, student));
+    Disclose(published, context.caller.role, context.now, *response.mutable_standing());
     *response.mutable_assignment() = published.ToMessage();
     return absl::OkStatus();
   }));
   response.set_closed(IsClosed(response.standing(), context.now));
 
-  const auto solutions = response.closed() || context.teaches() ? Grader::Solutions::kShown
-                                                                : Grader::Solutions::kWithheld;
+  const auto solutions = response.closed() || context.is_staff() ? Grader::Solutions::kShown
+                                                                 : Grader::Solutions::kWithheld;
   const GraderOr grader = context.grader_of(source);
   const absl::Status posed = !grader.ok() ? grader.status() : context.compute([&] {
     ATWOOD_ASSIGN_OR_RETURN(const Problem problem, (*grader)->Pose(student, solutions));
@@ -100,8 +105,8 @@ absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentR
     return absl::OkStatus();
   });
   // An instructor needs the text most when it has a fault.
-  if (!posed.ok() && !(context.teaches() && DiagnosticOf(posed))) return context.Redacted(posed);
-  if (!context.teaches()) return response;
+  if (!posed.ok() && !(context.is_staff() && DiagnosticOf(posed))) return context.Redacted(posed);
+  if (!context.is_staff()) return response;
 
   response.set_text(source.text());
   response.set_draw_secret(source.draw_secret());
@@ -124,9 +129,12 @@ absl::StatusOr<v1::SetExtensionResponse> SetExtension(const v1::SetExtensionRequ
                                                     ? ToTime(request.due_time(), "due_time")
                                                     : absl::InfiniteFuture());
   return context.database.Get(Access::kWrite, [&](Session& session) -> absl::StatusOr<Response> {
+    ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(request.assignment_id()));
+    ATWOOD_RETURN_IF_ERROR(session.Share(AssignmentLock(context.course, request.assignment_id())));
+    ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(context.course, student)));
     ATWOOD_ASSIGN_OR_RETURN(const Published published,
                             ReadPublished(session, context.course, request.assignment_id()));
-    ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(context.course, student)));
+    ATWOOD_ASSIGN_OR_RETURN(const v1::Standing before, ReadStanding(session, published, student));
     ATWOOD_RETURN_IF_ERROR(
         session.Run("DELETE FROM extensions WHERE course = $1 AND assignment = $2 AND student = $3",
                     {context.course, published.id, student}));
@@ -142,6 +150,10 @@ absl::StatusOr<v1::SetExtensionResponse> SetExtension(const v1::SetExtensionRequ
     response.set_known(!known.empty());
     ATWOOD_ASSIGN_OR_RETURN(*response.mutable_standing(),
                             ReadStanding(session, published, student));
+    // More time may lift a late penalty.
+    if (response.standing().points() != before.points()) {
+      ATWOOD_RETURN_IF_ERROR(NoteChangedScore(session, context.course, published.id, student));
+    }
     return response;
   });
 }

@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/diagnostic.h"
 #include "server/auth/token.h"
+#include "server/course/records/attempts.h"
 #include "server/course/records/courses.h"
 #include "server/log/logging.h"
 #include "server/quota/refusal.h"
@@ -70,17 +71,41 @@ absl::Status CheckStudentName(const std::string& student) {
 
 absl::StatusOr<std::string> CourseContext::StudentFor(const std::string& student) const {
   if (student.empty() || student == caller.subject) return caller.subject;
-  if (!teaches()) {
-    return Refusal("role",
-                   absl::PermissionDeniedError("only an instructor may see the work of others"));
+  if (!is_staff()) {
+    return Refusal("role", absl::PermissionDeniedError(
+                               "only an instructor or an assistant may see the work of others"));
   }
   ATWOOD_RETURN_IF_ERROR(CheckStudentName(student));
   return student;
 }
 
+absl::StatusOr<Published> CourseContext::ReadVisible(Session& session,
+                                                     const std::string& id) const {
+  absl::StatusOr<Published> published = ReadPublished(session, course, id);
+  if (is_staff()) return published;
+  const bool is_hidden =
+      published.ok() ? now < published->opens : absl::IsNotFound(published.status());
+  if (is_hidden) return NoSuchAssignment(id);
+  return published;
+}
+
+absl::StatusOr<CourseContext::OwnAttempt> CourseContext::ReadOwnAttempt(Session& session,
+                                                                        int64_t attempt) const {
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows rows,
+      session.Query(
+          "SELECT assignment, part FROM attempts WHERE id = $1 AND course = $2 AND student = $3",
+          {attempt, course, caller.subject}));
+  if (rows.empty()) return NoSuchAttempt();
+  const absl::StatusOr<Published> published = ReadVisible(session, rows[0].text(0));
+  if (absl::IsNotFound(published.status())) return NoSuchAttempt();
+  ATWOOD_RETURN_IF_ERROR(published.status());
+  return OwnAttempt{*published, rows[0].text(1)};
+}
+
 absl::Status CourseContext::Redacted(const absl::Status& status) const {
   const bool may_quote = DiagnosticOf(status) || absl::IsInternal(status);
-  if (teaches() || !may_quote) return status;
+  if (is_staff() || !may_quote) return status;
   Log(Level::kError, "assignment_fault",
       {{"course", course}, {"user", caller.subject}, {"error", status.message()}});
   return absl::FailedPreconditionError(

@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "server/auth/caller.h"
 #include "server/auth/key_ring.h"
+#include "server/course/records/assignments.h"
 #include "server/store/database.h"
 #include "server/work/call_context.h"
 
@@ -26,6 +27,14 @@ struct CourseContext {
   // The student that a request's field names, or the caller if it is empty. Only staff may name
   // another.
   absl::StatusOr<std::string> StudentFor(const std::string& student) const;
+  // As ReadPublished, but to a student an assignment does not exist until it opens.
+  absl::StatusOr<Published> ReadVisible(Session& session, const std::string& id) const;
+  struct OwnAttempt {
+    Published published;
+    std::string part;
+  };
+  // NOT_FOUND unless the attempt is the caller's, in an assignment that they can see.
+  absl::StatusOr<OwnAttempt> ReadOwnAttempt(Session& session, int64_t attempt) const;
   // An error of the grader can quote a key. For a student, this logs it and returns a general one.
   absl::Status Redacted(const absl::Status& status) const;
 

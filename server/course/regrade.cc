@@ -78,7 +78,8 @@ absl::Status Regrade(const CourseContext& context, const Published& published, c
     ATWOOD_RETURN_IF_ERROR(session.Share(AssignmentLock(published.course, published.id)));
     ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(published.course, stored.student)));
     ATWOOD_RETURN_IF_ERROR(ReplaceGrade(session, stored.id, published.version, grade));
-    if (grade.score() == old.score()) return absl::OkStatus();
+    // An attempt that is given back may no longer replace an earlier one.
+    if (grade.score() == old.score() && grade.verdict() == old.verdict()) return absl::OkStatus();
     return NoteChangedScore(session, published.course, published.id, stored.student);
   });
 }

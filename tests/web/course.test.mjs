@@ -25,12 +25,12 @@ for (const engine of engines) {
     await refused(emmy.publish({}, toss.replace("at: 1 s", "at: stop")), "invalid_argument", /stop/);
     await refused(emmy.publish({}, toss.replace("ask: Write L.", "samples: [{answer: '0', verdict: correct}]")), "invalid_argument", /^assignment:11:/);
     await refused(emmy.publish({ assignmentId: "a b" }), "invalid_argument", /id/);
-    const terms = { id: "toss", maxPoints: 10, dueTime: "2099-01-02T03:04:05Z", attemptLimit: 3 };
+    const terms = { id: "toss", maxPoints: 10, withholding: "WITHHOLDING_NOTHING", dueTime: "2099-01-02T03:04:05Z", attemptLimit: 3 };
     assert.deepEqual((await emmy.publish()).assignment, { ...terms, title: "A toss", version: 1 });
     assert.deepEqual((await emmy.publish({}, toss.replace("A toss", "Up"))).assignment, { ...terms, title: "Up", version: 2 });
     assert.equal((await emmy.call("GetAssignment", { ...id, version: 1 })).text, toss);
     await refused(emmy.call("GetAssignment", { ...id, version: 3 }), "not_found");
-    assert.deepEqual((await emmy.publish({ neverDue: true, attemptLimit: 0 })).assignment, { id: "toss", maxPoints: 10, title: "A toss", version: 3 });
+    assert.deepEqual((await emmy.publish({ neverDue: true, attemptLimit: 0 })).assignment, { id: "toss", maxPoints: 10, title: "A toss", version: 3, withholding: terms.withholding });
   });
 
   test(`${engine}: the best attempt counts, an unreadable one is free, and a repeated request counts once`, async (t) => {

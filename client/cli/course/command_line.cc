@@ -40,7 +40,8 @@ CLI::App& AddToCourse(const Group<CourseOptions>& course, const char* name, cons
   CLI::App& added = course.Add(name, help, run);
   CourseOptions& options = *course.options;
   if (takes_id) {
-    AddOption(added, "ID", " ", options.id, "The assignment")->required(run != GradebookCommand);
+    AddOption(added, "ID", " ", options.id, "The assignment")
+        ->required(run != GradebookCommand && run != FlagsCommand);
   }
   AddOption(added, "--course", "NAME", options.course, "For an operator (default: the token's)");
   if (run != GradebookCommand) AddTextOrJson(added, options.format);
@@ -81,6 +82,39 @@ void AddForStudents(const Group<CourseOptions>& course) {
   AddOption(attempts, "--answer-of", "ATTEMPT", options.attempt, "Print that one's whole answer");
 }
 
+void AddForMarking(const Group<CourseOptions>& course) {
+  CourseOptions& options = *course.options;
+  CLI::App& flag =
+      AddToCourse(course, "flag", "Ask that a person look at your answer", FlagCommand, true);
+  AddOption(flag, "--part", "NAME", options.part, "Your last attempt at this part");
+  AddOption(flag, "--attempt", "ATTEMPT", options.attempt, "Or this one")->excludes("--part");
+  AddOption(flag, "--note", "TEXT", options.comment, "Your reason");
+  AddToCourse(course, "flags", "List the flagged answers: of one assignment, or of all",
+              FlagsCommand, true);
+
+  CLI::App& mark = AddToCourse(course, "mark", "Set a part's points by hand", MarkCommand, true);
+  AddOption(mark, "--student", "NAME", options.student, "As in the gradebook")->required();
+  AddOption(mark, "--part", "NAME", options.part, "The part that it is for")->required();
+  AddOption(mark, "--points", "N", options.points, "Or none, to let the attempts count again");
+  AddOption(mark, "--comment", "TEXT", options.comment, "For the student");
+  CLI::App& marks =
+      AddToCourse(course, "marks", "List who has marked a student, and how", MarksCommand, true);
+  AddOption(marks, "--student", "NAME", options.student, "As in the gradebook")->required();
+}
+
+void AddTerms(CLI::App& command, CourseOptions& options) {
+  AddOption(command, "--due", "TIME", options.due, kDueHelp);
+  AddOption(command, "--opens", "TIME", options.opens, "When students first see it, or none");
+  AddOption(command, "--attempts", "N", options.attempts,
+            "The most at each part, or none (default: 5, or as it is)");
+  AddOption(command, "--late", "RULE", options.late,
+            "What a late answer loses: 50%, 10%/day, \"10%/day for 3 days\";\n"
+            "or none, to refuse them (default: none, or as it is)");
+  AddOption(command, "--withhold", "WHAT", options.withhold,
+            "Until a student can answer no more: feedback, scores or none.\n"
+            "With scores, the last answer counts and not the best");
+}
+
 void AddForInstructors(const Group<CourseOptions>& course) {
   CourseOptions& options = *course.options;
   CLI::App& publish = AddToCourse(
@@ -88,12 +122,14 @@ void AddForInstructors(const Group<CourseOptions>& course) {
   AddOption(publish, "FILE", " ", options.assignment_file, "Its file, or - for standard input")
       ->required();
   AddOption(publish, "--id", "ID", options.id, "(default: the file's name, less its ending)");
-  AddOption(publish, "--due", "TIME", options.due, kDueHelp);
-  AddOption(publish, "--attempts", "N", options.attempts,
-            "The most at each part, or none (default: 5, or as it is)");
+  AddTerms(publish, options);
   publish.add_flag("--force", options.force,
                    "Even if it seems to be another assignment, drops an answered\n"
                    "part, or changes students' values");
+
+  AddTerms(AddToCourse(course, "terms", "Show or change an assignment's times and rules",
+                       TermsCommand, true),
+           options);
 
   CLI::App& extend =
       AddToCourse(course, "extend", "Give one student more time or attempts", ExtendCommand, true);
@@ -170,6 +206,7 @@ void atwood::cli::AddCourseCommands(CLI::App& app, absl::Status& status) {
   course.footer(course_internal::kCourseExamples)->require_subcommand(1);
   course_internal::AddForStudents({course, status});
   course_internal::AddForInstructors({course, status});
+  course_internal::AddForMarking({course, status});
   CLI::App& platform =
       *app.add_subcommand("platform", "Register learning platforms, as an operator");
   platform.footer("")->require_subcommand(1);

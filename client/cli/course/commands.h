@@ -17,7 +17,7 @@ struct CourseOptions : ServerOptions {
   std::string course, id, student;
   std::string format = "text";
   std::string assignment_file;
-  std::optional<std::string> due, attempts;
+  std::optional<std::string> due, attempts, opens, late, withhold, points, comment;
   std::string part, request_id, attempt;
   std::optional<std::string> answer, file, values;
   std::vector<std::string> columns;
@@ -34,7 +34,13 @@ absl::Status ShowCommand(const CourseOptions& options);
 absl::Status SubmitCommand(const CourseOptions& options);
 absl::Status AttemptsCommand(const CourseOptions& options);
 
+absl::Status MarkCommand(const CourseOptions& options);
+absl::Status MarksCommand(const CourseOptions& options);
+absl::Status FlagCommand(const CourseOptions& options);
+absl::Status FlagsCommand(const CourseOptions& options);
+
 absl::Status PublishCommand(const CourseOptions& options);
+absl::Status TermsCommand(const CourseOptions& options);
 absl::Status ExtendCommand(const CourseOptions& options);
 absl::Status GradebookCommand(const CourseOptions& options);
 absl::Status MistakesCommand(const CourseOptions& options);

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "client/cli/course/commands.h"
+#include "client/cli/course/late_rule.h"
 #include "client/cli/course/terms.h"
 #include "client/cli/grade/course_session.h"
 #include "client/cli/grade/entries.h"
@@ -35,16 +36,30 @@ absl::Status SetDue(const CourseOptions& options, Request& request) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::PublishAssignmentRequest> PublishRequest(const CourseOptions& options) {
-  auto request = RequestFor<v1::PublishAssignmentRequest>(options);
-  const std::string& path = options.assignment_file;
-  if (options.id.empty()) {
-    if (path == "-") return absl::InvalidArgumentError("with standard input, give --id");
-    request.set_assignment_id(std::filesystem::path(path).stem());
-  }
+absl::StatusOr<v1::Withholding> ReadWithholding(const std::string& text) {
+  if (text == "none" || text == "nothing") return v1::WITHHOLDING_NOTHING;
+  if (text == "feedback") return v1::WITHHOLDING_FEEDBACK;
+  if (text == "scores") return v1::WITHHOLDING_SCORES;
+  return Mistake("--withhold", "feedback, scores or none", text);
+}
+
+absl::Status SetTerms(const CourseOptions& options, v1::PublishAssignmentRequest& request) {
   if (options.due == "none") request.set_never_due(true);
-  request.set_force(options.force);
   ATWOOD_RETURN_IF_ERROR(SetDue(options, request));
+  if (options.opens == "none") {
+    request.set_always_open(true);
+  } else if (options.opens) {
+    ATWOOD_ASSIGN_OR_RETURN(*request.mutable_open_time(), ReadOpening(*options.opens));
+  }
+  if (options.late == "none") {
+    request.set_never_late(true);
+  } else if (options.late) {
+    ATWOOD_ASSIGN_OR_RETURN(*request.mutable_late_rule(), ReadLateRule(*options.late));
+  }
+  if (options.withhold) {
+    ATWOOD_ASSIGN_OR_RETURN(const v1::Withholding withholding, ReadWithholding(*options.withhold));
+    request.set_withholding(withholding);
+  }
   if (options.attempts) {
     ATWOOD_ASSIGN_OR_RETURN(const int limit, ReadAttempts("--attempts", *options.attempts));
     if (limit == 0 && options.attempts != "none") {
@@ -52,6 +67,18 @@ absl::StatusOr<v1::PublishAssignmentRequest> PublishRequest(const CourseOptions&
     }
     request.set_attempt_limit(limit);
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::PublishAssignmentRequest> PublishRequest(const CourseOptions& options) {
+  auto request = RequestFor<v1::PublishAssignmentRequest>(options);
+  const std::string& path = options.assignment_file;
+  if (options.id.empty()) {
+    if (path == "-") return absl::InvalidArgumentError("with standard input, give --id");
+    request.set_assignment_id(std::filesystem::path(path).stem());
+  }
+  request.set_force(options.force);
+  ATWOOD_RETURN_IF_ERROR(SetTerms(options, request));
   ATWOOD_ASSIGN_OR_RETURN(*request.mutable_assignment(), ReadSheetFiles(path));
   return request;
 }
@@ -94,6 +121,26 @@ absl::Status PublishCommand(const CourseOptions& options) {
         "; see `atwood course regrade ", OneLine(assignment.id()), "`.\n");
   }
   return PrintEither(options.format, *response, text);
+}
+
+absl::Status TermsCommand(const CourseOptions& options) {
+  auto request = RequestFor<v1::PublishAssignmentRequest>(options);
+  ATWOOD_RETURN_IF_ERROR(SetTerms(options, request));
+  ATWOOD_ASSIGN_OR_RETURN(const CourseSession courses, CourseSession::Open(options));
+  ATWOOD_ASSIGN_OR_RETURN(
+      const auto shown,
+      courses.Call(&Courses::GetAssignment, RequestFor<v1::GetAssignmentRequest>(options)));
+  v1::Assignment assignment = shown.assignment();
+  if (options.due || options.opens || options.late || options.withhold || options.attempts) {
+    // Publishing the same text makes no new version.
+    request.mutable_assignment()->set_file_name(options.id);
+    request.mutable_assignment()->set_text(shown.text());
+    request.set_base_version(assignment.version());
+    ATWOOD_ASSIGN_OR_RETURN(const auto response,
+                            courses.Call(&Courses::PublishAssignment, request));
+    assignment = response.assignment();
+  }
+  return PrintEither(options.format, assignment, TermsText(assignment) + "\n");
 }
 
 absl::Status ExtendCommand(const CourseOptions& options) {

@@ -55,11 +55,12 @@ absl::Status ListCommand(const CourseOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(const auto list,
                           ListWhole(options, &Courses::ListAssignments,
                                     RequestFor<v1::ListAssignmentsRequest>(options)));
-  Rows rows = {{"id", "version", "points", "attempts", "due", "title"}};
+  Rows rows = {{"id", "version", "points", "attempts", "opens", "due", "title"}};
   for (const v1::Assignment& each : list.assignments()) {
     const auto& due = each.has_extended_due_time() ? each.extended_due_time() : each.due_time();
     rows.push_back({each.id(), absl::StrCat(each.version()), absl::StrCat(each.max_points()),
                     each.attempt_limit() > 0 ? absl::StrCat(each.attempt_limit()) : "-",
+                    each.has_open_time() ? TimeText(each.open_time()) : "-",
                     each.has_due_time() ? TimeText(due) : "-", each.title()});
   }
   return PrintEither(
@@ -75,8 +76,11 @@ absl::Status ShowCommand(const CourseOptions& options) {
   RemarkOnFaults(response);
   if (options.figures) ATWOOD_RETURN_IF_ERROR(SaveFigures(response.problem(), *options.figures));
   if (!options.yaml && !options.draw_secret) {
-    return PrintEither(options.format, response,
-                       ProblemText(response.problem()) + "\n" + StandingText(response.standing()));
+    const std::string rules = RulesText(response.assignment());
+    return PrintEither(
+        options.format, response,
+        absl::StrCat(ProblemText(response.problem()), "\n", StandingText(response.standing()),
+                     rules, rules.empty() ? "" : "\n"));
   }
   const std::string& text = response.text();
   if (text.empty()) return absl::PermissionDeniedError("only an instructor may see that");
@@ -104,7 +108,7 @@ absl::Status SubmitCommand(const CourseOptions& options) {
   return PrintEither(
       options.format, response,
       absl::StrCat(
-          GradeText(response.attempt().grade()),
+          AttemptText(response.attempt()),
           response.kept() ? "" : "This was not kept, and cost no attempt.\n",
           response.repeated() ? "You had sent this answer before, so it cost no attempt.\n" : "",
           "\n", StandingText(response.standing())));
@@ -121,7 +125,7 @@ absl::Status AttemptsCommand(const CourseOptions& options) {
                     Quoted(attempt.part()), ", ", TimeText(attempt.submit_time()), "\n",
                     attempt.text().empty() ? "A file of " + Counted(attempt.answer_bytes(), "byte")
                                            : Printable(attempt.text()),
-                    "\n", GradeText(attempt.grade()));
+                    "\n", AttemptText(attempt));
   }
   return PrintEither(options.format, list, text.empty() ? "No attempts.\n" : text);
 }

@@ -44,6 +44,16 @@ double Published::max_points() const {
   return sum;
 }
 
+absl::StatusOr<int> Published::IndexOfPart(const std::string& name) const {
+  std::vector<std::string> names;
+  for (const Part& part : parts) {
+    if (part.name == name) return static_cast<int>(names.size());
+    names.push_back(part.name);
+  }
+  return BadInput({}, name.empty() ? "no part is named" : "unknown part " + Quoted(name),
+                  "the assignment has " + QuotedList(names));
+}
+
 v1::Assignment Published::ToMessage() const {
   v1::Assignment message;
   message.set_id(id);

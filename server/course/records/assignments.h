@@ -35,6 +35,8 @@ struct Published {
 
   v1::Assignment ToMessage() const;
   double max_points() const;
+  // INVALID_ARGUMENT if it has no such part.
+  absl::StatusOr<int> IndexOfPart(const std::string& name) const;
   bool has_due_time() const { return due != absl::InfiniteFuture(); }
   // Whether a due time bears on what a learning platform is sent, or on when.
   bool times_affect_scores() const {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "base/utf8.h"
@@ -41,7 +42,28 @@ std::string ChoicesOf(const v1::Answer& answer) {
   return choices.SerializeAsString();
 }
 
+// An attempt is replaced if a later one at its part is blind, unless a regrade has given that back.
+absl::Status NoteReplacements(Session& session, const std::string& course,
+                              const std::string& assignment, const std::string& student,
+                              const std::string& part) {
+  const char* const own = " WHERE course = $1 AND assignment = $2 AND student = $3 AND part = $4";
+  return session.Run(absl::StrCat("UPDATE attempts SET replaced = 1 - replaced", own,
+                                  " AND replaced <> CASE WHEN id < (SELECT MAX(id) FROM attempts",
+                                  own, " AND blind = 1 AND readable = 1) THEN 1 ELSE 0 END"),
+                     {course, assignment, student, part});
+}
+
 }  // namespace
+
+absl::StatusOr<int64_t> ReadAttemptId(const std::string& text) {
+  int64_t id = 0;
+  if (absl::SimpleAtoi(text, &id)) return id;
+  return BadInput({}, Quoted(text) + " is not the id of an attempt");
+}
+
+absl::Status NoSuchAttempt() {
+  return ToStatus({.cause = "there is no such attempt"}, absl::StatusCode::kNotFound);
+}
 
 v1::Attempt AttemptOf(const Row& row) {
   v1::Attempt attempt;
@@ -117,7 +139,8 @@ absl::StatusOr<std::optional<v1::Attempt>> FindSameAnswer(Session& session,
           absl::StrCat(kSelectAttempts,
                        "JOIN answers ON attempt = id"
                        " WHERE course = $1 AND assignment = $2 AND student = $3 AND part = $4"
-                       " AND readable = 1 AND score >= $5 AND answer_bytes = $6 AND content = $7"
+                       " AND readable = 1 AND replaced = 0 AND score >= $5"
+                       " AND answer_bytes = $6 AND content = $7"
                        " AND COALESCE(choices, $9) = $8 ORDER BY score DESC, id DESC LIMIT 1"),
           {course, request.assignment_id(), student, request.part(), score, std::ssize(content),
            Bytes{content}, Bytes{ChoicesOf(request.answer())}, Bytes{}}));
@@ -125,8 +148,28 @@ absl::StatusOr<std::optional<v1::Attempt>> FindSameAnswer(Session& session,
   return AttemptOf(rows[0]);
 }
 
-absl::Status KeepAttempt(Session& session, const std::string& course, const std::string& student,
+absl::StatusOr<std::optional<v1::Attempt>> FindUnchangedAnswer(
+    Session& session, const Published& published, const std::string& student,
+    const v1::SubmitAnswerRequest& request, const std::string& follows) {
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows rows,
+      session.Query(
+          absl::StrCat(kSelectAttempts,
+                       "JOIN answers ON attempt = id WHERE id = (SELECT MAX(id)"
+                       " FROM attempts WHERE course = $1 AND assignment = $2"
+                       " AND student = $3 AND part IN ($4, $5) AND readable = 1)"
+                       " AND part = $4 AND graded_version = $6 AND content = $7"
+                       " AND COALESCE(choices, $9) = $8"),
+          {published.course, published.id, student, request.part(), follows, published.version,
+           Bytes{ContentOf(request.answer())}, Bytes{ChoicesOf(request.answer())}, Bytes{}}));
+  if (rows.empty()) return std::nullopt;
+  return AttemptOf(rows[0]);
+}
+
+absl::Status KeepAttempt(Session& session, const Published& published, const std::string& student,
                          const v1::SubmitAnswerRequest& request, v1::Attempt& attempt) {
+  const std::string& course = published.course;
+  const bool is_blind = published.withholding == v1::WITHHOLDING_SCORES;
   ATWOOD_ASSIGN_OR_RETURN(const Rows held,
                           session.Query("SELECT SUM(answer_bytes) FROM attempts"
                                         " WHERE course = $1 AND assignment = $2 AND student = $3",
@@ -144,14 +187,18 @@ absl::Status KeepAttempt(Session& session, const std::string& course, const std:
       session.Query(
           "INSERT INTO attempts (course, assignment, student, part, request_id, submitted_at,"
           " answered_version, graded_version, readable, score, mistake, is_file, answer_bytes,"
-          " excerpt, grade) VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8, $9, $10, $11, $12, $13, "
-          "$14)"
+          " excerpt, grade, blind)"
+          " VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8, $9, $10, $11, $12, $13, $14, $15)"
           " RETURNING id",
           {course, request.assignment_id(), student, request.part(), request.request_id(), time,
            int64_t{attempt.version()}, IsReadable(grade), grade.score(), Bytes{MistakeOf(grade)},
            int64_t{request.answer().has_file()}, int64_t{attempt.answer_bytes()},
-           Bytes{attempt.text()}, Bytes{grade.SerializeAsString()}}));
+           Bytes{attempt.text()}, Bytes{grade.SerializeAsString()}, int64_t{is_blind}}));
   attempt.set_id(made[0].text(0));
+  if (is_blind) {
+    ATWOOD_RETURN_IF_ERROR(
+        NoteReplacements(session, course, published.id, student, request.part()));
+  }
   return session.Run(
       "INSERT INTO answers VALUES ($1, $2, $3)",
       {made[0].integer(0), Bytes{ContentOf(request.answer())}, Bytes{ChoicesOf(request.answer())}});
@@ -159,11 +206,17 @@ absl::Status KeepAttempt(Session& session, const std::string& course, const std:
 
 absl::Status ReplaceGrade(Session& session, int64_t attempt, int64_t version,
                           const v1::Grade& grade) {
-  return session.Run(
-      "UPDATE attempts SET graded_version = $2, readable = $3, score = $4, mistake = $5, grade = $6"
-      " WHERE id = $1 AND graded_version <= $2",
-      {attempt, version, IsReadable(grade), grade.score(), Bytes{MistakeOf(grade)},
-       Bytes{grade.SerializeAsString()}});
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows changed,
+      session.Query("UPDATE attempts SET graded_version = $2, readable = $3, score = $4, mistake = "
+                    "$5, grade = $6"
+                    " WHERE id = $1 AND graded_version <= $2"
+                    " RETURNING blind, course, assignment, student, part",
+                    {attempt, version, IsReadable(grade), grade.score(), Bytes{MistakeOf(grade)},
+                     Bytes{grade.SerializeAsString()}}));
+  if (changed.empty() || changed[0].integer(0) == 0) return absl::OkStatus();
+  const Row& row = changed[0];
+  return NoteReplacements(session, row.text(1), row.text(2), row.text(3), row.text(4));
 }
 
 absl::StatusOr<v1::Answer> ReadAnswer(Session& session, const std::string& course,
@@ -173,9 +226,7 @@ absl::StatusOr<v1::Answer> ReadAnswer(Session& session, const std::string& cours
       session.Query("SELECT is_file, content, choices FROM attempts JOIN answers ON attempt = id"
                     " WHERE id = $1 AND course = $2 AND (student = $3 OR $3 = '')",
                     {attempt, course, student}));
-  if (rows.empty()) {
-    return ToStatus({.cause = "there is no such attempt"}, absl::StatusCode::kNotFound);
-  }
+  if (rows.empty()) return NoSuchAttempt();
   v1::Answer answer;
   answer.ParseFromString(rows[0].text(2));
   *(rows[0].integer(0) != 0 ? answer.mutable_file() : answer.mutable_text()) = rows[0].text(1);
@@ -186,12 +237,15 @@ absl::StatusOr<std::vector<v1::Answer>> ReadBestAnswers(Session& session,
                                                         const Published& published,
                                                         const std::string& student,
                                                         const std::string& part, int64_t before) {
+  const char* const earlier =
+      " FROM attempts WHERE course = $1 AND assignment = $2 AND student = $3 AND part = $4"
+      " AND id < $5 AND readable = 1";
   ATWOOD_ASSIGN_OR_RETURN(
       const Rows best,
-      session.Query("SELECT id, score FROM attempts WHERE course = $1 AND assignment = $2"
-                    " AND student = $3 AND part = $4 AND id < $5 AND readable = 1"
-                    " ORDER BY score DESC, id DESC LIMIT 5",
-                    {published.course, published.id, student, part, before}));
+      session.Query(
+          absl::StrCat("SELECT id, score", earlier, " AND id >= COALESCE((SELECT MAX(id)", earlier,
+                       " AND blind = 1), 0) ORDER BY score DESC, id DESC LIMIT 5"),
+          {published.course, published.id, student, part, before}));
   std::vector<v1::Answer> answers;
   for (const Row& row : best) {
     if (row.number(1) < best[0].number(1)) break;

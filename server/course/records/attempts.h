@@ -20,6 +20,10 @@ inline constexpr char kSelectAttempts[] =
     "SELECT id, part, submitted_at, graded_version, grade, excerpt, answer_bytes FROM attempts ";
 v1::Attempt AttemptOf(const Row& row);
 
+// INVALID_ARGUMENT unless `text` could be an Attempt's id.
+absl::StatusOr<int64_t> ReadAttemptId(const std::string& text);
+absl::Status NoSuchAttempt();
+
 const std::string& ContentOf(const v1::Answer& answer);
 // Refuses an answer whose column choices or fitted values are too large to keep.
 absl::Status CheckChoices(const v1::Answer& answer);
@@ -38,8 +42,16 @@ absl::StatusOr<std::optional<v1::Attempt>> FindSameAnswer(Session& session,
                                                           const std::string& student,
                                                           const v1::SubmitAnswerRequest& request,
                                                           double score);
-// Sets the attempt's id. FAILED_PRECONDITION if the student's answers have filled their room.
-absl::Status KeepAttempt(Session& session, const std::string& course, const std::string& student,
+// In place of that while scores are withheld, since it must not depend on any: the student's last
+// attempt at the part, if it has this very answer and nothing has happened that could change its
+// grade. `follows` is the part that it follows through from, or empty.
+absl::StatusOr<std::optional<v1::Attempt>> FindUnchangedAnswer(
+    Session& session, const Published& published, const std::string& student,
+    const v1::SubmitAnswerRequest& request, const std::string& follows);
+// Sets the attempt's id. FAILED_PRECONDITION if the student's answers have filled their room. While
+// scores are withheld the attempt is blind, and replaces the earlier ones at its part for good:
+// otherwise it would pay to send as many guesses as are allowed.
+absl::Status KeepAttempt(Session& session, const Published& published, const std::string& student,
                          const v1::SubmitAnswerRequest& request, v1::Attempt& attempt);
 // Does nothing to an attempt that a later version has graded.
 absl::Status ReplaceGrade(Session& session, int64_t attempt, int64_t version,
@@ -49,7 +61,7 @@ absl::Status ReplaceGrade(Session& session, int64_t attempt, int64_t version,
 absl::StatusOr<v1::Answer> ReadAnswer(Session& session, const std::string& course,
                                       const std::string& student, int64_t attempt);
 // The answers to `part` that share the best score among the attempts before `before`: at most five,
-// with the last first.
+// with the last first. Those that had been replaced by then are left out.
 absl::StatusOr<std::vector<v1::Answer>> ReadBestAnswers(Session& session,
                                                         const Published& published,
                                                         const std::string& student,
