@@ -150,8 +150,12 @@ absl::StatusOr<v1::SetExtensionResponse> SetExtension(const v1::SetExtensionRequ
     response.set_known(!known.empty());
     ATWOOD_ASSIGN_OR_RETURN(*response.mutable_standing(),
                             ReadStanding(session, published, student));
-    // More time may lift a late penalty.
-    if (response.standing().points() != before.points()) {
+    // Another due time may change a late penalty, or when a withheld score is sent.
+    const v1::Standing& after = response.standing();
+    const bool moves_release = published.withholding == v1::WITHHOLDING_SCORES &&
+                               CloseTime(after) != CloseTime(before) &&
+                               std::ranges::any_of(after.parts(), HasScore);
+    if (after.points() != before.points() || moves_release) {
       ATWOOD_RETURN_IF_ERROR(NoteChangedScore(session, context.course, published.id, student));
     }
     return response;
