@@ -7,6 +7,7 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 atwood_module(server/os USES base LIBRARIES absl::time)
 atwood_module(server/log USES base LIBRARIES Threads::Threads)
@@ -21,6 +22,8 @@ atwood_module(server/metrics USES server/net LIBRARIES prometheus-cpp::core)
 atwood_module(server/store USES base LIBRARIES PostgreSQL::PostgreSQL SQLite::SQLite3)
 atwood_module(server/revocation USES server/auth server/os server/store
   LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
+atwood_module(server/health USES server/metrics server/quota server/store
+  LIBRARIES absl::synchronization)
 atwood_module(server/config USES server/log server/net server/quota server/store)
 atwood_module(server/resume USES core/integrate/snapshot server/auth
   LIBRARIES protobuf::libprotobuf)
@@ -44,7 +47,7 @@ atwood_module(server/lti USES server/course server/lti/platform
 atwood_module(server/lti/members USES server/course server/lti/platform
   LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/call USES server/lti/members server/config server/fit server/bank server/lti
-  server/course/marks)
+  server/course/marks server/health LIBRARIES ZLIB::ZLIB)
 atwood_module(server/grpc USES server/call LIBRARIES gRPC::grpc++ gRPC::grpc++_reflection)
 atwood_module(server/http USES server/call LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/commands USES server/admin server/grpc server/http

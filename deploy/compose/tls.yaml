@@ -8,7 +8,7 @@ services:
       ATWOOD_PUBLIC_URL: ${PUBLIC_URL:?put PUBLIC_URL=https://YOUR.HOST/ in .env}
 
   balancer:
-    image: haproxy:2.6
+    image: haproxy:3.2
     restart: unless-stopped
     read_only: true
     cap_drop: [ALL]

@@ -28,7 +28,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: atwood-balancer}
       containers:
         - name: haproxy
-          image: haproxy:2.6
+          image: haproxy:3.2
           env:
             - name: NAMESPACE
               valueFrom:

@@ -63,8 +63,9 @@ spec:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
             failureThreshold: 60
+          # Only this asks after the database, which a restart would not bring back.
           readinessProbe:
-            httpGet: {path: /healthz, port: http}
+            httpGet: {path: /readyz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           livenessProbe:
@@ -81,13 +82,15 @@ spec:
         - name: keys
           secret: {secretName: atwood-keys, defaultMode: 0440}
 ---
-# Headless, so that its name has an address for each replica that is ready.
+# Headless, so that its name has an address for each replica.
 apiVersion: v1
 kind: Service
 metadata:
   name: atwood-replicas
 spec:
   clusterIP: None
+  # The balancer makes its own checks, and keeps simulations going while no replica is ready.
+  publishNotReadyAddresses: true
   selector: {app.kubernetes.io/name: atwood}
   ports:
     - {name: grpc, port: 50051}

@@ -15,6 +15,7 @@ constexpr std::chrono::seconds kHousekeepingInterval(1);
 void ScheduleHousekeeping(Backend& backend, int peak) {
   backend.alarms.Set(Clock::now() + kHousekeepingInterval, [&backend, peak] {
     backend.accounts.ForgetIdleUsers();
+    backend.tokenless.ForgetIdlePeers();
     backend.metrics.active_users->Set(backend.accounts.active_users());
     const int open = backend.accounts.open_calls();
     const int most = std::max(peak, backend.accounts.TakePeakOfOpenCalls());
@@ -42,6 +43,7 @@ Backend::Backend(const Settings& settings, KeyFile* keys, Database* database, Me
                                                                  : "prompt";
         metrics.queue_wait_seconds.With({work}).Observe(wait.count());
       }) {
+  if (database != nullptr) database_watch.emplace(*database);
   ScheduleHousekeeping(*this, 0);
 }
 

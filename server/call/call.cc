@@ -14,6 +14,7 @@
 #include "core/model/values.h"
 #include "google/protobuf/reflection.h"
 #include "server/call/field_count.h"
+#include "server/call/gzip.h"
 #include "server/log/logging.h"
 #include "server/os/guarded.h"
 #include "server/quota/refusal.h"
@@ -188,6 +189,13 @@ void Call::Receive(const absl::StatusOr<size_t>& bytes, absl::FunctionRef<std::s
   if (status.ok()) status = meter_->HoldUpload(*bytes);
   if (!status.ok()) return End(status);
   PostOpening([this, request = take()]() mutable { Open(std::move(request)); });
+}
+
+absl::StatusOr<std::string> Call::Unpack(absl::string_view packed, bool is_json) {
+  absl::StatusOr<std::string> plain = Gunzip(packed, route_.max_body_bytes(is_json));
+  if (absl::IsOutOfRange(plain.status())) return RequestTooLarge(route_);
+  if (plain.ok()) ATWOOD_RETURN_IF_ERROR(meter_->HoldUpload(CountedBytes(plain->size(), is_json)));
+  return plain;
 }
 
 void Call::PostOpening(std::function<void()> task) {

@@ -66,6 +66,8 @@ class Call : public std::enable_shared_from_this<Call> {
   // Takes the size of the request, or why it did not come. `take` gives the request itself, and is
   // not called if the size is enough to refuse it.
   void Receive(const absl::StatusOr<size_t>& bytes, absl::FunctionRef<std::string()> take);
+  // For Transport::Decode. The unpacked request is held to the limits of one that came plain.
+  absl::StatusOr<std::string> Unpack(absl::string_view packed, bool is_json = false);
   void OnWritten(bool ok) { driver_->OnWritten(ok); }
   void OnCancel() { cancelled_ = true; }
 

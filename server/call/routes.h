@@ -27,6 +27,10 @@ inline constexpr size_t kLargeRequestBytes = size_t{24} << 20;
 struct Route {
   // The same for gRPC and for Connect: "/atwood.v1.SimulationService/Simulate".
   std::string path() const { return "/" + method->service()->full_name() + "/" + method->name(); }
+  // In JSON, base 64 makes a file a third longer.
+  size_t max_body_bytes(bool is_json) const {
+    return is_json ? max_request_bytes / 3 * 4 : max_request_bytes;
+  }
 
   const google::protobuf::MethodDescriptor* method;
   Role least_role;
@@ -44,6 +48,8 @@ struct Route {
 // A method that is not here is not served. The result lasts for ever.
 const std::vector<Route>& Routes();
 
+// What a body counts for against the limits on requests.
+inline size_t CountedBytes(size_t bytes, bool is_json) { return is_json ? bytes / 4 * 3 : bytes; }
 // Refuses a request that is larger than its route takes.
 absl::Status CheckRequestSize(const Route& route, size_t bytes);
 // The same refusal, of a request that was not read to its end.

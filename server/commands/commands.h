@@ -18,9 +18,9 @@ namespace atwood::server::commands_internal {
 absl::Status ServeCommand(const Settings& settings);
 
 // `health`, for a container that has no other HTTP client. It is OK if the server that has these
-// settings is serving, and has not begun to drain. It asks on the gRPC port, which every server
-// has.
-absl::Status HealthCommand(const Settings& settings);
+// settings is serving, has not begun to drain, and, unless `is_live_enough`, reaches its database.
+// It asks on the gRPC port, which every server has.
+absl::Status HealthCommand(const Settings& settings, bool is_live_enough);
 
 // `new-database`: makes the database whatever the key file says. It replaces nothing.
 absl::Status NewDatabaseCommand(const Settings& settings);

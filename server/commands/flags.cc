@@ -219,8 +219,10 @@ absl::StatusOr<Command> ParseFlags(int argc, const char* const* argv) {
       AddCommand(app, "token", "Mint a token, or one for each row of a roster", key_place),
       token_options);
   const CLI::App& link = AddLink(app, link_options, url, key_place);
-  const CLI::App& health =
-      *app.add_subcommand("health", "Ask whether the server at --listen is serving")->fallthrough();
+  CLI::App& health =
+      *app.add_subcommand("health", "Ask whether the server at --listen is ready")->fallthrough();
+  bool is_live_enough = false;
+  health.add_flag("--live", is_live_enough, "Ignore whether its database answers");
   const CLI::App& new_database =
       *app.add_subcommand("new-database", "Make an empty database, where one is missing or lost")
            ->fallthrough();
@@ -243,7 +245,7 @@ absl::StatusOr<Command> ParseFlags(int argc, const char* const* argv) {
   if (app.get_subcommands().empty() || health.parsed() || new_database.parsed()) {
     ATWOOD_ASSIGN_OR_RETURN(const Settings settings,
                             ResolveSettings(GivenSettings(app), is_private->as<bool>()));
-    if (health.parsed()) return [settings] { return HealthCommand(settings); };
+    if (health.parsed()) return [=] { return HealthCommand(settings, is_live_enough); };
     if (new_database.parsed()) return [settings] { return NewDatabaseCommand(settings); };
     return [settings] { return ServeCommand(settings); };
   }

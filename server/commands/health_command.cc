@@ -14,7 +14,7 @@ namespace {
 using namespace std::string_literals;
 
 // The bytes of the reply to gRPC's health check.
-absl::StatusOr<std::string> Ask(Address address, bool tls) {
+absl::StatusOr<std::string> Ask(Address address, bool tls, const std::string& request) {
   if (address.host == "0.0.0.0") address.host = "127.0.0.1";
   if (address.host == "[::]") address.host = "[::1]";
   const std::string url = absl::StrCat(tls ? "https://" : "http://",
@@ -29,9 +29,8 @@ absl::StatusOr<std::string> Ask(Address address, bool tls) {
     curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, 4L);  // In seconds.
   };
-  const std::string empty_message = "\0\0\0\0\0"s;
   const absl::StatusOr<Fetched> reply =
-      Fetch(url, {"content-type: application/grpc", "te: trailers"}, empty_message, customize);
+      Fetch(url, {"content-type: application/grpc", "te: trailers"}, request, customize);
   if (reply.ok()) return reply->body;
   return absl::UnavailableError(
       absl::StrCat("no answer at ", address.ToString(), ": ", reply.status().message()));
@@ -39,18 +38,27 @@ absl::StatusOr<std::string> Ask(Address address, bool tls) {
 
 }  // namespace
 
-absl::Status HealthCommand(const Settings& settings) {
-  // Five bytes of framing, and then `status: SERVING`.
+absl::Status HealthCommand(const Settings& settings, bool is_live_enough) {
+  // Each has five bytes of framing. Then come nothing, `service: "readiness"` and `status:
+  // SERVING`.
+  const std::string liveness = "\0\0\0\0\0"s, readiness = "\0\0\0\0\13\12\11readiness"s;
   const std::string serving = "\0\0\0\0\2\10\1"s;
-  const bool tls = settings.tls && !settings.listen.is_unix();
-  absl::StatusOr<std::string> reply = Ask(settings.listen, tls);
+  bool tls = settings.tls && !settings.listen.is_unix();
+  absl::StatusOr<std::string> reply = Ask(settings.listen, tls, liveness);
   // A container's check has the server's variables, but not a --tls-cert among its flags.
   if (!reply.ok() && !tls) {
-    if (auto secure = Ask(settings.listen, true); secure.ok()) reply = std::move(secure);
+    tls = true;
+    if (auto secure = Ask(settings.listen, tls, liveness); secure.ok()) reply = std::move(secure);
   }
   if (!reply.ok()) return reply.status();
   if (*reply != serving) {
     return absl::UnavailableError(absl::StrCat(settings.listen.ToString(), " is not serving"));
+  }
+  if (!is_live_enough) reply = Ask(settings.listen, tls, readiness);
+  if (!reply.ok()) return reply.status();
+  if (*reply != serving) {
+    return absl::UnavailableError(absl::StrCat(
+        settings.listen.ToString(), " serves simulations, but its database does not answer"));
   }
   std::cout << "serving\n";
   return absl::OkStatus();

@@ -115,10 +115,7 @@ class Server {
     return absl::OkStatus();
   }
 
-  void StartDraining() {
-    backend_.draining = true;
-    grpc_->StartDraining();
-  }
+  void StartDraining() { backend_.draining = true; }
 
   Address address() const { return Bound(backend_.settings.listen, *grpc_); }
   Address http_address() const { return Bound(*backend_.settings.http, *http_); }

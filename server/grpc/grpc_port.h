@@ -16,9 +16,6 @@ class GrpcPort : public Listener {
   // Listens at the backend's `listen` address, and returns once calls are being accepted. `backend`
   // must outlive the result.
   static absl::StatusOr<std::unique_ptr<GrpcPort>> Start(Backend& backend);
-
-  // Turns health to NOT_SERVING, so that balancers look elsewhere. Calls are still served.
-  virtual void StartDraining() = 0;
 };
 
 }  // namespace atwood::server

@@ -1,16 +1,13 @@
 #include "server/grpc/service.h"
 
-#include <optional>
-#include <vector>
+#include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "grpcpp/impl/codegen/server_callback_handlers.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
 #include "server/call/call.h"
-#include "server/call/status.h"
-#include "server/quota/refusal.h"
+#include "server/grpc/wire.h"
 
 namespace atwood::server::grpc_internal {
 namespace {
@@ -22,21 +19,10 @@ absl::string_view AuthorizationOf(const grpc::CallbackServerContext& context) {
   return {value.data(), value.size()};
 }
 
-std::string Drain(grpc::ByteBuffer& buffer) {
-  std::vector<grpc::Slice> slices;
-  std::string bytes;
-  if (!buffer.Dump(&slices).ok()) return bytes;
-  bytes.reserve(buffer.Length());
-  for (const grpc::Slice& slice : slices) bytes.append(slice.begin(), slice.end());
-  buffer.Clear();
-  return bytes;
-}
-
 // Only passes bytes between gRPC and a Call, so that gRPC's threads are always free. On the wire a
 // call of any shape is a two-way stream, and gRPC hands over such a call before it reads a request.
 // It deletes itself when the call is done.
-class Reactor final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
-                      public Transport {
+class Reactor final : public BytesReactor, public Transport {
  public:
   Reactor(Backend& backend, const Route& route, grpc::CallbackServerContext& context)
       : context_(context),
@@ -56,14 +42,17 @@ class Reactor final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::Byt
       bytes = context_.IsCancelled() ? call_->Cancellation()
                                      : absl::InvalidArgumentError("the call has no request");
     }
+    is_compressed_ = IsCompressed(buffer_);
     call_->Receive(bytes, [this] { return Drain(buffer_); });
   }
 
+  absl::StatusOr<std::string> Decode(std::string request) const override {
+    if (is_compressed_) return call_->Unpack(request);
+    return request;
+  }
+
   void Write(const google::protobuf::Message& message) override {
-    grpc_slice bytes = grpc_slice_malloc(message.ByteSizeLong());
-    message.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
-    const grpc::Slice slice(bytes, grpc::Slice::STEAL_REF);
-    buffer_ = grpc::ByteBuffer(&slice, 1);
+    buffer_ = BufferOf(message);
     StartWrite(&buffer_);
   }
 
@@ -73,14 +62,7 @@ class Reactor final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::Byt
   }
 
   void Finish(const absl::Status& status) override {
-    if (const std::optional<absl::Duration> delay = RetryDelayOf(status)) {
-      // For clients that leave retrying to gRPC.
-      context_.AddTrailingMetadata("grpc-retry-pushback-ms",
-                                   absl::StrCat(absl::ToInt64Milliseconds(*delay)));
-    }
-    const WireStatus wire = ToWire(status);
-    ServerBidiReactor::Finish(
-        {static_cast<grpc::StatusCode>(status.code()), wire.message, wire.details});
+    ServerBidiReactor::Finish(Conclusion(status, context_));
   }
 
   void Abort() override { context_.TryCancel(); }
@@ -92,19 +74,24 @@ class Reactor final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::Byt
   grpc::CallbackServerContext& context_;
   const std::shared_ptr<Call> call_;
   grpc::ByteBuffer buffer_;
+  bool is_compressed_ = false;
 };
 
 }  // namespace
 
 void RoutedService::Add(const Route& route, Backend& backend) {
+  Add(route.path(), [&backend, &route](grpc::CallbackServerContext* context) {
+    return new Reactor(backend, route, *context);
+  });
+}
+
+void RoutedService::Add(std::string path,
+                        std::function<BytesReactor*(grpc::CallbackServerContext*)> start) {
   using Handler = grpc::internal::CallbackBidiHandler<grpc::ByteBuffer, grpc::ByteBuffer>;
-  AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(route.path()).c_str(),
+  AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(std::move(path)).c_str(),
                                                  grpc::internal::RpcMethod::BIDI_STREAMING,
                                                  nullptr));
-  MarkMethodRawCallback(static_cast<int>(paths_.size()) - 1,
-                        new Handler([&backend, &route](grpc::CallbackServerContext* context) {
-                          return new Reactor(backend, route, *context);
-                        }));
+  MarkMethodRawCallback(static_cast<int>(paths_.size()) - 1, new Handler(std::move(start)));
 }
 
 }  // namespace atwood::server::grpc_internal

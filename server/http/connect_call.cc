@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -24,11 +25,17 @@ absl::StatusOr<absl::Time> DeadlineOf(const HttpRequest& request) {
   return BadInput({}, "Connect-Timeout-Ms must be a whole number of at most ten digits");
 }
 
+bool IsGzip(absl::string_view encoding) {
+  return absl::EqualsIgnoreCase(encoding, "gzip") || absl::EqualsIgnoreCase(encoding, "x-gzip");
+}
+
 absl::Status CheckEncodings(const HttpRequest& request) {
   for (const char* name : {"content-encoding", "connect-content-encoding"}) {
     const absl::string_view encoding = request.Header(name);
-    if (encoding.empty() || encoding == "identity") continue;
-    return absl::UnimplementedError("this server takes no compressed requests, only `identity`");
+    if (encoding.empty() || absl::EqualsIgnoreCase(encoding, "identity") || IsGzip(encoding)) {
+      continue;
+    }
+    return absl::UnimplementedError("this server takes only the encodings `gzip` and `identity`");
   }
   const absl::string_view version = request.Header("connect-protocol-version");
   if (version.empty() || version == "1") return absl::OkStatus();
@@ -55,17 +62,29 @@ class ConnectTransport final : public Transport,
     status.Update(CheckEncodings(request));
     if (!status.ok()) return call_->End(status);
 
+    is_body_packed_ = IsGzip(request.Header("content-encoding"));
+    may_pack_message_ = IsGzip(request.Header("connect-content-encoding"));
     call_->AwaitRequest();
-    // Base 64 makes a file a third longer.
-    const size_t limit = route_.max_request_bytes / 3 * (format_.json ? 4 : 3);
+    const size_t limit = route_.max_body_bytes(format_.json);
     exchange->ReadBody(limit, [self = shared_from_this()](absl::StatusOr<std::string> body) {
       self->Receive(std::move(body));
     });
   }
 
   absl::StatusOr<std::string> Decode(std::string request) const override {
+    if (is_body_packed_) {
+      ATWOOD_ASSIGN_OR_RETURN(request, call_->Unpack(request, format_.json));
+    }
     if (format_.streams) {
-      ATWOOD_ASSIGN_OR_RETURN(request, OpenEnvelope(std::move(request)));
+      ATWOOD_ASSIGN_OR_RETURN(Enveloped message, OpenEnvelope(std::move(request)));
+      if (message.is_compressed && !may_pack_message_) {
+        return BadInput({}, "the envelope says that its message is compressed, but not how",
+                        "send the header Connect-Content-Encoding: gzip");
+      }
+      request = std::move(message.bytes);
+      if (message.is_compressed) {
+        ATWOOD_ASSIGN_OR_RETURN(request, call_->Unpack(request, format_.json));
+      }
     }
     if (format_.json) return JsonToBinary(*route_.method->input_type(), request);
     return request;
@@ -108,7 +127,7 @@ class ConnectTransport final : public Transport,
   void Receive(absl::StatusOr<std::string> body) {
     absl::StatusOr<size_t> bytes;
     if (body.ok()) {
-      bytes = format_.json ? body->size() / 4 * 3 : body->size();
+      bytes = CountedBytes(body->size(), format_.json);
     } else {
       bytes = absl::IsOutOfRange(body.status()) ? RequestTooLarge(route_) : body.status();
     }
@@ -139,6 +158,7 @@ class ConnectTransport final : public Transport,
   std::shared_ptr<Call> call_;
   std::string answer_;  // Of a unary call, whose status comes first in this protocol.
   absl::Status failure_;
+  bool is_body_packed_ = false, may_pack_message_ = false;
   bool begun_ = false;
 };
 

@@ -25,7 +25,7 @@ namespace util = google::protobuf::util;
 
 constexpr char kTypePrefix[] = "type.googleapis.com";
 constexpr size_t kEnvelopeBytes = 5;
-constexpr char kEndFlag = 2;
+constexpr char kCompressedFlag = 1, kEndFlag = 2;
 
 // By absl::StatusCode.
 constexpr std::pair<const char*, int> kCodes[] = {{"ok", 200},
@@ -132,18 +132,19 @@ std::string Envelope(absl::string_view message) {
   return bytes.append(message.data(), message.size());
 }
 
-absl::StatusOr<std::string> OpenEnvelope(std::string body) {
+absl::StatusOr<Enveloped> OpenEnvelope(std::string body) {
   size_t length = 0;
   for (size_t i = 1; i < std::min(kEnvelopeBytes, body.size()); ++i) {
     length = length << 8 | static_cast<unsigned char>(body[i]);
   }
-  if (body.size() != kEnvelopeBytes + length || body[0] != 0) {
+  if (body.size() != kEnvelopeBytes + length || (body[0] != 0 && body[0] != kCompressedFlag)) {
     return BadInput(
-        {}, "the request of a stream must be one uncompressed message in an envelope",
+        {}, "the request of a stream must be one message in an envelope",
         "put a zero byte before it, and then its length as four bytes, the highest first");
   }
+  const bool is_compressed = body[0] == kCompressedFlag;
   body.erase(0, kEnvelopeBytes);
-  return body;
+  return Enveloped{std::move(body), is_compressed};
 }
 
 std::string EndOfStream(const absl::Status& status) {

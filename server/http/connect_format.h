@@ -27,8 +27,12 @@ struct ConnectFormat {
 
 // A stream's message, with its flags and length in front.
 std::string Envelope(absl::string_view message);
+struct Enveloped {
+  std::string bytes;
+  bool is_compressed = false;
+};
 // The one message of a stream's request.
-absl::StatusOr<std::string> OpenEnvelope(std::string body);
+absl::StatusOr<Enveloped> OpenEnvelope(std::string body);
 // The last envelope of a stream, whether it went well or not.
 std::string EndOfStream(const absl::Status& status);
 HttpResponse UnaryError(const absl::Status& status);

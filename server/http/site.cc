@@ -16,12 +16,12 @@ namespace http_internal {
 namespace {
 
 HttpResponse Preflight() {
-  return {
-      204,
-      {{"Access-Control-Allow-Methods", "POST"},
-       {"Access-Control-Allow-Headers",
-        "Authorization, Content-Type, Connect-Protocol-Version, Connect-Timeout-Ms, X-User-Agent"},
-       {"Access-Control-Max-Age", "7200"}}};
+  return {204,
+          {{"Access-Control-Allow-Methods", "POST"},
+           {"Access-Control-Allow-Headers",
+            "Authorization, Content-Type, Content-Encoding, Connect-Content-Encoding, "
+            "Connect-Accept-Encoding, Connect-Protocol-Version, Connect-Timeout-Ms, X-User-Agent"},
+           {"Access-Control-Max-Age", "7200"}}};
 }
 
 class Site {
@@ -47,10 +47,9 @@ class Site {
     }
     const bool reads = request.method == "GET" || request.method == "HEAD";
 
-    // A balancer calls this by any name, and it tells nothing.
-    if (reads && request.path == "/healthz") {
-      return exchange->Respond(backend_.draining ? PlainText(503, "draining")
-                                                 : PlainText(200, "ok"));
+    // A balancer calls these by any name, and they tell no secret.
+    if (reads && (request.path == "/healthz" || request.path == "/readyz")) {
+      return exchange->Respond(Health(request));
     }
     if (backend_.keys == nullptr && !IsLoopbackName(host)) {
       return Refuse(
@@ -82,6 +81,16 @@ class Site {
   }
 
  private:
+  HttpResponse Health(const HttpRequest& request) const {
+    const absl::Status admitted = backend_.tokenless.AdmitCheck(request.peer).status();
+    if (!admitted.ok()) return UnaryError(admitted);
+    if (backend_.draining) return PlainText(503, "draining");
+    if (request.path == "/readyz" && !backend_.database_answers()) {
+      return PlainText(503, "the database does not answer");
+    }
+    return PlainText(200, "ok");
+  }
+
   void Refuse(Exchange& exchange, absl::string_view reason, absl::string_view message) const {
     backend_.metrics.refusals.With({reason}).Increment();
     exchange.Respond(UnaryError(absl::PermissionDeniedError(message)));

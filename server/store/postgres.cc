@@ -23,11 +23,13 @@ constexpr absl::Duration kLongestBulkStatement = absl::Hours(1);
 constexpr Oid kBytea = 17, kBigint = 20, kText = 25, kDouble = 701;
 
 // A replica that hangs must not keep its locks. An acknowledgement must mean that it is on disk.
+// Each transaction sets these anew, since a pooler may give it any connection. For the same reason
+// nothing else outlasts a transaction: no lock, and no prepared statement.
 constexpr char kSettings[] =
-    "SELECT set_config('idle_in_transaction_session_timeout', '8s', false),"
-    " set_config('statement_timeout', '10s', false), set_config('extra_float_digits', '3', false),"
+    "SELECT set_config('idle_in_transaction_session_timeout', '8s', true),"
+    " set_config('statement_timeout', '10s', true), set_config('extra_float_digits', '3', true),"
     " set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'),"
-    " false)";
+    " true)";
 
 using Connection = std::unique_ptr<PGconn, decltype(&PQfinish)>;
 using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
@@ -139,8 +141,9 @@ class PostgresSession final : public Session {
 
   absl::Status Begin(Access access) override {
     longest_statement_ = kLongestStatement;
-    return Run(access == Access::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-                                       : "BEGIN ISOLATION LEVEL READ COMMITTED");
+    const char* const mode =
+        access == Access::kRead ? "REPEATABLE READ READ ONLY" : "READ COMMITTED";
+    return RunTogether(absl::StrCat("BEGIN ISOLATION LEVEL ", mode, "; ", kSettings));
   }
   absl::Status Commit(Access /*access*/) override { return Run("COMMIT"); }
 
@@ -168,6 +171,17 @@ class PostgresSession final : public Session {
   absl::Status Adopt() override { return absl::OkStatus(); }
 
  private:
+  // Several statements in one round trip.
+  absl::Status RunTogether(const std::string& sql) {
+    if (PQsendQuery(connection_.get(), sql.c_str()) == 0) return Away(connection_.get());
+    const absl::Time deadline = absl::Now() + kLongestStatement;
+    while (true) {
+      ATWOOD_ASSIGN_OR_RETURN(const Result result, Await(deadline));
+      if (result == nullptr) return absl::OkStatus();
+      ATWOOD_RETURN_IF_ERROR(StatusOf(result.get()));
+    }
+  }
+
   absl::StatusOr<Result> Await(absl::Time deadline) {
     PGconn* const connection = connection_.get();
     while (true) {
@@ -203,6 +217,24 @@ class PostgresSession final : public Session {
   Connection connection_;
   absl::Duration longest_statement_ = kLongestStatement;
 };
+
+// Tells what PgBouncer will always refuse from an absence that may pass. It has only its words.
+absl::Status ExplainPooler(const absl::Status& failure) {
+  const auto refusal = [&](absl::string_view fix) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the database's pooler refuses this server: ", failure.message(), "; ", fix));
+  };
+  if (absl::StrContains(failure.message(), "statement pooling")) {
+    return refusal("set its pool_mode to transaction or session");
+  }
+  if (absl::StrContains(failure.message(), "unsupported startup parameter")) {
+    return refusal("take that out of the URL or PGOPTIONS, and set it with ALTER ROLE instead");
+  }
+  if (absl::StrContains(failure.message(), "no such database")) {
+    return refusal("name the database in its section [databases]");
+  }
+  return failure;
+}
 
 // libpq's own complaint could quote the password.
 Options Parse(absl::string_view url) {
@@ -240,12 +272,16 @@ absl::StatusOr<std::unique_ptr<Session>> ConnectToPostgres(const std::string& ur
     const absl::Status away = Away(connection.get());
     const std::string missing = absl::StrCat(
         "database \"", absl::NullSafeStringView(PQdb(connection.get())), "\" does not exist");
-    return absl::StrContains(away.message(), missing) ? absl::NotFoundError(missing) : away;
+    return absl::StrContains(away.message(), missing) ? absl::NotFoundError(missing)
+                                                      : ExplainPooler(away);
   }
   // By default they would go to standard error, among the lines of the log.
   PQsetNoticeProcessor(connection.get(), [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
   auto session = std::make_unique<PostgresSession>(std::move(connection));
-  ATWOOD_RETURN_IF_ERROR(session->Run(kSettings));
+  // A pooler takes any connection, and only a transaction shows whether it will do.
+  absl::Status trial = session->Begin(Access::kRead);
+  if (trial.ok()) trial = session->Commit(Access::kRead);
+  if (!trial.ok()) return ExplainPooler(trial);
   return session;
 }
 

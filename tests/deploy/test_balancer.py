@@ -1,7 +1,10 @@
 """The deployed haproxy.cfg, with its own ports and name server, before two real replicas."""
 
+import contextlib
+import http.client
 import os
 import socket
+import sqlite3
 import ssl
 import struct
 import subprocess
@@ -59,7 +62,7 @@ def site(start_server, tmp_path):
             env=os.environ | {"REPLICAS": "replicas.test"}, stdout=stdout, stderr=stderr)
     try:
         eventually(lambda: balancer.poll() is not None
-                   or log.read_text().count("Layer7 check passed") >= 4)
+                   or log.read_text().count("Layer7 check passed") >= 8)
         assert balancer.returncode is None, log.read_text()
         token = run("atwood-server", "token", "--data-dir", tmp_path / "data", "--subject", "ada")
         yield types.SimpleNamespace(
@@ -87,7 +90,7 @@ def test_the_calls_of_one_connection_are_shared_out_and_avoid_a_draining_replica
     streams = open_streams(site, 6)
     assert open_calls(site) == [3, 3]
     site.replicas[0].process.terminate()
-    eventually(lambda: site.log.read_text().count("is DOWN") >= 2)
+    eventually(lambda: site.log.read_text().count("is DOWN") >= 4)
     streams += open_streams(site, 4)
     assert open_calls(site) == [3, 7]
 
@@ -113,11 +116,41 @@ def test_the_lab_shares_the_port_and_unmetered_services_do_not(site):
     assert caught.value.code() == grpc.StatusCode.PERMISSION_DENIED
 
 
+def status_of(site, path):
+    try:
+        with urllib.request.urlopen(site.url + path, context=site.tls) as reply:
+            return reply.status
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def test_simulations_go_on_while_no_replica_has_its_database(site, tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "data/atwood.db", timeout=60)) as database:
+        database.executescript("DELETE FROM migrations")
+    eventually(lambda: site.log.read_text().count("is DOWN") >= 4)
+    assert [status_of(site, path) for path in ["/readyz", "/healthz"]] == [503, 200]
+    assert len(site.client.simulate("pendulum", until=1, every=0.5)["t"]) == 3
+
+
+def test_a_flood_of_health_checks_stops_at_the_balancer(site):
+    connection = http.client.HTTPSConnection(site.url.removeprefix("https://"), context=site.tls)
+
+    def ask():
+        connection.request("GET", "/healthz")
+        reply = connection.getresponse()
+        return reply.read() and reply.status
+
+    with contextlib.closing(connection):
+        assert 429 in (ask() for _ in range(5000))
+    assert status_of(site, "/readyz") == 429
+    assert status_of(site, "/lti/keys") != 429 and "is DOWN" not in site.log.read_text()
+
+
 def test_only_failures_are_logged_and_without_their_queries(site):
     urllib.request.urlopen(site.url + "/healthz", context=site.tls).read()
     for replica in site.replicas:
         replica.process.terminate()
-    eventually(lambda: site.log.read_text().count("is DOWN") >= 4)
+    eventually(lambda: site.log.read_text().count("is DOWN") >= 8)
     with pytest.raises(urllib.error.HTTPError):
         urllib.request.urlopen(site.url + "/lti/login?login_hint=ada", context=site.tls)
     eventually(lambda: "status=503" in site.failures.read_text())

@@ -74,3 +74,18 @@ def test_the_drain_outlasts_the_balancers_checks_and_fits_the_grace_period():
     stalled_readers, score_on_its_way = 2, 16
     assert int(checks[1]) * int(checks[2]) < drain
     assert drain + stalled_readers + score_on_its_way < pod["terminationGracePeriodSeconds"]
+
+
+def test_a_replica_without_its_database_is_not_ready_but_is_neither_restarted_nor_hidden():
+    deployment, service = yaml.safe_load_all((DEPLOY / "kubernetes/server.yaml").read_text())
+    [container] = deployment["spec"]["template"]["spec"]["containers"]
+    assert container["readinessProbe"]["httpGet"]["path"] == "/readyz"
+    assert container["startupProbe"]["httpGet"]["path"] == "/healthz"
+    assert "service" not in container["livenessProbe"]["grpc"]
+    assert service["spec"]["publishNotReadyAddresses"]
+
+
+def test_every_deployment_runs_the_haproxy_that_its_configuration_is_for():
+    version = re.search(r"for HAProxy ([\d.]+),", (DEPLOY / "balancer/haproxy.cfg").read_text())[1]
+    for file in ["compose/tls.yaml", "kubernetes/balancer.yaml"]:
+        assert f"image: haproxy:{version}\n" in (DEPLOY / file).read_text()

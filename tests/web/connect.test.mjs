@@ -123,7 +123,7 @@ test("bad input is told its place and cause", async (t) => {
   }
   assert.equal((await post("application/json; charset=utf-8", "{}")).status, 200);
   assert.equal((await post("text/plain", "{}")).status, 415);
-  assert.equal((await post("application/json", "{}", { "Content-Encoding": "gzip" })).status, 501);
+  assert.equal((await post("application/json", "{}", { "Content-Encoding": "br" })).status, 501);
   assert.equal((await post("application/json", "{}", { "Connect-Timeout-Ms": "soon" })).status, 400);
   assert.equal((await server.post("SimulationService/Nothing", "application/json", "{}")).status, 404);
   assert.match(await (await server.post(simulate, "application/connect+json", "{}")).text(), /in an envelope/);

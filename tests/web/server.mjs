@@ -13,6 +13,8 @@ import { cleanUp } from "./clean_up.mjs";
 export const root = path.resolve(fileURLToPath(import.meta.url), "../../..");
 export const program = process.env.ATWOOD_TEST_SERVER ?? `${root}/build/bin/atwood-server`;
 export const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("ATWOOD_")));
+// With the places of the programs in the group `daemon` of packages.txt.
+export const daemonEnv = { ...env, PATH: `${env.PATH}:/usr/sbin:${root}/.tools/bin` };
 
 export const scratch = fs.mkdtempSync(`${os.tmpdir()}/atwood-web-`);
 export const children = new Set();
