@@ -85,9 +85,11 @@ test("a link can lead to a set-up of the lab; and with no cookie and no storage,
 test("a platform is registered in its own frame, and takes a link that was picked in a new window", async (t) => {
   const server = await newCampus(t);
   const platform = await Platform.start(t, "Moodle", server, { registration: "none" });
-  const framed = await Lab.open(t, server.url);
-  await framed.page.goto(`${platform.origin}/setup/page?${new URLSearchParams({ address: await invite(server) })}`);
-  await framed.sees("The tool is waiting to be turned on");
+  const browser = await launch();
+  cleanUp(t, () => browser.close());
+  const settings = await browser.newPage();
+  await settings.goto(`${platform.origin}/setup/page?${new URLSearchParams({ address: await invite(server) })}`);
+  await settings.getByText("The tool is waiting to be turned on").waitFor({ timeout: patience });
 
   const frame = await visit(t, platform, "prof", "pick", { partitioned: false });
   const [window] = await Promise.all([frame.page.page().waitForEvent("popup"), frame.click("Open in a new window")]);

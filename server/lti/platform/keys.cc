@@ -61,13 +61,14 @@ absl::StatusOr<RsaKey> PlatformKeys::Find(const v1::Platform& platform, const st
     return absl::Now() < set.fetched + kFreshness && set.keys.contains(key_id);
   };
   // The key may be newer than the last fetch, so a launch waits for the next one.
-  if (!has_it() && set.last_try.ok() && set.tried < asked) {
+  const auto awaits_fetch = [&] { return set.last_try.ok() && set.tried < asked; };
+  if (!has_it() && awaits_fetch()) {
     const absl::Duration rest = std::min(set.tried + kLeastInterval - absl::Now(), kLeastInterval);
     lock.unlock();
     absl::SleepFor(rest);
     lock.lock();
   }
-  if (!has_it() && absl::Now() >= set.tried + kLeastInterval) {
+  if (!has_it() && (awaits_fetch() || absl::Now() >= set.tried + kLeastInterval)) {
     set.last_try = Refresh(platform, set);
     set.tried = absl::Now();
   }
