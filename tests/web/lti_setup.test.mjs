@@ -1,6 +1,8 @@
 // A platform's set-up: by invitation, and by Canvas's JSON.
 
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
+import fs from "node:fs";
 import test from "node:test";
 import { exportJWK, importSPKI } from "jose";
 import { engines, newCampus, User } from "./campus.mjs";
@@ -9,6 +11,16 @@ import { allScopes } from "./platform_setup.mjs";
 import { eventually, Server } from "./server.mjs";
 
 const listed = async (server) => (await User.named(server, "olga", "operator", "")).all("LtiService/ListPlatforms", {}, "platforms");
+
+// The invitation at `address`, as the server would have signed it had it been made `days` ago.
+function aged(server, address, days) {
+  const hmac = (key, ...parts) => parts.reduce((state, part) => state.update(part), createHmac("sha256", key)).digest();
+  const sealed = Buffer.from(new URL(address).searchParams.get("invitation"), "base64url");
+  const body = sealed.subarray(0, -32).toString().replace(/(?<="exp":)\d+/, (seconds) => seconds - days * 86400);
+  const [{ k }] = JSON.parse(fs.readFileSync(server.keyFile, "utf8")).keys;
+  const signature = hmac(hmac(Buffer.from(k, "base64url"), "atwood seal key 1"), "14:lti invitation", body);
+  return Buffer.concat([Buffer.from(body), signature]).toString("base64url");
+}
 
 function checkWishes({ login, redirects, keys, scopes, variables }, tool) {
   assert.deepEqual([login, ...redirects, keys], ["login", "launch", "keys"].map((page) => `${tool}lti/${page}`));
@@ -51,7 +63,7 @@ test("without an invitation nothing is fetched, and none lets a platform pass fo
   for (const terms of [{ days: -1 }, { days: 91 }, { toolUrl: "physics" }, { issuer: `${platform.origin}?a` }]) await assert.rejects(invite(server, terms), { code: "invalid_argument" });
 
   const address = await invite(server);
-  for (const invitation of ["", `${new URL(address).searchParams.get("invitation").slice(0, -4)}AAAA`, (await victim.begin("ada")).state]) {
+  for (const invitation of ["", aged(server, address, 7), `${new URL(address).searchParams.get("invitation").slice(0, -4)}AAAA`, (await victim.begin("ada")).state]) {
     assert.equal((await platform.setup.paste(address, { invitation })).status, 401);
   }
   assert.equal((await platform.setup.paste(await invite(server, { issuer: victim.issuer }))).status, 403);
@@ -76,7 +88,7 @@ test("without an invitation nothing is fetched, and none lets a platform pass fo
 
   // A failure leaves the invitation good, and a platform is asked only for the scopes that it has.
   platform.setup.configurationChanges = { scopes_supported: allScopes.slice(0, 2), authorization_server: `${platform.origin}/audience` };
-  assert.equal((await platform.setup.paste(address)).status, 200);
+  assert.equal((await platform.setup.paste(address, { invitation: aged(server, address, 6) })).status, 200);
   assert.equal((await listed(server)).find(({ issuer }) => issuer === platform.issuer).tokenAudience, `${platform.origin}/audience`);
 });
 
