@@ -56,7 +56,7 @@ for (const engine of engines) {
     run(0, "new-database", ...storage.flags);
     const schema = schemaOf(storage);
     // Erasing finds a course's rows by this column. A table without it must belong to no course.
-    const shared = ["invitations", "migrations", "nonces", "platforms", "revocations", "signing_keys"];
+    const shared = ["migrations", "nonces", "platforms", "revocations", "signing_keys"];
     const owned = Object.keys(schema).filter((table) => !shared.includes(table));
     assert.deepEqual(owned.filter((table) => !schema[table].course), ["answers"]);
     const contents = () => contentsOf(storage, Object.fromEntries(owned.map((table) => [table, schema[table]])));
