@@ -40,9 +40,12 @@ atwood_module(server/course/roll USES server/auth/roster server/course/records)
 atwood_module(server/course USES server/grading server/course/roll)
 atwood_module(server/admin USES server/course/records)
 atwood_module(server/course/marks USES server/course)
+atwood_module(server/course/life USES server/course)
 atwood_module(server/lti/platform USES server/net server/auth server/store
   LIBRARIES atwood::proto)
-atwood_module(server/lti USES server/course server/lti/platform
+atwood_module(server/lti/context USES server/course/life server/lti/platform
+  LIBRARIES nlohmann_json::nlohmann_json)
+atwood_module(server/lti USES server/lti/context server/course server/lti/platform
   LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
 atwood_module(server/lti/members USES server/course server/lti/platform
   LIBRARIES nlohmann_json::nlohmann_json)

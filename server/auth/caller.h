@@ -3,6 +3,7 @@
 #ifndef ATWOOD_SERVER_AUTH_CALLER_H_
 #define ATWOOD_SERVER_AUTH_CALLER_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/time/time.h"
@@ -22,6 +23,8 @@ struct Caller {
   LimitOverrides quota;
   std::string course;                        // Empty if the token belongs to none.
   absl::Time issued = absl::InfinitePast();  // The token's `iat`, if it has one.
+  // For a launch from a platform: the assignment of its link, or empty if that has none.
+  std::optional<std::string> link;
 };
 
 }  // namespace atwood::server

@@ -129,6 +129,7 @@ std::string MintToken(const KeyRing& ring, const Caller& caller, absl::Time now,
                  {"iat", absl::ToUnixSeconds(now)},
                  {"exp", std::min<int64_t>(absl::ToUnixSeconds(expiry), kMaxJwtSeconds)}};
   if (!caller.course.empty()) claims["course"] = caller.course;
+  if (caller.link) claims["link"] = *caller.link;
   for (const auto& [name, limit] : caller.quota) {
     claims["quota"][name] = limit == kNoLimit ? Json("off") : Json(limit);
   }
@@ -158,7 +159,8 @@ absl::StatusOr<Caller> VerifyToken(const KeyRing& ring, absl::string_view token,
                 .role = *role,
                 .quota = std::move(quota),
                 .course = course,
-                .issued = times.issued};
+                .issued = times.issued,
+                .link = StringMember(claims, "link")};
 }
 
 absl::Time ExpiryOf(absl::string_view token) {

@@ -10,6 +10,7 @@
 #include "server/bank/calls.h"
 #include "server/call/drivers.h"
 #include "server/course/calls.h"
+#include "server/course/life/calls.h"
 #include "server/course/marks/calls.h"
 #include "server/fit/calls.h"
 #include "server/grading/grading.h"
@@ -121,6 +122,10 @@ const std::vector<Route>& Routes() {
       Serve(ResendScores, kInstructor),
       Serve(DismissScores, kInstructor),
       Serve(DeleteStudent, kInstructor),
+      Serve(DeleteAssignment, kInstructor),
+      Serve(RestoreAssignment, kInstructor),
+      Serve(CopyCourse, kInstructor),
+      Serve(ListTaughtCourses, kInstructor),
       Serve(ListStudents, kAssistant),
       TakingFiles(Unsliced(Serve(ImportClassList, kInstructor))),
       // Its ticket gives the right, which a course's designer has too.

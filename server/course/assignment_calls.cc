@@ -49,27 +49,41 @@ absl::Status DescribeCaller(Session& session, const CourseContext& context,
 absl::StatusOr<v1::ListAssignmentsResponse> ListAssignments(
     const v1::ListAssignmentsRequest& request, const CourseContext& context) {
   using Response = v1::ListAssignmentsResponse;
+  if (request.deleted() && !context.teaches()) {
+    return absl::PermissionDeniedError("only an instructor may list deleted assignments");
+  }
   ATWOOD_ASSIGN_OR_RETURN(const Page page, Page::Of(request));
   return context.database.Get(Access::kRead, [&](Session& session) -> absl::StatusOr<Response> {
+    // It has no limit, since only ReadVisible knows which of them fill a student's page.
     ATWOOD_ASSIGN_OR_RETURN(
-        Rows rows,
-        session.Query("SELECT id, e.due_at FROM assignments a LEFT JOIN extensions e"
-                      " ON e.course = a.course AND e.assignment = id AND e.student = $4 "
-                      "AND e.due_at > a.due_at"
-                      " WHERE a.course = $1 AND id > $2 "
-                      " AND (opens_at IS NULL OR opens_at <= $5 OR $6 = 1) ORDER BY id LIMIT $3",
-                      {context.course, page.after, page.limit(), context.caller.subject,
-                       context.now, int64_t{context.is_staff()}}));
+        const Rows rows,
+        session.Query(
+            "SELECT id, e.due_at, o.due_at FROM assignments a"
+            " LEFT JOIN extensions e ON e.course = $1 AND e.assignment = id AND e.student = $3"
+            " LEFT JOIN links l ON l.course = $1 AND l.assignment = id"
+            " LEFT JOIN own_times o ON o.course = $1 AND o.assignment = id AND o.student = $3"
+            " AND o.due_at <> COALESCE(l.due_at, -1)"
+            " WHERE a.course = $1 AND CAST(deleted_at IS NOT NULL AS INTEGER) = $4"
+            " AND id > $2 ORDER BY id",
+            {context.course, page.after, context.caller.subject, int64_t{request.deleted()}}));
     Response response;
-    response.set_next_page_token(page.Cut(rows));
     response.set_course(context.course);
     ATWOOD_RETURN_IF_ERROR(DescribeCaller(session, context, response));
     response.set_may_teach(context.teaches());
     for (const Row& row : rows) {
-      ATWOOD_ASSIGN_OR_RETURN(const auto each, ReadPublished(session, context.course, row.text(0)));
-      v1::Assignment& listed = *response.add_assignments() = each.ToMessage();
-      if (row.time(1) == absl::InfiniteFuture()) continue;
-      *listed.mutable_extended_due_time() = ToTimestamp(row.time(1));
+      const absl::StatusOr<Published> each =
+          request.deleted() ? ReadEvenIfDeleted(session, context.course, row.text(0))
+                            : context.ReadVisible(session, row.text(0));
+      if (absl::IsNotFound(each.status())) continue;
+      ATWOOD_RETURN_IF_ERROR(each.status());
+      if (response.assignments_size() == page.size) {
+        response.set_next_page_token(ToBase64Url(response.assignments().rbegin()->id()));
+        break;
+      }
+      v1::Assignment& listed = *response.add_assignments() = each->ToMessage();
+      absl::Time due = row.time(2) != absl::InfiniteFuture() ? row.time(2) : each->due;
+      if (row.time(1) != absl::InfiniteFuture()) due = std::max(due, row.time(1));
+      if (due != each->due) *listed.mutable_extended_due_time() = ToTimestamp(due);
     }
     return response;
   });

@@ -44,7 +44,9 @@ absl::StatusOr<v1::ListUnsentScoresResponse> ListUnsentScores(
           Access::kRead,
           "SELECT id, assignment, student, name, failures, error, next_try_at"
           " FROM outbox LEFT JOIN students USING (course, student)"
-          " WHERE course = $1 AND revision > sent_revision AND id > $2 ORDER BY id LIMIT $3",
+          " WHERE course = $1 AND assignment NOT IN"
+          " (SELECT a.id FROM assignments a WHERE a.course = $1 AND deleted_at IS NOT NULL)"
+          " AND revision > sent_revision AND id > $2 ORDER BY id LIMIT $3",
           {context.course, after, page.limit()}));
   v1::ListUnsentScoresResponse response;
   response.set_next_page_token(page.Cut(rows));
@@ -111,8 +113,8 @@ absl::StatusOr<v1::DeleteStudentResponse> DeleteStudent(const v1::DeleteStudentR
                       key));
     Response response;
     response.set_attempts(answers.size());
-    for (const char* table :
-         {"attempts", "marks", "flags", "extensions", "outbox", "posted_scores", "students"}) {
+    for (const char* table : {"attempts", "marks", "flags", "extensions", "own_times", "outbox",
+                              "posted_scores", "students"}) {
       ATWOOD_ASSIGN_OR_RETURN(
           const Rows rows,
           session.Query(absl::StrCat("DELETE FROM ", table, own, " RETURNING 1"), key));

@@ -10,6 +10,7 @@
 #include "server/auth/token.h"
 #include "server/course/records/attempts.h"
 #include "server/course/records/courses.h"
+#include "server/course/records/links.h"
 #include "server/log/logging.h"
 #include "server/quota/refusal.h"
 #include "server/revocation/revocations.h"
@@ -81,11 +82,10 @@ absl::StatusOr<std::string> CourseContext::StudentFor(const std::string& student
 
 absl::StatusOr<Published> CourseContext::ReadVisible(Session& session,
                                                      const std::string& id) const {
-  absl::StatusOr<Published> published = ReadPublished(session, course, id);
+  ATWOOD_ASSIGN_OR_RETURN(Published published, ReadPublished(session, course, id));
   if (is_staff()) return published;
-  const bool is_hidden =
-      published.ok() ? now < published->opens : absl::IsNotFound(published.status());
-  if (is_hidden) return NoSuchAssignment(id);
+  ATWOOD_ASSIGN_OR_RETURN(published.opens, OpensFor(session, caller, published));
+  if (now < published.opens) return NoSuchAssignment(id);
   return published;
 }
 

@@ -38,7 +38,9 @@ absl::StatusOr<std::vector<Published>> ReadColumns(Session& session, const std::
   ids[0].Append(id);
   if (id.empty()) {
     ATWOOD_ASSIGN_OR_RETURN(
-        ids, session.Query("SELECT id FROM assignments WHERE course = $1 ORDER BY id", {course}));
+        ids, session.Query(
+                 "SELECT id FROM assignments WHERE course = $1 AND deleted_at IS NULL ORDER BY id",
+                 {course}));
   }
   std::vector<Published> assignments;
   for (const Row& row : ids) {

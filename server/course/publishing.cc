@@ -10,6 +10,7 @@
 #include "server/course/faults.h"
 #include "server/course/marking.h"
 #include "server/course/records/assignments.h"
+#include "server/course/records/deletion.h"
 #include "server/course/records/outbox.h"
 #include "server/grading/grading_messages.h"
 #include "server/jwt/jose.h"
@@ -246,6 +247,8 @@ absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentR
   // Somebody else may have published while this text was being checked.
   ATWOOD_RETURN_IF_ERROR(CheckNotStale(request, last, replaced));
   Published next = last.published;
+  ATWOOD_ASSIGN_OR_RETURN(const int64_t deleted_versions, ReclaimId(session, context.course, id));
+  next.version += deleted_versions;
   if (!IsUnchanged(request, last)) {
     ++next.version;
     ATWOOD_RETURN_IF_ERROR(

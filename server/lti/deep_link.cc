@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "nlohmann/json.hpp"
 #include "server/course/records/assignments.h"
+#include "server/course/records/links.h"
 #include "server/lti/calls.h"
 #include "server/lti/launch.h"
 #include "server/lti/platform/keys.h"
@@ -42,6 +43,9 @@ absl::StatusOr<Json> ItemFor(const v1::CreateDeepLinkRequest& request, bool is_m
     return ReadPublished(session, context.caller.course, request.assignment_id());
   };
   ATWOOD_ASSIGN_OR_RETURN(const Published published, context.database.Get(Access::kRead, read));
+  ATWOOD_RETURN_IF_ERROR(context.database.Transact(Access::kWrite, [&](Session& session) {
+    return MarkAsLinked(session, published.course, published.id);
+  }));
   const std::string title = titled(published.title.empty() ? published.id : published.title);
   Json item = {{"title", title}, {"custom", {{"assignment", published.id}}}};
   if (published.max_points() > 0) {

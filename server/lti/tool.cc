@@ -12,6 +12,7 @@
 #include "server/course/records/assignments.h"
 #include "server/course/records/outbox.h"
 #include "server/course/roll/class_list.h"
+#include "server/lti/context/claims.h"
 #include "server/lti/launch.h"
 #include "server/lti/pages.h"
 #include "server/lti/platform/configuration.h"
@@ -63,8 +64,8 @@ Fields RelayData(const char* step, const v1::Platform& platform, const std::stri
           {"platform", OriginOf(platform.auth_url()).value_or("")}};
 }
 
-absl::Status Admit(Session& session, const Launch& launch, const std::string& platform,
-                   const std::string& nonce, absl::Time now) {
+absl::Status Admit(Session& session, const Launch& launch, const Arrival& arrival,
+                   const std::string& platform, const std::string& nonce, absl::Time now) {
   ATWOOD_RETURN_IF_ERROR(session.Run("DELETE FROM nonces WHERE expires_at < $1", {now}));
   // It is kept well beyond its login's end, for the sake of the replicas' clocks.
   ATWOOD_ASSIGN_OR_RETURN(
@@ -72,6 +73,8 @@ absl::Status Admit(Session& session, const Launch& launch, const std::string& pl
       session.Query("INSERT INTO nonces VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
                     {nonce, now + 2 * kLoginTime}));
   if (fresh.empty()) return absl::UnauthenticatedError("the launch has been used already");
+  ATWOOD_ASSIGN_OR_RETURN(const bool may_change, NoteArrival(session, arrival, now));
+  if (!may_change) return absl::OkStatus();
   const Caller& user = launch.caller;
   ATWOOD_RETURN_IF_ERROR(
       NotePlatformList(session, user.course, {platform, launch.memberships_url}));
@@ -92,7 +95,9 @@ absl::Status Admit(Session& session, const Launch& launch, const std::string& pl
 std::string Destination(const LtiRequest& request, const v1::Platform& platform,
                         const Launch& launch) {
   const absl::Time end = request.now + kSessionTime;
-  Fields fields = {{"token", MintToken(request.ring, launch.caller, request.now, end)}};
+  Caller caller = launch.caller;
+  caller.link = launch.assignment;
+  Fields fields = {{"token", MintToken(request.ring, caller, request.now, end)}};
   if (launch.picking) {
     Json ticket = {{"platform", IdOf(platform)},
                    {"deployment", launch.deployment},
@@ -197,10 +202,13 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
                                     launch.caller.course, launch.platform_user));
     if (!edits) launch.caller.role = Role::kAssistant;
   }
+  const Arrival arrival = WithContextClaims(
+      {.caller = launch.caller, .name = launch.name, .assignment = launch.assignment}, *claims,
+      platform);
   ATWOOD_RETURN_IF_ERROR(
       request.database.Transact(Access::kWrite, [&](Session& session) -> absl::Status {
         if (has_new_origins) ATWOOD_RETURN_IF_ERROR(StoreOrigins(session, platform));
-        return Admit(session, launch, IdOf(platform), nonce, request.now);
+        return Admit(session, launch, arrival, IdOf(platform), nonce, request.now);
       }));
   HttpResponse response = Redirect(Destination(request, platform, launch));
   SetCookie(cookie_name, "", absl::ZeroDuration(), response);

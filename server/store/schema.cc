@@ -62,6 +62,9 @@ CREATE INDEX outbox_unsent ON outbox (next_try_at) WHERE revision > sent_revisio
     // that each column was last sent or, where a later one is still owed, with each total that the
     // student has had. A part's `attempts` is 0 if the assignment's limit holds for it.
     //
+    // `links` has the times that a platform last gave an instructor, and `own_times` those that it
+    // gave a student. The `shift` of `copies` is in milliseconds.
+    //
     // `late_period` and `late_limit` are in milliseconds, and a limit of -1 is none. `withholding`
     // is the API's Withholding. A `blind` attempt was made while scores were withheld, and has
     // `replaced` the earlier ones at its part. `attempts_by_part` covers the gradebook's queries.
@@ -75,6 +78,22 @@ CREATE TABLE staff (
   course KEY_TEXT NOT NULL, subject KEY_TEXT NOT NULL, teaches BIGINT NOT NULL, name BYTEA NOT NULL,
   PRIMARY KEY (course, subject));
 CREATE INDEX staff_by_subject ON staff (subject);
+ALTER TABLE assignments ADD COLUMN deleted_at BIGINT;
+ALTER TABLE assignments ADD COLUMN is_copy BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE copies (
+  course KEY_TEXT NOT NULL, source KEY_TEXT NOT NULL, shift BIGINT NOT NULL,
+  time_zone KEY_TEXT NOT NULL,
+  PRIMARY KEY (course, source));
+CREATE TABLE links (
+  course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, opens_at BIGINT, due_at BIGINT,
+  PRIMARY KEY (course, assignment));
+INSERT INTO links (course, assignment)
+  SELECT DISTINCT course, assignment FROM outbox WHERE line_item <> '';
+CREATE TABLE own_times (
+  course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, student KEY_TEXT NOT NULL,
+  opens_at BIGINT, due_at BIGINT,
+  PRIMARY KEY (course, assignment, student));
+
 CREATE TABLE revocations (subject KEY_TEXT PRIMARY KEY, cutoff BIGINT NOT NULL);
 
 ALTER TABLE assignments ADD COLUMN opens_at BIGINT;

@@ -15,7 +15,7 @@ add_custom_target(atwood_web_tools ALL DEPENDS ${installed})
 
 set(suites bank class_list connect course course_cli fit_part harness lti port printing rush scores sheet storage
   terms upgrade)
-list(APPEND suites admin revoke)
+list(APPEND suites admin life revoke)
 list(APPEND suites balancer gzip health pooler)
 list(APPEND suites lti_setup lti_roles)
 if(ATWOOD_BUILD_LAB)

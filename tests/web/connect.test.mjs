@@ -41,7 +41,7 @@ test("every call is served in both encodings, and only to those who may make it"
   const server = await Server.start(t, [...withSignIn(), "--user-calls-per-second", "off"]);
   const [student, operator] = [tokenFor("ann", "student", "mechanics"), tokenFor("emmy", "operator", "mechanics")];
   const forStudents = /^(Simulation|Analysis)|\/(ListAssignments|GetAssignment|PreviewSubmission|SubmitAnswer|ListAttempts|GetSubmittedAnswer|FlagAnswer)$/;
-  const needsNothing = /\/(ListModels|ListBank|List(Example)?Assignments|ExportGradebook|ListUnsentScores|ResendScores|ListStudents|ListFlags|InvitePlatform|ListPlatforms)$/;
+  const needsNothing = /\/(ListModels|ListBank|List(Example)?Assignments|ExportGradebook|ListUnsentScores|ResendScores|ListStudents|ListFlags|InvitePlatform|ListTaughtCourses|ListPlatforms)$/;
   assert.ok(allMethods().length >= 14);
   for (const call of allMethods()) {
     for (const codec of ["json", "proto"]) {

@@ -67,8 +67,8 @@ for (const [i, mode] of modes.entries()) {
     platform.links.push({ custom: { assignment: "other" }, lineItem: {} });
     await platform.launch(server, "cy", 1);
     await eventually(async () => platform.scoreOf("bob", 1) === "3/10" && (await unsent()).length === 0);
-    // By now the column is known, whichever link a student has come by.
-    await (await platform.launch(server, "di", 0, { [services]: undefined })).submit("motion", "y'' = -g", { assignmentId: "other" });
+    // By now the column is known, even if a launch does not name it.
+    await (await platform.launch(server, "di", 1, { [services]: undefined })).submit("motion", "y'' = -g", { assignmentId: "other" });
     await eventually(() => platform.scoreOf("di", 1) === "3/10");
   });
 

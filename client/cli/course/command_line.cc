@@ -50,7 +50,8 @@ CLI::App& AddToCourse(const Group<CourseOptions>& course, const char* name, cons
 
 void AddForStudents(const Group<CourseOptions>& course) {
   CourseOptions& options = *course.options;
-  AddToCourse(course, "list", "List the assignments", ListCommand, false);
+  AddToCourse(course, "list", "List the assignments", ListCommand, false)
+      .add_flag("--deleted", options.deleted, "For an instructor: those that can be restored");
 
   CLI::App& show =
       AddToCourse(course, "show", "Show your problem and your points", ShowCommand, true);
@@ -166,6 +167,24 @@ void AddForInstructors(const Group<CourseOptions>& course) {
   AddOption(erase, "STUDENT", " ", options.student, "As in the gradebook")->required();
 }
 
+void AddDeletingAndCopying(const Group<CourseOptions>& course) {
+  CourseOptions& options = *course.options;
+  AddToCourse(course, "delete", "Take an assignment out of the course", DeleteCommand, true)
+      .add_flag("--force", options.force, "Even if it has students' work");
+  AddToCourse(course, "restore", "Put a deleted one back, with its work", RestoreCommand, true);
+  AddToCourse(course, "taught", "List the courses that you may copy", TaughtCommand, false);
+  CLI::App& copy =
+      AddToCourse(course, "copy", "Take another course's assignments", CopyCommand, false);
+  AddOption(copy, "--from", "COURSE", options.from_course, "One that you have taught")->required();
+  AddOption(copy, "--shift", "SPAN", options.shift,
+            "Move their times by 52w or 364d, say (default: the whole\n"
+            "weeks that put the earliest in the future)");
+  AddOption(copy, "--first", "TIME", options.first, "Or move the earliest to this day or time")
+      ->excludes("--shift");
+  AddOption(copy, "--time-zone", "NAME", options.time_zone,
+            "Where times keep their hour (default: this machine's)");
+}
+
 void AddPlatforms(const Group<PlatformOptions>& platform) {
   PlatformOptions& options = *platform.options;
   CLI::App& invite = platform.Add(
@@ -207,6 +226,7 @@ void atwood::cli::AddCourseCommands(CLI::App& app, absl::Status& status) {
   course_internal::AddForStudents({course, status});
   course_internal::AddForInstructors({course, status});
   course_internal::AddForMarking({course, status});
+  course_internal::AddDeletingAndCopying({course, status});
   CLI::App& platform =
       *app.add_subcommand("platform", "Register learning platforms, as an operator");
   platform.footer("")->require_subcommand(1);

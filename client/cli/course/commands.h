@@ -27,6 +27,9 @@ struct CourseOptions : ServerOptions {
   int version = 0;
   std::string subject_column, gradebook_for;
   bool from_platform = false;
+  bool deleted = false;
+  std::string from_course;
+  std::optional<std::string> shift, first, time_zone;
 };
 
 absl::Status ListCommand(const CourseOptions& options);
@@ -51,6 +54,11 @@ absl::Status DeleteStudentCommand(const CourseOptions& options);
 absl::Status StudentsCommand(const CourseOptions& options);
 // Says if a gradebook for a platform leaves anybody out.
 absl::Status RemarkOnDropped(const CourseOptions& options);
+
+absl::Status DeleteCommand(const CourseOptions& options);
+absl::Status RestoreCommand(const CourseOptions& options);
+absl::Status CopyCommand(const CourseOptions& options);
+absl::Status TaughtCommand(const CourseOptions& options);
 
 struct PlatformOptions : ServerOptions {
   std::string issuer, client_id, auth_url, token_url, keys_url, token_audience;

@@ -52,20 +52,23 @@ absl::Status PrintAnswer(const CourseOptions& options) {
 }  // namespace
 
 absl::Status ListCommand(const CourseOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(const auto list,
-                          ListWhole(options, &Courses::ListAssignments,
-                                    RequestFor<v1::ListAssignmentsRequest>(options)));
+  auto request = RequestFor<v1::ListAssignmentsRequest>(options);
+  request.set_deleted(options.deleted);
+  ATWOOD_ASSIGN_OR_RETURN(const auto list, ListWhole(options, &Courses::ListAssignments, request));
   Rows rows = {{"id", "version", "points", "attempts", "opens", "due", "title"}};
   for (const v1::Assignment& each : list.assignments()) {
     const auto& due = each.has_extended_due_time() ? each.extended_due_time() : each.due_time();
     rows.push_back({each.id(), absl::StrCat(each.version()), absl::StrCat(each.max_points()),
                     each.attempt_limit() > 0 ? absl::StrCat(each.attempt_limit()) : "-",
                     each.has_open_time() ? TimeText(each.open_time()) : "-",
-                    each.has_due_time() ? TimeText(due) : "-", each.title()});
+                    each.has_due_time() || each.has_extended_due_time() ? TimeText(due) : "-",
+                    each.title()});
   }
   return PrintEither(
       options.format, list,
-      rows.size() > 1 ? Aligned(rows) : Quoted(list.course()) + " has no assignments.\n");
+      rows.size() > 1 ? Aligned(rows)
+                      : Quoted(list.course()) + (options.deleted ? " has no deleted assignments.\n"
+                                                                 : " has no assignments.\n"));
 }
 
 absl::Status ShowCommand(const CourseOptions& options) {

@@ -175,6 +175,7 @@ absl::StatusOr<v1::ListFlagsResponse> ListFlags(const v1::ListFlagsRequest& requ
                      "WHERE course = $1 AND (assignment = $2 OR $2 = '') AND id > $3 AND EXISTS ("
                      "SELECT 1 FROM parts p JOIN assignments a"
                      " ON a.course = p.course AND a.id = p.assignment WHERE p.course = $1"
+                     " AND a.deleted_at IS NULL"
                      " AND p.assignment = flags.assignment AND p.name = flags.part)"
                      " ORDER BY id LIMIT $4"),
         {context.course, id, after, page.limit()});

@@ -65,6 +65,7 @@ v1::Assignment Published::ToMessage() const {
   if (opens != absl::InfinitePast()) *message.mutable_open_time() = ToTimestamp(opens);
   if (late.window() > absl::ZeroDuration()) *message.mutable_late_rule() = late.ToMessage();
   message.set_withholding(withholding);
+  if (deleted != absl::InfiniteFuture()) *message.mutable_delete_time() = ToTimestamp(deleted);
   return message;
 }
 
@@ -83,14 +84,14 @@ absl::Status NoSuchAssignment(const std::string& id) {
                   absl::StatusCode::kNotFound);
 }
 
-absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
-                                        const std::string& id) {
+absl::StatusOr<Published> ReadEvenIfDeleted(Session& session, const std::string& course,
+                                            const std::string& id) {
   ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(id));
   ATWOOD_ASSIGN_OR_RETURN(
       const Rows rows,
       session.Query("SELECT v.title, a.version, a.due_at, a.attempt_limit, p.name, p.points,"
                     " p.attempts, a.opens_at, a.late_penalty, a.late_period, a.late_limit,"
-                    " a.withholding FROM assignments a JOIN versions v"
+                    " a.withholding, a.deleted_at FROM assignments a JOIN versions v"
                     " ON v.course = a.course AND v.assignment = a.id AND v.number = a.version"
                     " JOIN parts p ON p.course = a.course AND p.assignment = a.id"
                     " WHERE a.course = $1 AND a.id = $2 ORDER BY p.place",
@@ -106,6 +107,14 @@ absl::StatusOr<Published> ReadPublished(Session& session, const std::string& cou
                     first.integer(10) == kNoLateLimit ? absl::InfiniteDuration()
                                                       : absl::Milliseconds(first.integer(10))};
   published.withholding = static_cast<v1::Withholding>(first.integer(11));
+  published.deleted = first.time(12);
+  return published;
+}
+
+absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
+                                        const std::string& id) {
+  ATWOOD_ASSIGN_OR_RETURN(Published published, ReadEvenIfDeleted(session, course, id));
+  if (published.deleted != absl::InfiniteFuture()) return NoSuchAssignment(id);
   return published;
 }
 

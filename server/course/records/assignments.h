@@ -51,12 +51,15 @@ struct Published {
   absl::Time opens = absl::InfinitePast();
   LateRule late;
   v1::Withholding withholding = v1::WITHHOLDING_NOTHING;
+  absl::Time deleted = absl::InfiniteFuture();
 };
 
 absl::Status CheckAssignmentId(const std::string& id);
 // NOT_FOUND, in the same words for one that is hidden as for one that never was.
 absl::Status NoSuchAssignment(const std::string& id);
-// Gives NOT_FOUND if there is none.
+absl::StatusOr<Published> ReadEvenIfDeleted(Session& session, const std::string& course,
+                                            const std::string& id);
+// Gives NOT_FOUND if there is none, or if it has been deleted.
 absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
                                         const std::string& id);
 // Stores the times, the attempt limit, the late rule and the withholding of `after` in its row, and

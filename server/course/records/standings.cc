@@ -49,6 +49,21 @@ class Tally {
     }
   }
 
+  // A platform's due time for a student stands in place of the class's, unless it is the class's.
+  absl::Status AddOwnDueTimes() {
+    ATWOOD_ASSIGN_OR_RETURN(const Rows rows,
+                            Select("student, due_at FROM own_times",
+                                   " AND due_at <> COALESCE((SELECT l.due_at FROM links l"
+                                   " WHERE l.course = $1 AND l.assignment = $2), -1)"));
+    for (const Row& row : rows) {
+      v1::Standing* const standing = StandingOf(row);
+      if (standing == nullptr) continue;
+      SetTimes(published_, row.time(1), *standing);
+      earliest_due_ = std::min(earliest_due_, row.time(1));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status AddExtensions() {
     ATWOOD_ASSIGN_OR_RETURN(const Rows rows,
                             Select("student, due_at, extra_attempts FROM extensions"));
@@ -56,7 +71,9 @@ class Tally {
       v1::Standing* const standing = StandingOf(row);
       if (standing == nullptr) continue;
       // An extension without a time reads as the infinite future, which sets nothing.
-      SetTimes(published_, std::max(published_.due, row.time(1)), *standing);
+      if (standing->has_due_time()) {
+        SetTimes(published_, std::max(TimeOf(standing->due_time()), row.time(1)), *standing);
+      }
       standing->set_extra_attempts(row.integer(2));
     }
     return absl::OkStatus();
@@ -65,9 +82,10 @@ class Tally {
   // The database finds the best of those that no penalty can touch, from an index alone. The others
   // are usually few, and are weighed one by one against their student's own due time.
   absl::Status AddAttempts() {
-    const absl::Time punctual = published_.late.penalty > 0 && published_.has_due_time()
-                                    ? published_.due
-                                    : absl::FromUnixMillis(int64_t{1} << 60);
+    const absl::Time punctual =
+        published_.late.penalty > 0 && earliest_due_ != absl::InfiniteFuture()
+            ? earliest_due_
+            : absl::FromUnixMillis(int64_t{1} << 60);
     ATWOOD_ASSIGN_OR_RETURN(
         const Rows rows,
         Select("student, part, MAX(CASE WHEN submitted_at <= $5 AND replaced = 0 THEN score END),"
@@ -152,6 +170,7 @@ class Tally {
   Session& session_;
   const Published& published_;
   const Rows& students_;
+  absl::Time earliest_due_ = published_.due;
   std::vector<v1::Standing> standings_;
   std::unordered_map<std::string, v1::Standing*> by_student_;
   std::unordered_map<std::string, int> part_places_;
@@ -164,6 +183,7 @@ absl::StatusOr<std::vector<v1::Standing>> ReadStandings(Session& session,
                                                         const Rows& students) {
   if (students.empty()) return std::vector<v1::Standing>();
   Tally tally(session, published, students);
+  ATWOOD_RETURN_IF_ERROR(tally.AddOwnDueTimes());
   ATWOOD_RETURN_IF_ERROR(tally.AddExtensions());
   ATWOOD_RETURN_IF_ERROR(tally.AddAttempts());
   ATWOOD_RETURN_IF_ERROR(tally.AddMarks());

@@ -15,9 +15,13 @@ inline constexpr CustomVariable kContextHistory = {"context_history", "$Context.
 inline constexpr CustomVariable kOpenTime = {"opens", "$ResourceLink.available.startDateTime"};
 inline constexpr CustomVariable kDueTime = {"due", "$ResourceLink.submission.endDateTime"};
 inline constexpr CustomVariable kCloseTime = {"closes", "$ResourceLink.available.endDateTime"};
+// Canvas's own. The first is a student's own due time, and for an instructor the class's earliest.
+inline constexpr CustomVariable kEarliestDueTime = {
+    "earliest_due", "$Canvas.assignment.earliestEnrollmentDueAt.iso8601"};
+inline constexpr CustomVariable kAllDueTimes = {"all_dues", "$Canvas.assignment.allDueAts.iso8601"};
 
-inline constexpr CustomVariable kCustomVariables[] = {kContextHistory, kOpenTime, kDueTime,
-                                                      kCloseTime};
+inline constexpr CustomVariable kCustomVariables[] = {
+    kContextHistory, kOpenTime, kDueTime, kCloseTime, kEarliestDueTime, kAllDueTimes};
 
 }  // namespace atwood::server
 
