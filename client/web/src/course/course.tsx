@@ -1,13 +1,15 @@
 // The course's assignments, and the way to each one's pages.
 
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import type { JSX } from "preact";
 import type { Assignment } from "atwood/v1/course_pb";
+import { serverNow } from "../server/clients";
 import { select } from "../state/setup";
 import { lazy } from "../views/lazy";
 import { Notice } from "../views/notice";
 import { allPages, changes, courses } from "./calls";
 import { AssignmentList, BackToList } from "./list";
-import { useLive } from "./live";
+import { type Pace, useLive } from "./live";
 import { ProblemPage } from "./problem";
 import { CourseRights, rightsIn } from "./rights";
 
@@ -15,6 +17,14 @@ import { CourseRights, rightsIn } from "./rights";
 const StaffPages = lazy(async () => (await import("./staff/pages")).StaffPages);
 
 const chosenId = select(({ assignment }) => assignment);
+
+// Students are not told when an assignment will open. So a page that may be waiting for one asks often,
+// and just after each whole minute, which is when most do.
+function paceOf(assignments: Assignment[]): Pace {
+  const moments = assignments.map(({ openTime }) => openTime);
+  if (assignments.some(({ id }) => id === chosenId.value)) return { seconds: 60, moments };
+  return { seconds: 8, moments: [...moments, timestampFromMs(60_000 * Math.ceil(serverNow() / 60_000) + 1000)] };
+}
 
 function StudentPages({ assignments }: { assignments: Assignment[] }): JSX.Element {
   const id = chosenId.value;
@@ -37,8 +47,7 @@ function Pages(): JSX.Element {
         return { asOf, rights: rightsIn(pages[0]), assignments: pages.flatMap((page) => page.assignments) };
       };
     },
-    // Students are not told when an assignment will open, so a page that may be waiting for one asks often.
-    (listed) => ({ seconds: listed?.assignments.some(({ id }) => id === chosenId.value) ? 60 : 8, moments: listed?.assignments.map(({ openTime }) => openTime) ?? [] }),
+    (listed) => paceOf(listed?.assignments ?? []),
   );
   if (!result.value) return <Notice trouble={trouble.value} />;
   const { asOf, rights, assignments } = result.value;

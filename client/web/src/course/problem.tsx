@@ -101,6 +101,7 @@ function HandMark({ standing: { mark, maxPoints, flagged } }: { standing: PartSt
 export function ProblemPage({ assignmentId }: { assignmentId: string }): JSX.Element {
   const rights = useRights();
   const { work, trouble } = useStudentWork(assignmentId);
+  if (trouble?.code === Code.NotFound) return <Notice trouble={{ ...trouble, text: `${trouble.text} If it has yet to be released, it will appear here when it is.`, mayPass: false }} />;
   if (!work) return <Notice trouble={trouble} />;
   const { shown } = work;
   const answersTo: Work["answersTo"] = (part, { coordinates }): ComponentChildren => {

@@ -114,6 +114,7 @@ export function ClassList(): JSX.Element {
         <h2 class="row"><span>Class list</span> <small>{counted(students.length - dropped, "student")}{dropped > 0 && `, and ${dropped} dropped`}</small></h2>
         {students.length > 0 && (
           <StudentTable
+            name="the class list"
             rows={students}
             headings={used.map(([heading]) => <th key={heading}>{heading}</th>)}
             cellsOf={(student) => used.map(([heading, textOf]) => <td key={heading}>{textOf(student)}</td>)}

@@ -5,6 +5,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { PartStanding, Standing } from "atwood/v1/course_pb";
 import { spaced } from "../../numbers";
+import { useDraft } from "../../state/drafts";
 import { Menu, type Options } from "../../views/fields";
 import { Notice } from "../../views/notice";
 import { allPages, changes, courses, useAction } from "../calls";
@@ -59,9 +60,10 @@ function cellsOf(standing: Standing): JSX.Element {
   );
 }
 
-function Table({ standings }: { standings: Standing[] }): JSX.Element {
-  const group = useSignal("everyone");
-  const rows = useMemo(() => standings.filter((standing) => groups.get(group.value)?.(standing)), [standings, group.value]);
+function Table({ assignmentId, standings }: { assignmentId: string; standings: Standing[] }): JSX.Element {
+  const [chosen, choose] = useDraft<string>(`group in ${assignmentId}`);
+  const group = chosen.value ?? "everyone";
+  const rows = useMemo(() => standings.filter((standing) => groups.get(group)?.(standing)), [standings, group]);
   if (standings.length === 0) return <p>No student has opened or answered anything yet, and there is no class list.</p>;
   const options: Options = [...groups].map(([name, holds]) => [name, `${name} (${standings.filter(holds).length})`]);
   const headings = (
@@ -71,8 +73,8 @@ function Table({ standings }: { standings: Standing[] }): JSX.Element {
     </>
   );
   return (
-    <StudentTable rows={rows} headings={headings} cellsOf={cellsOf}>
-      <Menu label="Show" options={options} value={group.value} onPick={(picked) => (group.value = picked)} />
+    <StudentTable name={assignmentId} rows={rows} headings={headings} cellsOf={cellsOf}>
+      <Menu label="Show" options={options} value={group} onPick={choose} />
     </StudentTable>
   );
 }
@@ -114,7 +116,7 @@ export function ScoresPage({ assignmentId }: { assignmentId: string }): JSX.Elem
           <GradebookButtons assignmentId={assignmentId} />
           {mayTeach && <Regrade assignmentId={assignmentId} outdated={result.value.outdated} />}
         </div>
-        <Table standings={result.value.standings} />
+        <Table assignmentId={assignmentId} standings={result.value.standings} />
       </section>
       <Flags assignmentId={assignmentId} />
       <Mistakes assignmentId={assignmentId} />
