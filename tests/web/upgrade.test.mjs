@@ -7,6 +7,7 @@ import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { engines, toss, User } from "./campus.mjs";
+import { cleanUp } from "./clean_up.mjs";
 import { contentsOf, copyOfSample, samples, schemaOf, sql } from "./databases.mjs";
 import { Platform } from "./platform.mjs";
 import { children, env, eventually, program, Server } from "./server.mjs";
@@ -22,7 +23,7 @@ async function restored(t, engine, name) {
 // Both start a server, and give it once it has done all of the migration but record it.
 // `release` then removes what held it there.
 const stalledInMigration = {
-  async SQLite(storage, start) {
+  async SQLite(_t, storage, start) {
     // The trigger writes more than SQLite's cache holds, and then counts for ever.
     sql(storage, `CREATE TRIGGER stall AFTER INSERT ON migrations BEGIN
       INSERT INTO nonces SELECT replace(hex(zeroblob(200000)), '00', 'uncommitted rows: ' || COUNT(*)), 0 FROM posted_scores;
@@ -33,9 +34,10 @@ const stalledInMigration = {
     await eventually(() => fs.existsSync(log) && /uncommitted rows: [1-9]/.test(fs.readFileSync(log, "latin1")));
     return { server, release: () => sql(storage, "DROP TRIGGER stall") };
   },
-  async PostgreSQL(storage, start) {
+  async PostgreSQL(t, storage, start) {
     const holder = spawn("psql", ["--no-psqlrc", "--quiet", storage.postgres.url]);
     children.add(holder);
+    cleanUp(t, () => holder.kill("SIGKILL"));
     holder.stdin.write("BEGIN; LOCK migrations IN SHARE MODE; SELECT 'held';\n");
     await once(holder.stdout, "data");
     const server = start();
@@ -65,9 +67,10 @@ for (const engine of engines) {
     const schema = schemaOf(storage);
     const before = contentsOf(storage);
     assert.ok(before.attempts.length > 20);
-    const { server, release } = await stalledInMigration[engine](storage, () => {
+    const { server, release } = await stalledInMigration[engine](t, storage, () => {
       const child = spawn(program, ["--listen", "127.0.0.1:0", "--metrics", "off", ...storage.flags], { env, stdio: "ignore" });
       children.add(child);
+      cleanUp(t, () => child.kill("SIGKILL"));
       return child;
     });
     server.kill("SIGKILL");
