@@ -45,8 +45,11 @@ atwood_module(server/lti/platform USES server/net server/auth server/store
   LIBRARIES atwood::proto)
 atwood_module(server/lti/context USES server/course/life server/lti/platform
   LIBRARIES nlohmann_json::nlohmann_json)
-atwood_module(server/lti USES server/lti/context server/course server/lti/platform
-  LIBRARIES absl::synchronization nlohmann_json::nlohmann_json)
+atwood_module(server/lti/gradebook
+  USES server/course/records server/lti/platform server/metrics server/os
+  LIBRARIES absl::synchronization)
+atwood_module(server/lti USES server/lti/context server/course server/lti/gradebook
+  LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/lti/members USES server/course server/lti/platform
   LIBRARIES nlohmann_json::nlohmann_json)
 atwood_module(server/call USES server/lti/members server/config server/fit server/bank server/lti

@@ -19,7 +19,7 @@
 #include "server/grpc/library_log.h"
 #include "server/http/site.h"
 #include "server/log/logging.h"
-#include "server/lti/score_sender.h"
+#include "server/lti/gradebook/score_sender.h"
 #include "server/metrics/metrics.h"
 #include "server/net/private_directory.h"
 #include "server/os/stop_signals.h"

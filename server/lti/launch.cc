@@ -11,6 +11,7 @@
 #include "server/auth/token.h"
 #include "server/course/records/assignments.h"
 #include "server/jwt/jwt.h"
+#include "server/lti/gradebook/line_items.h"
 #include "server/lti/platform/platforms.h"
 #include "server/lti/platform/roles.h"
 
@@ -18,8 +19,6 @@ namespace atwood::server::lti_internal {
 namespace {
 
 constexpr size_t kMaxNameBytes = 200;
-// With the rest of its key, it has to fit in an index of PostgreSQL.
-constexpr size_t kMaxLineItemBytes = 1500;
 constexpr size_t kMaxSetUpBytes = 16 << 10;
 constexpr char kGradebookClaim[] = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint";
 constexpr char kReviewType[] = "LtiSubmissionReviewRequest",
@@ -125,11 +124,14 @@ absl::Status ReadLink(const Json& claims, const std::string& launch_url, Launch&
   if (!launch.assignment.empty()) ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(launch.assignment));
   if (!IsLabSetUp(launch.lab)) return BadInput({}, "the link's `lab` is not a set-up of the lab");
   const Json& endpoint = Member(claims, kGradebookClaim);
-  launch.line_item = TextOf(Member(endpoint, "lineitem"));
-  if (launch.line_item.size() > kMaxLineItemBytes ||
-      !std::ranges::all_of(launch.line_item, absl::ascii_isgraph)) {
-    launch.line_item.clear();
-  }
+  const auto url = [&](const char* name) {
+    const std::string text = TextOf(Member(endpoint, name));
+    return IsLineItemUrl(text) ? text : std::string();
+  };
+  launch.line_item = url("lineitem");
+  launch.line_items = url("lineitems");
+  launch.link_id = TextOf(Member(Claim(claims, "resource_link"), "id"));
+  if (!CheckSubject(launch.link_id).ok()) launch.link_id.clear();
   return absl::OkStatus();
 }
 

@@ -38,10 +38,10 @@ struct Launch {
   std::string page_url;        // Of the platform's page that the user came from, if it says.
   std::optional<Review> review;
   std::string platform_user, name, deployment;
-  std::string assignment, lab;  // What the link leads to; both may be empty.
-  std::string line_item;
-  std::string memberships_url;     // Of Names and Roles; may be empty.
-  std::optional<Picking> picking;  // For a Deep Linking request.
+  std::string assignment, lab;                 // What the link leads to; both may be empty.
+  std::string link_id, line_item, line_items;  // As in a PlatformLink.
+  std::string memberships_url;                 // Of Names and Roles; may be empty.
+  std::optional<Picking> picking;              // For a Deep Linking request.
 };
 
 // `launch_url` is where launches are to be sent. UNAUTHENTICATED for one that is not for this

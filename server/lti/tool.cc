@@ -10,6 +10,7 @@
 #include "nlohmann/json.hpp"
 #include "server/auth/token.h"
 #include "server/course/records/assignments.h"
+#include "server/course/records/columns.h"
 #include "server/course/records/outbox.h"
 #include "server/course/roll/class_list.h"
 #include "server/lti/context/claims.h"
@@ -65,7 +66,8 @@ Fields RelayData(const char* step, const v1::Platform& platform, const std::stri
 }
 
 absl::Status Admit(Session& session, const Launch& launch, const Arrival& arrival,
-                   const std::string& platform, const std::string& nonce, absl::Time now) {
+                   const std::string& platform, const std::string& launch_url,
+                   const std::string& nonce, absl::Time now) {
   ATWOOD_RETURN_IF_ERROR(session.Run("DELETE FROM nonces WHERE expires_at < $1", {now}));
   // It is kept well beyond its login's end, for the sake of the replicas' clocks.
   ATWOOD_ASSIGN_OR_RETURN(
@@ -86,7 +88,12 @@ absl::Status Admit(Session& session, const Launch& launch, const Arrival& arriva
     ATWOOD_RETURN_IF_ERROR(
         Enrol(session, {user.course, user.subject, launch.name, platform, launch.platform_user}));
   }
-  ATWOOD_RETURN_IF_ERROR(NoteColumn(session, user.course, launch.assignment, launch.line_item));
+  // A review need not say what its link leads to.
+  if (launch.review) return absl::OkStatus();
+  ATWOOD_RETURN_IF_ERROR(NoteLink(session,
+                                  {user.course, launch.assignment, platform, launch_url,
+                                   launch.link_id, launch.line_item, launch.line_items},
+                                  now));
   if (!launch.is_learner || launch.assignment.empty()) return absl::OkStatus();
   return OpenCell(session, {user.course, launch.assignment, user.subject, launch.line_item});
 }
@@ -208,7 +215,8 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
   ATWOOD_RETURN_IF_ERROR(
       request.database.Transact(Access::kWrite, [&](Session& session) -> absl::Status {
         if (has_new_origins) ATWOOD_RETURN_IF_ERROR(StoreOrigins(session, platform));
-        return Admit(session, launch, arrival, IdOf(platform), nonce, request.now);
+        return Admit(session, launch, arrival, IdOf(platform), LaunchUrl(request), nonce,
+                     request.now);
       }));
   HttpResponse response = Redirect(Destination(request, platform, launch));
   SetCookie(cookie_name, "", absl::ZeroDuration(), response);

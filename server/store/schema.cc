@@ -65,6 +65,9 @@ CREATE INDEX outbox_unsent ON outbox (next_try_at) WHERE revision > sent_revisio
     // `links` has the times that a platform last gave an instructor, and `own_times` those that it
     // gave a student. The `shift` of `copies` is in milliseconds.
     //
+    // `first_scores` counts the scores that a column was owed when it was found. The `found_at` of
+    // older columns only keeps their order.
+    //
     // `late_period` and `late_limit` are in milliseconds, and a limit of -1 is none. `withholding`
     // is the API's Withholding. A `blind` attempt was made while scores were withheld, and has
     // `replaced` the earlier ones at its part. `attempts_by_part` covers the gradebook's queries.
@@ -132,6 +135,22 @@ CREATE TABLE figures (
   course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, number BIGINT NOT NULL,
   name KEY_TEXT NOT NULL, content BYTEA NOT NULL,
   PRIMARY KEY (course, assignment, number, name));
+ALTER TABLE outbox ADD COLUMN paused BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE gradebook_columns (
+  course KEY_TEXT NOT NULL, line_item KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL,
+  launch_url KEY_TEXT NOT NULL, found_at BIGINT NOT NULL, first_scores BIGINT NOT NULL,
+  is_ours BIGINT NOT NULL,
+  PRIMARY KEY (course, line_item));
+INSERT INTO gradebook_columns
+  SELECT course, line_item, MIN(assignment), '', MIN(id), 0, 0 FROM outbox WHERE line_item <> ''
+  GROUP BY course, line_item;
+CREATE TABLE column_requests (
+  course KEY_TEXT NOT NULL, assignment KEY_TEXT NOT NULL, link KEY_TEXT NOT NULL,
+  platform KEY_TEXT NOT NULL, launch_url KEY_TEXT NOT NULL, line_items KEY_TEXT NOT NULL,
+  is_met BIGINT NOT NULL, next_try_at BIGINT, leased_until BIGINT NOT NULL,
+  failures BIGINT NOT NULL, error BYTEA NOT NULL,
+  PRIMARY KEY (course, assignment, link));
+CREATE INDEX column_requests_due ON column_requests (next_try_at);
 CREATE TABLE posted_scores (
   course KEY_TEXT NOT NULL, student KEY_TEXT NOT NULL, line_item KEY_TEXT NOT NULL,
   fraction DOUBLE PRECISION NOT NULL,

@@ -9,6 +9,9 @@ import { Members } from "./platform_members.mjs";
 export const services = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint";
 const scoreScope = "https://purl.imsglobal.org/spec/lti-ags/scope/score";
 const resultScope = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly";
+const lineItemScope = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem";
+const canvasSubmission = "https://canvas.instructure.com/lti/submission";
+const firstMadeColumn = 100;
 
 export class PlatformServices {
   members = new Members(this);
@@ -16,6 +19,10 @@ export class PlatformServices {
   scores = new Map();
   results = new Map();
   submissions = new Map();
+  submittedUrls = new Map(); // What SpeedGrader launches.
+  // A link's column has the link's number, while the link has a `lineItem`. These are the tool's own.
+  madeColumns = new Map();
+  columnRequests = 0;
   allowedAttempts = Infinity; // Canvas's own limit.
   posts = []; // Each with its status.
   tokens = new Map(); // Each with its scopes.
@@ -25,16 +32,55 @@ export class PlatformServices {
   repliesToLose = 0;
   withholdsScope = false;
   withholdsResults = false;
+  withholdsColumns = false;
   redirectsTo = "";
 
   get scopes() {
-    return [...(this.withholdsScope ? [] : [scoreScope]), ...(this.withholdsResults ? [] : [resultScope])];
+    return [...(this.withholdsScope ? [] : [scoreScope]), ...(this.withholdsResults ? [] : [resultScope]), ...(this.withholdsColumns ? [] : [lineItemScope])];
   }
 
-  // What a launch of that link says of the services.
+  urlOf(column) {
+    return this.isCanvas ? `${this.origin}/line_items/${column}` : `${this.origin}/line_items/${column}/lineitem?type_id=1`;
+  }
+
+  columnAt(number) {
+    return this.madeColumns.get(Number(number)) ?? this.links[number]?.lineItem;
+  }
+
+  // A link is in the first course, unless it has a `course`.
+  columnsOf(course) {
+    const linked = this.links.map((link, number) => link.lineItem && [number, { ...link.lineItem, resourceLinkId: String(number), course: link.course ?? "course-1" }]);
+    return [...linked.filter(Boolean), ...this.madeColumns].filter(([, column]) => column.course === course);
+  }
+
+  // What a launch of that link says of the services. A column is named only if the link has just one.
   serviceClaims(link) {
-    const lineitem = this.isCanvas ? `${this.origin}/line_items/${link}` : `${this.origin}/line_items/${link}/lineitem?type_id=1`;
-    return { ...this.members.claims, [services]: { scope: this.scopes, ...(this.links[link].lineItem && { lineitem }) } };
+    const course = this.links[link].course ?? "course-1";
+    const own = this.columnsOf(course).filter(([, { resourceLinkId }]) => resourceLinkId === String(link));
+    const lineitems = `${this.origin}/courses/${course}/line_items${this.isCanvas ? "" : "?type_id=1"}`;
+    return { ...this.members.claims, [services]: { scope: this.scopes, lineitems, ...(own.length === 1 && { lineitem: this.urlOf(own[0][0]) }) } };
+  }
+
+  // Canvas gives ten at a time. Moodle gives all, unless it is asked for fewer.
+  listColumns(request, response, course, query) {
+    if (!this.isCanvas && request.headers.accept !== "application/vnd.ims.lis.v2.lineitemcontainer+json") return ["No context or unsupported content type", 400];
+    const all = this.columnsOf(course).map(([number, column]) => ({ ...column, course: undefined, id: this.urlOf(number) }));
+    if (!this.isCanvas) return [all];
+    const page = Number(query.get("page") ?? 1);
+    const link = (number, rel) => `<${this.origin}/courses/${course}/line_items?page=${number}&per_page=10>; rel="${rel}"`;
+    response.setHeader("Link", [link(page, "current"), ...(all.length > 10 * page ? [link(page + 1, "next")] : []), link(1, "first")].join(","));
+    return [all.slice(10 * page - 10, 10 * page)];
+  }
+
+  // Neither looks whether it has such a column already. Canvas has no Submission Review.
+  makeColumn(headers, course, { submissionReview, ...column }) {
+    if (headers["content-type"] !== "application/vnd.ims.lis.v2.lineitem+json" || !column.label || typeof column.scoreMaximum !== "number") return ["No label or Score Maximum", 400];
+    const link = this.links[column.resourceLinkId];
+    if ("resourceLinkId" in column && this.isCanvas && !link?.lineItem) return ["The specified resource does not exist.", 404];
+    if ("resourceLinkId" in column && !link) return ["Forbidden", 403];
+    const number = firstMadeColumn + this.columnRequests++;
+    this.madeColumns.set(number, { ...column, course, ...(!this.isCanvas && { submissionReview }) });
+    return [{ ...column, id: this.urlOf(number) }, 201];
   }
 
   async grantToken(form) {
@@ -55,10 +101,10 @@ export class PlatformServices {
   }
 
   resultsFor(headers, pathname, query) {
-    if (this.throttles) return ["403 Forbidden (Rate Limit Exceeded)", 403];
     const [, column] = (this.isCanvas ? /^\/line_items\/(\d+)\/results$/ : /^\/line_items\/(\d+)\/lineitem\/results$/).exec(pathname) ?? [];
-    if (!column) return ["", 404];
-    if (!this.allows(headers, resultScope)) return ["", 401];
+    if (!this.allows(headers, resultScope)) return ["Unauthorized", 401];
+    if (!this.columnAt(column)) return ["The specified resource does not exist.", 404];
+    if (!this.isCanvas && headers.accept !== "application/vnd.ims.lis.v2.resultcontainer+json") return ["No context or unsupported content type", 400];
     const wanted = [...this.results].filter(([cell]) => (query.has("user_id") ? cell === `${column} ${query.get("user_id")}` : cell.startsWith(`${column} `)));
     return [wanted.map(([, { userId, scoreGiven, scoreMaximum }]) => ({ userId, resultScore: scoreGiven, resultMaximum: scoreMaximum }))];
   }
@@ -72,28 +118,55 @@ export class PlatformServices {
     else this.scores.set(cell, { scoreGiven: points, scoreMaximum: 100, byHand: true });
   }
 
-  statusOfScore(headers, url, score) {
-    const [, column] = (this.isCanvas ? /^\/line_items\/(\d+)\/scores$/ : /^\/line_items\/(\d+)\/lineitem\/scores\?type_id=1$/).exec(url) ?? [];
-    if (!column) return 404;
-    if (!this.allows(headers, scoreScope)) return 401;
-    if (headers["content-type"] !== "application/vnd.ims.lis.v1.score+json" || !score.activityProgress) return 400;
-    if (/^(prof|dropped)/.test(score.userId)) return this.isCanvas ? 422 : 400;
+  // Why the score is refused, as words and a status, if it is.
+  refusalOf(headers, column, score) {
+    if (!this.allows(headers, scoreScope)) return ["Unauthorized", 401];
+    if (!this.columnAt(column)) return [this.isCanvas ? "The specified resource does not exist." : `Not Found: Grade item ${column} doesn't exist`, 404];
+    const isDated = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(score.timestamp);
+    const isWhole = headers["content-type"] === "application/vnd.ims.lis.v1.score+json" && isDated && score.userId && score.activityProgress && score.gradingProgress;
+    const isStudent = !/^(prof|dropped)/.test(score.userId);
+    const isScaled = !("scoreGiven" in score) || (score.scoreGiven >= 0 && score.scoreMaximum > 0);
     const cell = `${column} ${score.userId}`;
-    const before = this.results.get(cell);
-    const [time, last] = [Date.parse(score.timestamp), Date.parse(before?.timestamp)];
-    if (this.isCanvas ? time < last : Math.floor(time / 1000) <= Math.floor(last / 1000)) return this.isCanvas ? 400 : 409;
-    const { new_submission: isNew = true, prioritize_non_tool_grade: keepsAnyGrade } = score["https://canvas.instructure.com/lti/submission"] ?? {};
+    const [time, last] = [Date.parse(score.timestamp), Date.parse(this.results.get(cell)?.timestamp)];
+    if (!this.isCanvas) {
+      if (!isWhole || !isStudent || !isScaled) return [`Incorrect score received${JSON.stringify(score)}`, 400];
+      return Math.floor(time / 1000) <= Math.floor(last / 1000) ? [`Refusing score with an earlier timestamp for item ${column}`, 409] : undefined;
+    }
+    if (!isWhole) return ["param is missing or the value is empty", 400];
+    if (!isStudent) return ["User not found in course or is not a student", 422];
+    if (!isScaled) return ["ScoreMaximum not supplied when ScoreGiven present.", 422];
+    if (time < last) return ["Provided timestamp before last updated timestamp", 400];
+    if (Date.parse(score.submission?.submittedAt) > Date.now() + 60_000) return ["Provided submitted_at timestamp in the future", 400];
+    if (this.columnAt(column).isUnpublished) return ["This assignment is still unpublished", 422];
+    const hasNoAttempt = (score[canvasSubmission]?.new_submission ?? true) && this.submissions.get(cell)?.attempts >= this.allowedAttempts;
+    return hasNoAttempt ? ["The maximum number of allowed attempts has been reached for this submission", 422] : undefined;
+  }
+
+  takeScore(column, score) {
+    const cell = `${column} ${score.userId}`;
+    const { new_submission: isNew = true, prioritize_non_tool_grade: keepsAnyGrade, submission_type: type, submission_data: url } = score[canvasSubmission] ?? {};
     if (this.isCanvas && isNew) {
       const { attempts = 0, submittedAt } = this.submissions.get(cell) ?? {};
-      if (attempts >= this.allowedAttempts) return 422;
       const at = Date.parse(score.submission?.submittedAt ?? new Date().toISOString());
       if (at !== submittedAt) this.submissions.set(cell, { attempts: attempts + 1, submittedAt: at });
+      this.submittedUrls.set(cell, type === "basic_lti_launch" ? url : undefined);
     }
-    // The result becomes the tool's even where the grade stays.
-    this.results.set(cell, score.gradingProgress === "FullyGraded" ? score : { ...score, scoreGiven: undefined });
-    const stays = this.isCanvas ? keepsAnyGrade && this.scores.has(cell) : this.scores.get(cell)?.byHand;
-    if (!stays) this.scores.set(cell, this.results.get(cell));
-    return 200;
+    const isGraded = score.gradingProgress === "FullyGraded" && "scoreGiven" in score;
+    // The result becomes the tool's even where the grade stays. Moodle has overrides only for activities.
+    this.results.set(cell, isGraded ? score : { ...score, scoreGiven: undefined });
+    const stays = this.isCanvas ? isGraded && keepsAnyGrade && this.scores.has(cell) : this.scores.get(cell)?.byHand && column < firstMadeColumn;
+    if (stays) return;
+    if (isGraded) this.scores.set(cell, score);
+    else this.scores.delete(cell);
+  }
+
+  // The grade on the column's own scale, to which both bring a score.
+  gradeOf(user, column = 0) {
+    const score = this.scores.get(`${column} ${user}`);
+    const { scoreMaximum = 100 } = this.columnAt(column);
+    // Moodle keeps an activity's maximum in a column of whole numbers.
+    const maximum = this.isCanvas || column >= firstMadeColumn ? scoreMaximum : Math.trunc(scoreMaximum);
+    return score && `${Number(((score.scoreGiven / score.scoreMaximum) * maximum).toFixed(5))}/${maximum}`;
   }
 
   scoreOf(user, column = 0) {
@@ -106,11 +179,26 @@ export class PlatformServices {
     const { pathname, searchParams: query } = new URL(request.url, this.origin);
     if (pathname === this.members.path) return this.members.serve(request, response);
     if (pathname === "/token") return reply(...(await this.grantToken(new URLSearchParams(body))));
-    if (request.method !== "POST") return reply(...this.resultsFor(request.headers, pathname, query));
-    if (this.redirectsTo) return response.writeHead(307, { Location: this.redirectsTo }).end();
+    if (this.throttles) return reply("403 Forbidden (Rate Limit Exceeded)", 403);
+    if (request.method === "POST" && this.redirectsTo) return response.writeHead(307, { Location: this.redirectsTo }).end();
+    const [answer, status = 200] = this.gradebookAnswer(request, response, pathname, query, body);
+    if (request.method === "POST" && this.repliesToLose-- > 0) return request.socket.destroy();
+    if (status < 300) return reply(answer, status);
+    // Moodle gives its reason in the status line, and for a score nowhere else.
+    return this.isCanvas ? reply({ errors: { message: answer } }, status) : response.writeHead(status, answer.replace(/[^ -~]/g, "?")).end(pathname.endsWith("/scores") ? "[]" : JSON.stringify({ status, reason: answer }));
+  }
+
+  gradebookAnswer(request, response, pathname, query, body) {
+    const { headers, method } = request;
+    const [, course] = /^\/courses\/([^/]+)\/line_items$/.exec(pathname) ?? [];
+    if (course && !this.allows(headers, lineItemScope)) return ["Unauthorized", 401];
+    if (course) return method === "POST" ? this.makeColumn(headers, course, JSON.parse(body)) : this.listColumns(request, response, course, query);
+    if (method !== "POST") return this.resultsFor(headers, pathname, query);
+    const [, column] = (this.isCanvas ? /^\/line_items\/(\d+)\/scores$/ : /^\/line_items\/(\d+)\/lineitem\/scores\?type_id=1$/).exec(request.url) ?? [];
     const score = JSON.parse(body);
-    const status = this.statusOfScore(request.headers, request.url, score);
-    this.posts.push({ ...score, status });
-    return this.repliesToLose-- > 0 ? request.socket.destroy() : reply(status === 200 ? {} : { error: "<b>no</b>" }, status);
+    const refusal = this.refusalOf(headers, column, score);
+    this.posts.push({ ...score, status: refusal?.[1] ?? 200 });
+    if (!refusal) this.takeScore(column, score);
+    return refusal ?? [{}];
   }
 }

@@ -1,19 +1,20 @@
 // Posts scores to platforms, with the access tokens that it gets from them.
 
-#ifndef ATWOOD_SERVER_LTI_SCORE_CLIENT_H_
-#define ATWOOD_SERVER_LTI_SCORE_CLIENT_H_
+#ifndef ATWOOD_SERVER_LTI_GRADEBOOK_SCORE_CLIENT_H_
+#define ATWOOD_SERVER_LTI_GRADEBOOK_SCORE_CLIENT_H_
 
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "atwood/v1/lti.pb.h"
 #include "server/course/records/outbox.h"
-#include "server/lti/gradebook_cell.h"
+#include "server/lti/gradebook/cell.h"
 #include "server/store/database.h"
 
-namespace atwood::server::lti_internal {
+namespace atwood::server::gradebook_internal {
 
 // Thread-safe.
 class ScoreClient {
@@ -21,7 +22,7 @@ class ScoreClient {
   explicit ScoreClient(Database& database) : database_(database) {}
 
   // Waits for a few fetches, and updates `update.posted`. An error is for the instructor to read,
-  // and is UNAVAILABLE if the platform is down.
+  // and is UNAVAILABLE if the platform is down. Others are as for PostScore.
   absl::Status Deliver(ScoreUpdate& update);
 
  private:
@@ -41,9 +42,10 @@ class ScoreClient {
 
   Database& database_;
   std::mutex mutex_;
-  std::map<std::string, Account> accounts_;  // By the whole registration, which may be replaced.
+  // By the whole registration, which may be replaced, and by whether results are to be read.
+  std::map<std::pair<std::string, bool>, Account> accounts_;
 };
 
-}  // namespace atwood::server::lti_internal
+}  // namespace atwood::server::gradebook_internal
 
-#endif  // ATWOOD_SERVER_LTI_SCORE_CLIENT_H_
+#endif  // ATWOOD_SERVER_LTI_GRADEBOOK_SCORE_CLIENT_H_

@@ -1,22 +1,18 @@
-#include "server/lti/score_client.h"
+#include "server/lti/gradebook/score_client.h"
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "base/diagnostic.h"
-#include "nlohmann/json.hpp"
-#include "server/lti/launch.h"
+#include "server/lti/gradebook/line_items.h"
 #include "server/lti/platform/platforms.h"
 #include "server/lti/platform/services.h"
 
-namespace atwood::server::lti_internal {
+namespace atwood::server::gradebook_internal {
 namespace {
 
 constexpr absl::Duration kLeastRest = absl::Milliseconds(500);
+constexpr char kScoreScope[] = "https://purl.imsglobal.org/spec/lti-ags/scope/score";
 constexpr char kResultScope[] = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly";
 
 }  // namespace
@@ -46,30 +42,38 @@ absl::StatusOr<GradebookAccess> ScoreClient::AccessTo(const v1::Platform& platfo
 }
 
 absl::Status ScoreClient::Deliver(ScoreUpdate& update) {
-  if (update.max_points <= 0) return absl::OkStatus();
+  if (update.max_points <= 0 || (!update.has_score && update.posted.empty()))
+    return absl::OkStatus();
   if (update.cell.line_item.empty()) {
     return absl::FailedPreconditionError(
-        "no column of the gradebook is known for it; the score is sent once the student opens a "
-        "graded link to this assignment");
+        "no column of the gradebook is known for it yet; the score is sent once anybody opens a "
+        "link to this assignment that has one, or can be given one");
   }
-  ATWOOD_ASSIGN_OR_RETURN(const v1::Platform platform, ReadPlatform(database_, update.platform));
+  const absl::StatusOr<v1::Platform> registered = ReadPlatform(database_, update.platform);
+  if (absl::IsNotFound(registered.status()))
+    return absl::FailedPreconditionError(registered.status().message());
+  ATWOOD_ASSIGN_OR_RETURN(const v1::Platform platform, registered);
+  const bool to_read = update.is_our_column || IsCanvas(platform, update.cell.line_item);
   std::unique_lock lock(mutex_);
-  Account& account = accounts_[platform.SerializeAsString()];
+  Account& account = accounts_[{platform.SerializeAsString(), to_read}];
   lock.unlock();
-  const bool is_canvas = IsCanvas(platform, update.cell.line_item);
-  ATWOOD_ASSIGN_OR_RETURN(const GradebookAccess access, AccessTo(platform, is_canvas, account));
+  ATWOOD_ASSIGN_OR_RETURN(const GradebookAccess access, AccessTo(platform, to_read, account));
 
   const absl::Time begun = absl::Now();
   absl::Status status =
-      is_canvas ? PostToCanvas(platform, access, update) : PostScore(platform, access, update);
+      to_read ? PostUnlessHandSet(platform, access, update) : PostScore(platform, access, update);
   const std::lock_guard account_lock(account.mutex);
   if (absl::IsUnauthenticated(status) && account.access.authorization == access.authorization)
     account.expiry = {};
   if (absl::IsUnavailable(status) && absl::Now() - begun > kLongestFetch / 2) {
     account.trouble = status;
     account.resting_until = absl::Now() + 3 * kLongestFetch;
+  } else if (absl::IsUnavailable(status) && HttpStatusOf(status) / 100 == 4) {
+    // It is throttling us, and each further call would only prolong that.
+    account.trouble = status;
+    account.resting_until = std::max(account.resting_until, absl::Now() + kLeastRest);
   }
   return status;
 }
 
-}  // namespace atwood::server::lti_internal
+}  // namespace atwood::server::gradebook_internal
