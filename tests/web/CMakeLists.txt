@@ -20,7 +20,7 @@ list(APPEND suites balancer gzip health pooler)
 list(APPEND suites lti_setup lti_roles columns)
 if(ATWOOD_BUILD_LAB)
   list(APPEND suites lab_run lab_space lab_views lab_access lab_course lab_sheet lab_keyboard lab_fit
-    lab_term)
+    lab_term lab_platform_term)
 endif()
 math(EXPR suite_timeout "4 * ${test_timeout}")
 # The milliseconds after which one wait in a suite counts as hung.

@@ -84,6 +84,41 @@ describe("columns", { concurrency: true }, () => {
       await prof.call("DismissScores", { ids: [id] });
       await arrives("ada", "5/10");
     });
+
+    test(`${mode}: what is sent follows withholding, lateness and marks, also for one who never came`, async (t) => {
+      const { server, platform, prof, note, arrives } = await classroom(t, mode, engines[i]);
+      const [past, future] = [new Date(Date.now() - 60_000).toISOString(), "2099-01-01T00:00:00Z"];
+      await prof.publish({ dueTime: future, withholding: "WITHHOLDING_SCORES" });
+      await (await platform.launch(server, "ada")).submit("motion");
+      await note(/`toss` withholds 1 score/);
+      assert.deepEqual(platform.posts, []);
+      await prof.publish({ dueTime: new Date(Date.now() + 2000).toISOString() });
+      await arrives("ada", "3/10");
+      await prof.publish({ dueTime: past, lateRule: { penalty: 0.1 }, withholding: "WITHHOLDING_NOTHING" });
+      await arrives("ada", "2.7/10");
+
+      platform.members.list = [{ sub: "ada", name: "Ada" }, { sub: "lise", name: "Lise" }];
+      await prof.call("ImportClassList", { fromPlatform: true });
+      const { student } = (await prof.call("ListStudents")).students.find(({ name }) => name === "Lise");
+      await prof.call("SetMark", { assignmentId: "toss", student, part: "table", points: 4 });
+      await arrives("lise", "4/10");
+      assert.equal(platform.submissions.get("0 lise"), undefined);
+      await prof.call("SetMark", { assignmentId: "toss", student, part: "table", comment: "That was another's sheet." });
+      await arrives("lise", undefined);
+    });
   }
 
+  test("Canvas: a score waits for its column to be published, and holds up no other once its assignment is deleted", async (t) => {
+    const links = ["toss", "other"].map((assignment) => ({ custom: { assignment }, lineItem: { isUnpublished: assignment === "toss" } }));
+    const { server, platform, prof, failure, arrives } = await classroom(t, "Canvas", "SQLite", links);
+    await Promise.all([prof.publish(), prof.publish({ assignmentId: "other" })]);
+    await (await platform.launch(server, "ada")).submit("motion");
+    assert.ok((await failure(/still unpublished/)).nextTime);
+    await prof.call("DeleteAssignment", { assignmentId: "toss", force: true });
+    await (await platform.launch(server, "ada", 1)).submit("lagrangian", undefined, { assignmentId: "other" });
+    await arrives("ada", "2/10", 1);
+    links[0].lineItem.isUnpublished = false;
+    await prof.call("RestoreAssignment", { assignmentId: "toss" });
+    await arrives("ada", "3/10");
+  });
 });

@@ -202,13 +202,13 @@ test("an instructor corrects, checks, regrades and extends, and sees the class's
 
 test("an instructor sees a score that the platform refused", async (t) => {
   const server = await newCampus(t);
-  const platform = await Platform.start(t, "Canvas", server);
+  const platform = await Platform.start(t, "Moodle", server);
   const prof = await platform.launch(server, "prof");
   await prof.publish();
-  await (await platform.launch(server, "dropped")).submit("motion");
+  await (await platform.launch(server, "dropped<b>")).submit("motion");
   await eventually(async () => (await prof.call("ListUnsentScores")).scores[0].failures);
   const lab = await visit(t, platform, "prof", 0);
-  await lab.sees(/Name of dropped, toss: The gradebook answered with status 422: .*<b>no<\/b>/);
+  await lab.sees(/Name of dropped<b>, toss: The user seems not to be a student .* status 400: Incorrect score received.*dropped<b>/);
   await lab.click("Give up");
   await lab.page.getByRole("region", { name: "Unsent scores" }).waitFor({ state: "detached" });
 });

@@ -127,8 +127,9 @@ export class Platform extends PlatformServices {
       const settings = { accept_types: ["ltiResourceLink"], accept_multiple: this.isCanvas || "true", data: "csrf \"θ\"", deep_link_return_url: `${this.origin}/return?course=1&key=a%20b` };
       return { ...claims, [`${lti}message_type`]: "LtiDeepLinkingRequest", [`${linking}deep_linking_settings`]: settings };
     }
-    const { custom } = this.links[link];
-    return { ...claims, [`${lti}message_type`]: "LtiResourceLinkRequest", [`${lti}resource_link`]: { id: link }, [`${lti}custom`]: custom, ...this.serviceClaims(link), ...(reviewed && this.reviewClaims(link, reviewed)) };
+    const { course = "course-1", history } = this.links[link];
+    const custom = { ...(history && { [Object.entries(this.setup.tool.variables).find(([, value]) => value === "$Context.id.history")[0]]: history }), ...this.links[link].custom };
+    return { ...claims, [`${lti}context`]: { id: course }, [`${lti}message_type`]: "LtiResourceLinkRequest", [`${lti}resource_link`]: { id: link }, [`${lti}custom`]: custom, ...this.serviceClaims(link), ...(reviewed && this.reviewClaims(link, reviewed)) };
   }
 
   sign(claims, { kid, privateKey } = this.key) {
@@ -168,6 +169,11 @@ export class Platform extends PlatformServices {
     const response = await fetch(returnUrl, { method: "POST", body: new URLSearchParams({ JWT: jwt }) });
     assert.match(await response.text(), /^Added link/);
     return this.links.length - 1;
+  }
+
+  // Each link of the first course gets a copy, with an empty column. The tool must have registered itself.
+  copyCourse(course) {
+    this.links.push(...this.links.filter((link) => !link.course).map((link) => ({ ...structuredClone(link), course, history: "course-1" })));
   }
 
   coursePage(query) {

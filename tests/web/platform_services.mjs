@@ -19,7 +19,6 @@ export class PlatformServices {
   scores = new Map();
   results = new Map();
   submissions = new Map();
-  submittedUrls = new Map(); // What SpeedGrader launches.
   // A link's column has the link's number, while the link has a `lineItem`. These are the tool's own.
   madeColumns = new Map();
   columnRequests = 0;
@@ -39,8 +38,12 @@ export class PlatformServices {
     return [...(this.withholdsScope ? [] : [scoreScope]), ...(this.withholdsResults ? [] : [resultScope]), ...(this.withholdsColumns ? [] : [lineItemScope])];
   }
 
+  listUrlOf(course) {
+    return this.isCanvas ? `${this.origin}/api/lti/courses/${course}/line_items` : `${this.origin}/courses/${course}/line_items?type_id=1`;
+  }
+
   urlOf(column) {
-    return this.isCanvas ? `${this.origin}/line_items/${column}` : `${this.origin}/line_items/${column}/lineitem?type_id=1`;
+    return this.isCanvas ? `${this.origin}/api/lti/courses/1/line_items/${column}` : `${this.origin}/line_items/${column}/lineitem?type_id=1`;
   }
 
   columnAt(number) {
@@ -57,7 +60,7 @@ export class PlatformServices {
   serviceClaims(link) {
     const course = this.links[link].course ?? "course-1";
     const own = this.columnsOf(course).filter(([, { resourceLinkId }]) => resourceLinkId === String(link));
-    const lineitems = `${this.origin}/courses/${course}/line_items${this.isCanvas ? "" : "?type_id=1"}`;
+    const lineitems = this.listUrlOf(course);
     return { ...this.members.claims, [services]: { scope: this.scopes, lineitems, ...(own.length === 1 && { lineitem: this.urlOf(own[0][0]) }) } };
   }
 
@@ -67,7 +70,7 @@ export class PlatformServices {
     const all = this.columnsOf(course).map(([number, column]) => ({ ...column, course: undefined, id: this.urlOf(number) }));
     if (!this.isCanvas) return [all];
     const page = Number(query.get("page") ?? 1);
-    const link = (number, rel) => `<${this.origin}/courses/${course}/line_items?page=${number}&per_page=10>; rel="${rel}"`;
+    const link = (number, rel) => `<${this.listUrlOf(course)}?page=${number}&per_page=10>; rel="${rel}"`;
     response.setHeader("Link", [link(page, "current"), ...(all.length > 10 * page ? [link(page + 1, "next")] : []), link(1, "first")].join(","));
     return [all.slice(10 * page - 10, 10 * page)];
   }
@@ -101,7 +104,7 @@ export class PlatformServices {
   }
 
   resultsFor(headers, pathname, query) {
-    const [, column] = (this.isCanvas ? /^\/line_items\/(\d+)\/results$/ : /^\/line_items\/(\d+)\/lineitem\/results$/).exec(pathname) ?? [];
+    const [, column] = (this.isCanvas ? /^\/api\/lti\/courses\/1\/line_items\/(\d+)\/results$/ : /^\/line_items\/(\d+)\/lineitem\/results$/).exec(pathname) ?? [];
     if (!this.allows(headers, resultScope)) return ["Unauthorized", 401];
     if (!this.columnAt(column)) return ["The specified resource does not exist.", 404];
     if (!this.isCanvas && headers.accept !== "application/vnd.ims.lis.v2.resultcontainer+json") return ["No context or unsupported content type", 400];
@@ -144,12 +147,11 @@ export class PlatformServices {
 
   takeScore(column, score) {
     const cell = `${column} ${score.userId}`;
-    const { new_submission: isNew = true, prioritize_non_tool_grade: keepsAnyGrade, submission_type: type, submission_data: url } = score[canvasSubmission] ?? {};
+    const { new_submission: isNew = true, prioritize_non_tool_grade: keepsAnyGrade } = score[canvasSubmission] ?? {};
     if (this.isCanvas && isNew) {
       const { attempts = 0, submittedAt } = this.submissions.get(cell) ?? {};
       const at = Date.parse(score.submission?.submittedAt ?? new Date().toISOString());
       if (at !== submittedAt) this.submissions.set(cell, { attempts: attempts + 1, submittedAt: at });
-      this.submittedUrls.set(cell, type === "basic_lti_launch" ? url : undefined);
     }
     const isGraded = score.gradingProgress === "FullyGraded" && "scoreGiven" in score;
     // The result becomes the tool's even where the grade stays. Moodle has overrides only for activities.
@@ -190,11 +192,11 @@ export class PlatformServices {
 
   gradebookAnswer(request, response, pathname, query, body) {
     const { headers, method } = request;
-    const [, course] = /^\/courses\/([^/]+)\/line_items$/.exec(pathname) ?? [];
+    const [, course] = /^(?:\/api\/lti)?\/courses\/([^/]+)\/line_items$/.exec(pathname) ?? [];
     if (course && !this.allows(headers, lineItemScope)) return ["Unauthorized", 401];
     if (course) return method === "POST" ? this.makeColumn(headers, course, JSON.parse(body)) : this.listColumns(request, response, course, query);
     if (method !== "POST") return this.resultsFor(headers, pathname, query);
-    const [, column] = (this.isCanvas ? /^\/line_items\/(\d+)\/scores$/ : /^\/line_items\/(\d+)\/lineitem\/scores\?type_id=1$/).exec(request.url) ?? [];
+    const [, column] = (this.isCanvas ? /^\/api\/lti\/courses\/1\/line_items\/(\d+)\/scores$/ : /^\/line_items\/(\d+)\/lineitem\/scores\?type_id=1$/).exec(request.url) ?? [];
     const score = JSON.parse(body);
     const refusal = this.refusalOf(headers, column, score);
     this.posts.push({ ...score, status: refusal?.[1] ?? 200 });

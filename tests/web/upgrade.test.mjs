@@ -130,7 +130,7 @@ for (const engine of engines) {
   test(`${engine}: scores that a released server sent to Canvas are known from those set by hand`, async (t) => {
     const { server, run } = await restored(t, engine, "8321dc2");
     const platform = await Platform.start(t, "Canvas", server, { clientId: "10000000000042" });
-    for (const table of ["posted_scores", "outbox"]) run(`UPDATE ${table} SET line_item = '${platform.origin}/line_items/0'`);
+    for (const table of ["posted_scores", "outbox", "gradebook_columns"]) run(`UPDATE ${table} SET line_item = '${platform.urlOf(0)}'`);
     const names = ["ann", "ben", "cat"];
     for (const userId of names) platform.results.set(`0 ${userId}`, { userId, scoreGiven: 3, scoreMaximum: 10 });
     platform.gradeByHand("ben", 15);
