@@ -35,8 +35,8 @@ async function answer(lab, part) {
 async function openAtOnce(lab) {
   await lab.click("Edit");
   await lab.field("Opens").fill(inDays(-1));
-  await lab.page.getByRole("button", { name: /^Publish/ }).click();
-  await lab.field("Answer to motion").waitFor();
+  await lab.click("Publish");
+  await lab.page.getByRole("button", { name: "Scores and mistakes", pressed: true }).waitFor();
 }
 
 for (const [i, mode] of modes.entries()) {
