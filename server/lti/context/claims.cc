@@ -56,10 +56,12 @@ PlatformTimes TimesIn(const Json& custom) {
 // A course's name has its issuer and client in it, so no other platform's can be reached. Canvas
 // makes a new deployment when it copies a course in which the tool itself is installed.
 std::vector<std::string> AncestorsIn(const Json& claims, const v1::Platform& platform) {
-  const Json own = LtiClaim(claims, "deployment_id");
-  std::vector<std::string> deployments(platform.deployment_ids().begin(),
-                                       platform.deployment_ids().end());
-  std::ranges::stable_partition(deployments, [&](const std::string& id) { return own == id; });
+  // A platform that registered itself need not have listed the launch's own.
+  std::vector<std::string> deployments = {LtiClaim(claims, "deployment_id").get<std::string>()};
+  deployments.reserve(1 + platform.deployment_ids_size());
+  for (const std::string& id : platform.deployment_ids()) {
+    if (id != deployments[0]) deployments.push_back(id);
+  }
   const std::string history = Substituted(LtiClaim(claims, "custom"), kContextHistory);
   std::vector<std::string> courses;
   for (const absl::string_view context : absl::StrSplit(history, ',', absl::SkipWhitespace())) {
