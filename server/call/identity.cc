@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "server/auth/token.h"
+#include "server/health/tokenless_quotas.h"
 #include "server/quota/refusal.h"
 
 namespace atwood::server::call_internal {
@@ -47,11 +48,7 @@ absl::StatusOr<Caller> Identify(KeyFile* keys, absl::string_view authorization, 
 }
 
 std::string AccountOf(const Caller& caller, absl::string_view peer) {
-  if (!caller.subject.empty()) return caller.subject;
-  const bool loopback = absl::StartsWith(peer, "ipv4:127.") ||
-                        absl::StartsWith(peer, "ipv6:%5B::1%5D:") ||
-                        absl::StartsWith(peer, "ipv6:[::1]:");
-  return std::string(loopback ? peer : peer.substr(0, peer.rfind(':')));
+  return caller.subject.empty() ? AccountOfPeer(peer) : caller.subject;
 }
 
 Credential::Credential(const KeyFile& keys, absl::string_view authorization)

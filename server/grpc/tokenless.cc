@@ -11,7 +11,6 @@
 #include "base/diagnostic.h"
 #include "google/protobuf/wrappers.pb.h"
 #include "server/call/gzip.h"
-#include "server/call/identity.h"
 #include "server/grpc/wire.h"
 #include "server/quota/refusal.h"
 
@@ -174,8 +173,7 @@ void AddHealth(Backend& backend, Services& services) {
 void AddReflection(Backend& backend, grpc::GenericStub& library, Services& services) {
   services["grpc.reflection.v1alpha.ServerReflection"].Add(
       kReflectionPath, [&backend, &library](grpc::CallbackServerContext* context) {
-        return new ReflectionCall(backend, *context, library,
-                                  call_internal::AccountOf({}, context->peer()));
+        return new ReflectionCall(backend, *context, library, AccountOfPeer(context->peer()));
       });
 }
 

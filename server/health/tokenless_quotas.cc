@@ -12,6 +12,13 @@ constexpr Limits kAllStreamsLimits = {.streams = 2000, .calls_per_second = 200};
 
 }  // namespace
 
+std::string AccountOfPeer(absl::string_view peer) {
+  const bool loopback = absl::StartsWith(peer, "ipv4:127.") ||
+                        absl::StartsWith(peer, "ipv6:%5B::1%5D:") ||
+                        absl::StartsWith(peer, "ipv6:[::1]:");
+  return std::string(loopback ? peer : peer.substr(0, peer.rfind(':')));
+}
+
 TokenlessQuotas::TokenlessQuotas(Metrics& metrics)
     : metrics_(metrics), checks_(Limits{}), streams_(kAllStreamsLimits) {}
 

@@ -7,10 +7,14 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
 #include "server/metrics/metrics.h"
 #include "server/quota/accounts.h"
 
 namespace atwood::server {
+
+// Who a peer counts as without a token: its address or, on loopback, its connection.
+std::string AccountOfPeer(absl::string_view peer);
 
 // They are apart from the quotas of users, so that neither kind of call can crowd out the other.
 // Thread-safe. A call counts as open while its Meter lasts, and refusals are as OverQuota's.
