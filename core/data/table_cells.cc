@@ -10,7 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-namespace atwood::data_internal {
+namespace atwood {
 namespace {
 
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
@@ -109,4 +109,4 @@ CellValue ReadCell(absl::string_view cell) {
   return value;
 }
 
-}  // namespace atwood::data_internal
+}  // namespace atwood

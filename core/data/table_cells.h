@@ -6,7 +6,7 @@
 #include "absl/strings/string_view.h"
 #include "base/csv.h"
 
-namespace atwood::data_internal {
+namespace atwood {
 
 using text::CellCursor;
 using text::kBlanks;
@@ -30,6 +30,6 @@ struct CellValue {
 // Reads a cell as a number. It takes either decimal mark, Fortran's 1.0D+00 and a typeset minus.
 CellValue ReadCell(absl::string_view cell);
 
-}  // namespace atwood::data_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_DATA_TABLE_CELLS_H_

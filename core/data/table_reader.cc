@@ -16,7 +16,6 @@
 namespace atwood {
 namespace {
 
-using data_internal::CellValue;
 using data_internal::TableLayout;
 using Kind = CellValue::Kind;
 using Take = absl::FunctionRef<void(const TableEntry&)>;
@@ -123,8 +122,8 @@ class RowReader {
     const bool by_blanks = layout_.separator == text::kBlanks;
     line_ = layout_.first_line;
     for (absl::string_view rest = layout_.data; !rest.empty(); ++line_) {
-      const absl::string_view line = data_internal::TakeLine(rest);
-      if (line.empty() || data_internal::IsComment(line) || line == layout_.header) continue;
+      const absl::string_view line = TakeLine(rest);
+      if (line.empty() || IsComment(line) || line == layout_.header) continue;
       int width = 0;
       count_ = 0;
       for (text::CellCursor cursor(line, layout_.separator); !cursor.ended_row(); ++count_) {
@@ -170,7 +169,7 @@ class RowReader {
   }
 
   CellValue ValueAt(int index) {
-    const CellValue value = data_internal::ReadCell(cells_[index]);
+    const CellValue value = ReadCell(cells_[index]);
     if (value.mark == '.' && point_.empty()) point_ = cells_[index];
     if (value.mark == ',' && comma_.empty()) comma_ = cells_[index];
     if (value.mark == ',' && !value.may_be_thousands) commas_may_be_thousands_ = false;
@@ -198,7 +197,7 @@ class RowReader {
     for (const int k : times.wanted) {
       const int index = layout_.series[k].value.index;
       if (index >= count_) return;
-      const CellValue cell = data_internal::ReadCell(cells_[index]);
+      const CellValue cell = ReadCell(cells_[index]);
       if (cell.kind != Kind::kNumber || std::isnan(cell.number)) continue;
       if (untimed_++ == 0) first_untimed_ = cells_[index];
       return;

@@ -29,8 +29,8 @@ absl::StatusOr<FitOptions> FitOptionsOf(const v1::FitRequest& request) {
 
   FitOptions options = {.preset = request.preset()};
   options.free.assign(request.free().begin(), request.free().end());
-  ATWOOD_ASSIGN_OR_RETURN(options.settings, simulation_internal::SettingsOf(request.settings()));
-  ATWOOD_ASSIGN_OR_RETURN(options.sigmas, simulation_internal::SettingsOf(request.sigmas()));
+  ATWOOD_ASSIGN_OR_RETURN(options.settings, SettingsOf(request.settings()));
+  ATWOOD_ASSIGN_OR_RETURN(options.sigmas, SettingsOf(request.sigmas()));
   for (const v1::DataTable& table : request.tables()) {
     ATWOOD_ASSIGN_OR_RETURN(options.tables.emplace_back(), TableOf(table));
   }

@@ -16,7 +16,7 @@ absl::StatusOr<v1::ReadTableResponse> ReadTable(const v1::ReadTableRequest& requ
   const Model& model = context.system->model();
   if (!request.has_table()) return BadInput({}, "the request has no `table`");
   ATWOOD_ASSIGN_OR_RETURN(const FitTable given, fit_internal::TableOf(request.table()));
-  ATWOOD_ASSIGN_OR_RETURN(const Values values, simulation_internal::ValuesOf(model, request));
+  ATWOOD_ASSIGN_OR_RETURN(const Values values, ValuesOf(model, request));
   ATWOOD_ASSIGN_OR_RETURN(const Measurable measurable, MeasurableColumns(context.system, values));
 
   MeasuredTable table;

@@ -32,7 +32,7 @@ absl::StatusOr<v1::DescribeModelResponse> DescribeModel(const v1::DescribeModelR
                                                         const CallContext& context) {
   const auto& system = context.system;
   const Model& model = system->model();
-  ATWOOD_ASSIGN_OR_RETURN(const Values values, simulation_internal::ValuesOf(model, request));
+  ATWOOD_ASSIGN_OR_RETURN(const Values values, ValuesOf(model, request));
   ATWOOD_RETURN_IF_ERROR(CheckStart(system, values));
 
   v1::DescribeModelResponse response;

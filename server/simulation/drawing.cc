@@ -128,8 +128,7 @@ void WriteSeries(Sketch& sketch, const Table& frames,
 absl::StatusOr<v1::PlaceBodyResponse> PlaceBody(const v1::PlaceBodyRequest& request,
                                                 const CallContext& context) {
   const Model& model = context.system->model();
-  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> settings,
-                          simulation_internal::SettingsOf(request.settings()));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> settings, SettingsOf(request.settings()));
   ATWOOD_ASSIGN_OR_RETURN(const Values before, ResolveValues(model, request.preset(), settings));
   ATWOOD_ASSIGN_OR_RETURN(const Drag drag, simulation_internal::DragOf(request));
   ATWOOD_ASSIGN_OR_RETURN(const std::vector<double> placed, atwood::PlaceBody(model, before, drag));

@@ -29,8 +29,7 @@ v1::Mode ModeOf(const Mode& mode) {
 absl::StatusOr<v1::FindModesResponse> FindModes(const v1::FindModesRequest& request,
                                                 const CallContext& context) {
   const auto& system = context.system;
-  ATWOOD_ASSIGN_OR_RETURN(const Values values,
-                          simulation_internal::ValuesOf(system->model(), request));
+  ATWOOD_ASSIGN_OR_RETURN(const Values values, ValuesOf(system->model(), request));
   ATWOOD_ASSIGN_OR_RETURN(const Modes modes, atwood::FindModes(system, values));
 
   v1::FindModesResponse response;

@@ -6,7 +6,7 @@
 #include "base/diagnostic.h"
 #include "server/work/messages.h"
 
-namespace atwood::server::simulation_internal {
+namespace atwood::server {
 namespace {
 
 // Enough to set everything that the largest model has.
@@ -66,4 +66,4 @@ absl::StatusOr<RunOptions> OptionsOf(const v1::Integrator& integrator) {
   return options;
 }
 
-}  // namespace atwood::server::simulation_internal
+}  // namespace atwood::server

@@ -14,7 +14,7 @@
 #include "core/model/model.h"
 #include "core/model/values.h"
 
-namespace atwood::server::simulation_internal {
+namespace atwood::server {
 
 absl::StatusOr<std::vector<Setting>> SettingsOf(
     const google::protobuf::RepeatedPtrField<v1::Setting>& settings);
@@ -41,6 +41,6 @@ absl::StatusOr<RunOptions> OptionsOf(const v1::Integrator& integrator, const Req
   return options;
 }
 
-}  // namespace atwood::server::simulation_internal
+}  // namespace atwood::server
 
 #endif  // ATWOOD_SERVER_SIMULATION_REQUESTS_H_

@@ -384,10 +384,10 @@ absl::StatusOr<std::vector<Term>> TermsOf(const Part& part, const Setup& setup) 
       if (quantity == quantities.end() || setup.model.sizes.contains(each.name)) {
         return BadInput(each.key.PlaceAt(), Quoted(each.name) + " cannot differ among students");
       }
-      number_internal::Measure measure{.unit_text = quantity->unit,
-                                       .angular = absl::StartsWith(quantity->unit, "rad")};
+      Measure measure{.unit_text = quantity->unit,
+                      .angular = absl::StartsWith(quantity->unit, "rad")};
       if (!quantity->unit.empty()) measure.dimension = quantity->dimension;
-      if (measure.angular) measure.turn = number_internal::Measure::Turn::kTwoPi;
+      if (measure.angular) measure.turn = Measure::Turn::kTwoPi;
       terms.push_back({each.name, role, std::move(measure)});
     }
   }

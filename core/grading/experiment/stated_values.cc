@@ -19,8 +19,6 @@
 namespace atwood::experiment_internal {
 namespace {
 
-using number_internal::ValueAndUncertainty;
-
 constexpr size_t kMaxValuesBytes = 4096;
 // In a file, values are sought among this many lines at each end.
 constexpr size_t kLinesAtEachEnd = 200;
@@ -133,8 +131,7 @@ struct OneNumber {
   bool has_right_dimension = true;
 };
 
-absl::StatusOr<OneNumber> ReadOneNumber(const std::string& text,
-                                        const number_internal::Measure& measure,
+absl::StatusOr<OneNumber> ReadOneNumber(const std::string& text, const Measure& measure,
                                         bool decimal_comma) {
   OneNumber number;
   ATWOOD_ASSIGN_OR_RETURN(number.typed, ReadTypedNumber(text, measure.dimension, decimal_comma));
@@ -154,10 +151,9 @@ absl::Status AddWays(const ValueAndUncertainty& texts, const Term& term, bool de
   ATWOOD_ASSIGN_OR_RETURN(const OneNumber value,
                           ReadOneNumber(texts.value, term.measure, decimal_comma));
   const bool has_error = !texts.uncertainty.empty();
-  ATWOOD_ASSIGN_OR_RETURN(
-      const OneNumber error,
-      ReadOneNumber(has_error ? texts.uncertainty : "0",
-                    texts.percent ? number_internal::Measure() : term.measure, decimal_comma));
+  ATWOOD_ASSIGN_OR_RETURN(const OneNumber error,
+                          ReadOneNumber(has_error ? texts.uncertainty : "0",
+                                        texts.percent ? Measure() : term.measure, decimal_comma));
   if (error.typed.magnitude < 0) return BadInput({}, "an uncertainty cannot be negative");
   if (statement.ways.empty()) {
     statement.has_right_dimension = value.has_right_dimension && error.has_right_dimension;
@@ -193,8 +189,7 @@ absl::Status AddWays(const ValueAndUncertainty& texts, const Term& term, bool de
 
 absl::StatusOr<Statement> ReadStatement(const std::string& text, const Term& term,
                                         bool decimal_comma) {
-  absl::StatusOr<std::vector<ValueAndUncertainty>> splits =
-      number_internal::SplitUncertainty(text, /*pure=*/false);
+  absl::StatusOr<std::vector<ValueAndUncertainty>> splits = SplitUncertainty(text, /*pure=*/false);
   if (!splits.ok()) {
     if (term.role == Term::Role::kAsked || HasPlusMinus(text)) return splits.status();
     splits = std::vector<ValueAndUncertainty>{{text}};

@@ -21,7 +21,7 @@ struct Term {
 
   std::string name;
   Role role = Role::kAsked;
-  number_internal::Measure measure;
+  Measure measure;
 };
 
 struct Statement {

@@ -343,8 +343,7 @@ MadeJudge NewNumberJudge(const Assignment& /*assignment*/, const Part& part, Set
     measured = whole.measured;
     lengths.emplace(std::move(keys));
   }
-  ATWOOD_ASSIGN_OR_RETURN(number_internal::Measure measure,
-                          number_internal::ReadMeasure(part, setup, measured));
+  ATWOOD_ASSIGN_OR_RETURN(Measure measure, ReadMeasure(part, setup, measured));
   ATWOOD_ASSIGN_OR_RETURN(const double absolute, number_internal::ReadAbsolute(part, measure));
   const bool literal = setup.model.graph.NumberOf(formula).value_or(0) != 0;
   ATWOOD_ASSIGN_OR_RETURN(NumberKeys keys, NumberKeys::Make(part, setup, formula));

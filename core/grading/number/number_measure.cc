@@ -10,7 +10,7 @@
 #include "core/grading/assignment/true_motion.h"
 #include "core/model/value_reader.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 namespace {
 
 using Turn = Measure::Turn;
@@ -139,4 +139,4 @@ absl::StatusOr<Factors> FactorsOf(const TypedNumber& number, const Measure& meas
   return Factors{factor};
 }
 
-}  // namespace atwood::number_internal
+}  // namespace atwood

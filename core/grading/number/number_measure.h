@@ -15,7 +15,7 @@
 #include "core/grading/assignment/setup.h"
 #include "core/grading/number/typed_number.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 
 struct Measure {
   enum class Turn : uint8_t { kEither, kTwoPi, kOne };
@@ -38,6 +38,6 @@ absl::StatusOr<Measure> ReadMeasure(const Part& part, const Setup& setup, Expr f
 absl::StatusOr<std::vector<long double>> FactorsOf(const TypedNumber& number,
                                                    const Measure& measure);
 
-}  // namespace atwood::number_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_GRADING_NUMBER_NUMBER_MEASURE_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/grading/number/typed_number.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 namespace {
 
 using Splits = std::vector<ValueAndUncertainty>;
@@ -114,4 +114,4 @@ absl::StatusOr<Splits> SplitUncertainty(absl::string_view typed, bool pure) {
   return Pair(value, uncertainty, is_bracketed ? Trimmed(text.substr(close + 1)) : "", pure);
 }
 
-}  // namespace atwood::number_internal
+}  // namespace atwood

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-namespace atwood::number_internal {
+namespace atwood {
 
 // Both are text for ReadTypedNumber, with any unit or power of ten that was written once for both.
 struct ValueAndUncertainty {
@@ -23,6 +23,6 @@ struct ValueAndUncertainty {
 absl::StatusOr<std::vector<ValueAndUncertainty>> SplitUncertainty(absl::string_view typed,
                                                                   bool pure);
 
-}  // namespace atwood::number_internal
+}  // namespace atwood
 
 #endif  // ATWOOD_CORE_GRADING_NUMBER_TYPED_UNCERTAINTY_H_

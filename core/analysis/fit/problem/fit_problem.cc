@@ -78,11 +78,11 @@ absl::StatusOr<double> ReadSigma(absl::string_view text, const WantedColumn& col
         absl::StrCat("the uncertainty of ", Quoted(column.name), ", ", Quoted(text), ", ", cause),
         "give a number above zero and its unit, such as `0.5 mm`");
   };
-  data_internal::CellValue number;
+  CellValue number;
   size_t length = std::min(text.find_first_not_of("0123456789.,+-eE"), text.size());
   for (; length > 0; --length) {
-    number = data_internal::ReadCell(text.substr(0, length));
-    if (number.kind == data_internal::CellValue::Kind::kNumber) break;
+    number = ReadCell(text.substr(0, length));
+    if (number.kind == CellValue::Kind::kNumber) break;
     if (length > kMaxHeadingBytes) return fault("is too long");
   }
   if (length == 0 || number.may_be_thousands) return fault("is not a number");
