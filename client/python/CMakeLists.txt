@@ -6,7 +6,8 @@ if(NOT ATWOOD_PYTHON)
   set(ATWOOD_PYTHON python3)  # It may be installed by the time that the wheel is asked for.
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS atwood/*.py ${PROJECT_SOURCE_DIR}/proto/atwood/v1/*.proto)
+file(GLOB sources CONFIGURE_DEPENDS atwood/*.py atwood/*.html
+     ${PROJECT_SOURCE_DIR}/proto/atwood/v1/*.proto)
 set(wheel ${PROJECT_BINARY_DIR}/packages/atwood-${PROJECT_VERSION}-py3-none-any.whl)
 set(site ${PROJECT_BINARY_DIR}/python/site)
 set(pip ${ATWOOD_PYTHON} -m pip --isolated --quiet --no-cache-dir --disable-pip-version-check)

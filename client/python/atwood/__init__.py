@@ -14,12 +14,13 @@ import inspect
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
+from atwood._animation import Animation
 from atwood._client import Client
 from atwood._errors import AtwoodError, AtwoodWarning
 from atwood._results import Frames, Run, Section, Stream
 
-__all__ = ["AtwoodError", "AtwoodWarning", "Client", "Frames", "Run", "Section", "Stream",
-           "models", "section", "simulate", "stream"]
+__all__ = ["Animation", "AtwoodError", "AtwoodWarning", "Client", "Frames", "Run", "Section",
+           "Stream", "models", "section", "simulate", "stream"]
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

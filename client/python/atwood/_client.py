@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import grpc
 
+from atwood._animation import Rerun
 from atwood._connection import Connection, Metadata
 from atwood._private_server import PrivateServer
 from atwood._requests import Model, Value, count, integrator, number, start_fields, written
@@ -98,7 +99,8 @@ class Client:
             **start_fields(model, preset, values), integrator=integrator(method, step, tolerance),
             end_time=number("until", until), frame_interval=number("every", every),
             trust_tolerance=number("trust", trust), speed=number("speed", speed))
-        return Stream(self._connection.stream(self._simulation.Simulate, request), self)
+        return Stream(self._connection.stream(self._simulation.Simulate, request), self,
+                      Rerun(request, self))
 
     def section(self, model: Model, surface: str = "", *, starts: int | None = None,
                 crossings: int | None = None, until: float | None = None,

@@ -10,6 +10,7 @@ from typing import Any
 import grpc
 
 from atwood._errors import AtwoodError
+from atwood._progress import result_of
 from atwood._retries import Retries
 
 Metadata = tuple[tuple[str, str], ...]
@@ -71,12 +72,16 @@ class Connection:
         _open.discard(self)
         self.channel.close()
 
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
+
     def check_usable(self) -> None:
         _refuse_after_fork()
         if self._closed.is_set():
             raise AtwoodError("the client has been closed", grpc.StatusCode.CANCELLED)
 
-    def unary(self, method: Callable[..., Any], request: Any) -> Any:
+    def unary(self, method: grpc.UnaryUnaryMultiCallable, request: Any) -> Any:
         """Waits out a refusal that names a delay, so the call must be safe to repeat."""
         retries = Retries(self._resume_for)
         may_renew = True
@@ -84,7 +89,7 @@ class Connection:
             self.check_usable()
             metadata = self.metadata
             try:
-                return method(request, metadata=metadata)
+                return result_of(method.future(request, metadata=metadata))
             except grpc.RpcError as failure:
                 error, delay = self._error_of(failure), _retry_delay(failure)
             if may_renew and self._renew_token(error, metadata):
@@ -94,9 +99,10 @@ class Connection:
             else:
                 self._closed.wait(retries.wait_after(error, delay))
 
-    def stream(self, method: Callable[..., Any], request: Any) -> Generator[Any, None, None]:
+    def stream(self, method: Callable[..., Any], request: Any,
+               resumes: bool = True) -> Generator[Any, None, None]:
         """Yields a header, batches and a summary, from as many calls as that takes."""
-        retries = Retries(self._resume_for)
+        retries = Retries(self._resume_for if resumes else 0)
         has_header = would_repeat = False
         may_renew = True  # Once between one piece of progress and the next.
         reached = 0.0

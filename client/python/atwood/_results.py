@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from atwood._animation import Rerun
 from atwood._errors import AtwoodError, warn
+from atwood._motion_views import FramesViews, RunViews, SectionViews
+from atwood._progress import with_progress
 from atwood.v1 import model_pb2, run_pb2, section_pb2
 
 Array = NDArray[np.float64]
@@ -58,7 +61,7 @@ class _Columns(Mapping[str, Array]):
         return f"<{type(self).__name__} of {self._block.shape[1]} rows: {', '.join(self)}>"
 
 
-class Frames(_Columns):
+class Frames(_Columns, FramesViews):
     """Consecutive frames, the `events` among them and, with `trust`, the `errors` of each."""
 
     def __init__(self, header: run_pb2.Header, block: Array, events: list[run_pb2.Event],
@@ -81,7 +84,8 @@ class Stream:
     `summary` is None until the last frames have been taken.
     """
 
-    def __init__(self, messages: _Messages, owner: object) -> None:
+    def __init__(self, messages: _Messages, owner: object, rerun: Rerun | None = None) -> None:
+        self._rerun = rerun
         self._messages = messages
         self._owner = owner  # A client closes when it is dropped.
         self._closed = False
@@ -105,6 +109,9 @@ class Stream:
             raise AtwoodError("the stream was interrupted before its end; start it again")
         raise StopIteration
 
+    def _show_progress(self) -> None:
+        self._messages = with_progress(self._messages, self.header)
+
     def _end(self, summary: run_pb2.Summary) -> None:
         self.summary = summary
         for notice in summary.notices:
@@ -123,13 +130,14 @@ class Stream:
         self.close()
 
 
-class Run(Frames):
+class Run(Frames, RunViews):
     """All the frames of a run. Its `summary` says why it ended, and how far it drifted."""
 
     def __init__(self, stream: Stream) -> None:
         parts: list[Frames] = []
         try:
             with stream:
+                stream._show_progress()
                 for part in stream:
                     parts.append(part)
         except AtwoodError as error:
@@ -139,13 +147,14 @@ class Run(Frames):
         super().__init__(stream.header, whole._block, whole.events, whole.errors)
         assert stream.summary is not None
         self.summary = stream.summary
+        self._rerun = stream._rerun
 
 
-class Section(_Columns):
+class Section(_Columns, SectionViews):
     """Crossings in order of start, and then of time. `start` has the index in `orbits` of each."""
 
     def __init__(self, messages: _Messages) -> None:
-        header, *batches, summary = messages
+        header, *batches, summary = with_progress(messages)
         self.header: section_pb2.SectionHeader = header
         self.summary: section_pb2.SectionSummary = summary
         self.orbits: list[section_pb2.Orbit] = sorted(
