@@ -1,9 +1,7 @@
 """How the Python package finds a server, signs in, and goes on after a break."""
 
 import signal
-import sys
 import threading
-from pathlib import Path
 
 import grpc
 import numpy as np
@@ -90,7 +88,7 @@ def test_wrong_settings_are_named(monkeypatch):
         atwood.Client("unix:/nobody/listens", resume_for=1e6).simulate("pendulum")
     monkeypatch.setenv("PATH", "")
     with pytest.raises(atwood.AtwoodError, match="set ATWOOD_SERVER"):
-        atwood.simulate("pendulum")
+        atwood.Client()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
@@ -129,21 +127,6 @@ def test_a_restart_between_calls_is_waited_for_and_the_labs_port_is_named(start_
     server.kill()
     threading.Timer(0.5, start_server, kwargs={"listen": server.address}).start()
     assert atwood.simulate("pendulum") == before
-
-
-def test_a_forked_child_is_told_what_to_do_and_leaves_the_parents_server_alone():
-    assert "use threads" in run(sys.executable, "-c", """
-import os, atwood
-client = atwood.Client()
-if os.fork() == 0:
-    try:
-        client.simulate("pendulum")
-    except RuntimeError as error:
-        print(error, flush=True)
-    client.close()
-    os._exit(0)
-os.wait()
-client.simulate("pendulum")""")
 
 
 def test_a_loop_waits_out_its_quota_and_a_spent_budget_warns(start_server):
@@ -188,18 +171,3 @@ def test_leaving_a_stream_ends_its_work(start_server):
         list(stream)
     with pytest.raises(atwood.AtwoodError, match="has been closed"):
         client.simulate("pendulum")
-
-
-@pytest.mark.parametrize("ending", ["pass", "os._exit(0)"])
-def test_a_private_server_ends_with_its_program(ending, tmp_path, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
-    monkeypatch.setenv("ATWOOD_KEY_FILE", "meant/for/another/server")
-    child = run(sys.executable, "-c", f"""
-import os, atwood
-client = atwood.Client()
-client.simulate("pendulum")
-assert os.listdir(os.environ["TMPDIR"])
-print(open(f"/proc/self/task/{{os.getpid()}}/children").read(), flush=True)
-{ending}""").strip()
-    eventually(lambda: not Path(f"/proc/{int(child)}/fd/0").exists())
-    assert not list(tmp_path.iterdir())

@@ -35,7 +35,7 @@ class Client:
     """A connection to a server, which threads may share. It closes when it is dropped.
 
     `server` (HOST:PORT), `token` and `ca_file` default to the variables ATWOOD_SERVER, ATWOOD_TOKEN
-    and ATWOOD_CA_FILE. With no server, it starts the atwood-server on PATH for itself. TLS is used
+    and ATWOOD_CA_FILE. With no server, it starts a private one for itself. TLS is used
     with a `ca_file` or a server on another machine, unless `tls` says otherwise. After a break, or
     a quota's refusal, a call keeps trying for `resume_for` seconds.
 

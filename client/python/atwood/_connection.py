@@ -27,7 +27,7 @@ _CHANNEL_OPTIONS: list[tuple[str, int]] = [
     # A shared pool would hand a new client the back-off of an earlier one that failed.
     ("grpc.use_local_subchannel_pool", 1),
 ]
-# Kept for the process, since atwood.simulate makes a connection for each call.
+# Kept for the process, since atwood.simulate connects again after a failure.
 _answered: set[str] = set()
 _open: set["Connection"] = set()
 
@@ -176,8 +176,8 @@ def _metadata(source: str | Callable[[], str]) -> Metadata:
 def _refuse_after_fork() -> None:
     """gRPC may otherwise hang."""
     if any(connection.process != os.getpid() for connection in list(_open)):
-        raise RuntimeError("this process was forked while an atwood.Client was open; use threads, "
-                           "or multiprocessing's start method `spawn`")
+        raise RuntimeError("this process was forked while an atwood.Client or a stream was open; "
+                           "use threads, or multiprocessing's start method `spawn`")
 
 
 def _retry_delay(call: grpc.Call) -> float | None:

@@ -105,6 +105,7 @@ class Stream:
             block = _block(message.columns, len(self.header.columns))
             if block.size or message.events:
                 return Frames(self.header, block, list(message.events), np.array(message.errors))
+        self._owner = None
         if self.summary is None and not self._closed:
             raise AtwoodError("the stream was interrupted before its end; start it again")
         raise StopIteration
@@ -122,6 +123,7 @@ class Stream:
     def close(self) -> None:
         self._closed = True
         self._messages.close()
+        self._owner = None
 
     def __enter__(self) -> "Stream":
         return self
