@@ -16,12 +16,19 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from atwood._animation import Animation
 from atwood._client import Client
+from atwood._derivations import Derivation
 from atwood._errors import AtwoodError, AtwoodWarning
+from atwood._fits import Estimate, Fit, FittedSeries
+from atwood._grades import Check, Finding, Grade
 from atwood._results import Frames, Run, Section, Stream
 from atwood._shared import SharedClient
+from atwood._stability import Lyapunov, Mode, Modes
+from atwood._sweeps import Sweep
 
-__all__ = ["Animation", "AtwoodError", "AtwoodWarning", "Client", "Frames", "Run", "Section",
-           "Stream", "models", "section", "simulate", "stream"]
+__all__ = ["Animation", "AtwoodError", "AtwoodWarning", "Check", "Client", "Derivation", "Estimate",
+           "Finding", "Fit", "FittedSeries", "Frames", "Grade", "Lyapunov", "Mode", "Modes", "Run",
+           "Section", "Stream", "Sweep", "check", "derive", "fit", "grade", "lyapunov", "models",
+           "modes", "section", "simulate", "stream", "sweep"]
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -46,3 +53,10 @@ models = _with_shared_client(Client.models)
 simulate = _with_shared_client(Client.simulate)
 stream = _with_shared_client(Client.stream)
 section = _with_shared_client(Client.section)
+sweep = _with_shared_client(Client.sweep)
+modes = _with_shared_client(Client.modes)
+lyapunov = _with_shared_client(Client.lyapunov)
+derive = _with_shared_client(Client.derive)
+fit = _with_shared_client(Client.fit)
+grade = _with_shared_client(Client.grade)
+check = _with_shared_client(Client.check)

@@ -9,6 +9,7 @@ from typing import Any
 
 import grpc
 
+from atwood._documents import FILE_NAME, with_keys
 from atwood._errors import AtwoodError
 from atwood._progress import result_of
 from atwood._retries import Retries
@@ -91,7 +92,7 @@ class Connection:
             try:
                 return result_of(method.future(request, metadata=metadata))
             except grpc.RpcError as failure:
-                error, delay = self._error_of(failure), _retry_delay(failure)
+                error, delay = self._error_of(failure, request), _retry_delay(failure)
             if may_renew and self._renew_token(error, metadata):
                 may_renew = False
             elif delay is None:
@@ -101,7 +102,10 @@ class Connection:
 
     def stream(self, method: Callable[..., Any], request: Any,
                resumes: bool = True) -> Generator[Any, None, None]:
-        """Yields a header, batches and a summary, from as many calls as that takes."""
+        """Yields a header, batches and a summary, from as many calls as that takes.
+
+        A fit or a check has no results before its end, and starts again after a break.
+        """
         retries = Retries(self._resume_for if resumes else 0)
         has_header = would_repeat = False
         may_renew = True  # Once between one piece of progress and the next.
@@ -116,7 +120,7 @@ class Connection:
                         retries.note_answer()
                         _answered.add(self._address)
                         part = response.WhichOneof("part")
-                        if part == "batch":
+                        if part == "batch" and hasattr(response.batch, "checkpoint"):
                             has_results, came_to = _contents(response.batch)
                             if has_results or came_to > reached:
                                 retries.note_progress()
@@ -128,11 +132,11 @@ class Connection:
                         if part and not (part == "header" and has_header):
                             has_header = True
                             yield getattr(response, part)
-                        if part == "summary":
+                        if part in ("summary", "result"):
                             return
                 error, delay = AtwoodError("the stream ended without its summary"), None
             except grpc.RpcError:
-                error, delay = self._error_of(call), _retry_delay(call)
+                error, delay = self._error_of(call, request), _retry_delay(call)
             finally:
                 call.cancel()
 
@@ -156,8 +160,11 @@ class Connection:
                 self.metadata = _metadata(self._token)
             return self.metadata != refused
 
-    def _error_of(self, call: grpc.Call) -> AtwoodError:
+    def _error_of(self, call: grpc.Call, request: Any) -> AtwoodError:
         message = call.details()
+        source = getattr(request, "model", None) or getattr(request, "assignment", None)
+        if source and source.file_name == FILE_NAME:
+            message = with_keys(message, source.text)
         if call.code() == grpc.StatusCode.UNAVAILABLE:
             if "http1.x" in message or "ALPN" in message:
                 message = "that looks like the port of the lab, and gRPC's is usually 50051"
@@ -189,4 +196,8 @@ def _contents(batch: Any) -> tuple[bool, float]:
     """Whether it has results, and how far the work has come. A checkpoint tells neither."""
     if hasattr(batch, "orbits"):
         return bool(batch.crossings or batch.orbits), 0
+    if hasattr(batch, "points"):
+        return bool(batch.points), 0
+    if hasattr(batch, "exponents"):
+        return bool(batch.exponents), batch.time_reached
     return bool(batch.events or any(series.values for series in batch.columns)), batch.time_reached

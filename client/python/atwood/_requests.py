@@ -4,14 +4,18 @@ import codecs
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
+from atwood._documents import FILE_NAME, Document
+from atwood._sympy_writer import Writer, is_sympy, key_of
 from atwood.v1 import model_pb2, run_pb2
 
-# A name from the catalogue, the path of a model file, or the text of one.
-Model = str | os.PathLike[str]
-# A number in SI units, or text as in a model file: "30 deg".
-Value = float | str
+# A name from the catalogue, the path of a model file, the text of one, or the same as a dict.
+Model = str | os.PathLike[str] | Mapping[Any, Any]
+# A number in SI units, a SymPy expression, or text as in a model file: "30 deg".
+Value = SupportsFloat | str
+# By name, or by SymPy symbol.
+Values = Mapping[Any, Value]
 
 _METHODS: dict[str, dict[str, Any]] = {
     **{name: {"method": "METHOD_" + name.upper().replace("-", "_")}
@@ -21,13 +25,15 @@ _METHODS: dict[str, dict[str, Any]] = {
 
 
 def written(value: Value) -> str:
+    if is_sympy(value):
+        return Writer().write(value)
     return value if isinstance(value, str) else repr(float(value))
 
 
 def number(name: str, value: float | None) -> float | None:
     if isinstance(value, str):
         raise TypeError(f"`{name}` takes a number in SI units, not the text {value!r}")
-    return value
+    return None if value is None else float(value)
 
 
 def count(name: str, value: float | None) -> int | None:
@@ -47,8 +53,20 @@ def read_text(path: Path) -> str:
         raise ValueError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
 
 
-def _source(model: Model) -> model_pb2.ModelSource:
-    if isinstance(model, str) and ("\n" in model or model.lstrip().startswith("{")):
+def is_text(source: str) -> bool:
+    """As against a name or a path."""
+    return "\n" in source or source.lstrip().startswith("{")
+
+
+def _source(model: Model | Document) -> model_pb2.ModelSource:
+    if isinstance(model, Mapping):
+        model = Document(model)
+    if isinstance(model, Document):
+        return model_pb2.ModelSource(text=model.text, file_name=FILE_NAME)
+    if not isinstance(model, (str, os.PathLike)):
+        raise TypeError("a model is a name from the catalogue, a path, a file's text or a dict, "
+                        f"such as {{'coordinates': [x], 'lagrangian': L, ...}}, not {model!r}")
+    if isinstance(model, str) and is_text(model):
         return model_pb2.ModelSource(text=model)
     if isinstance(model, str) and not any(mark in model for mark in (".", "/", os.sep)):
         return model_pb2.ModelSource(catalog_name=model)
@@ -56,11 +74,14 @@ def _source(model: Model) -> model_pb2.ModelSource:
     return model_pb2.ModelSource(text=read_text(path), file_name=path.name)
 
 
-def start_fields(model: Model, preset: str, values: Mapping[str, Value] | None) -> dict[str, Any]:
+def settings(values: Values | None) -> list[model_pb2.Setting]:
+    return [model_pb2.Setting(name=key_of(name), value=written(value))
+            for name, value in ({} if values is None else values).items()]
+
+
+def start_fields(model: Model | Document, preset: str, values: Values | None) -> dict[str, Any]:
     """The fields with which every request says what to run."""
-    settings = [model_pb2.Setting(name=name, value=written(value))
-                for name, value in (values or {}).items()]
-    return {"model": _source(model), "preset": preset, "settings": settings}
+    return {"model": _source(model), "preset": preset, "settings": settings(values)}
 
 
 def integrator(method: str, step: float | None, tolerance: float | None) -> run_pb2.Integrator:

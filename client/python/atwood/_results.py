@@ -1,7 +1,7 @@
 """The messages of streams, as NumPy arrays."""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,38 @@ from atwood._animation import Rerun
 from atwood._errors import AtwoodError, warn
 from atwood._motion_views import FramesViews, RunViews, SectionViews
 from atwood._progress import with_progress
+from atwood._sympy_writer import key_of
 from atwood.v1 import model_pb2, run_pb2, section_pb2
 
 Array = NDArray[np.float64]
-_Messages = Generator[Any, None, None]
+Messages = Generator[Any, None, None]
 
 _GOOD_OUTCOMES = (run_pb2.OUTCOME_COMPLETED, run_pb2.OUTCOME_STOPPED)
+
+_Item = TypeVar("_Item")
+
+
+class ByName(dict[str, _Item]):
+    """A dict in which a SymPy symbol finds the entry for its name."""
+
+    def __missing__(self, key: Any) -> _Item:
+        name = key_of(key)
+        if name not in self:
+            raise KeyError(f"there is no {name}; choose from {', '.join(self)}")
+        return self[name]
+
+
+def word(enum: Any, value: int) -> str:
+    """Gives "bad_start" for OUTCOME_BAD_START. A later server may send an "unknown" value."""
+    known = enum.DESCRIPTOR.values_by_number.get(value)
+    return str(known.name).split("_", 1)[1].lower() if known else "unknown"
+
+
+def warn_of_end(summary: run_pb2.Summary) -> None:
+    for notice in summary.notices:
+        warn(notice)
+    if summary.outcome not in _GOOD_OUTCOMES:
+        warn(f"the run ended at t = {summary.end_time:g} s: {summary.reason}")
 
 
 def _block(columns: Sequence[run_pb2.Series], width: int) -> Array:
@@ -34,7 +60,7 @@ def _joined(blocks: Iterable[Array], width: int) -> Array:
     return np.concatenate([np.empty((width, 0)), *blocks], axis=1)
 
 
-class _Columns(Mapping[str, Array]):
+class Columns(Mapping[str, Array]):
     """Arrays of one length, by name and in the server's order. `units` has the SI unit of each."""
 
     def __init__(self, columns: Sequence[model_pb2.Column], block: Array) -> None:
@@ -42,7 +68,8 @@ class _Columns(Mapping[str, Array]):
         self._block = block
         self._arrays: dict[str, Array] = dict(zip(self.units, block))
 
-    def __getitem__(self, name: str) -> Array:
+    def __getitem__(self, name: Any) -> Array:
+        name = key_of(name)
         if name not in self._arrays:
             raise KeyError(f"there is no column {name}; choose from {', '.join(self)}")
         return self._arrays[name]
@@ -54,14 +81,14 @@ class _Columns(Mapping[str, Array]):
         return len(self._arrays)
 
     def __eq__(self, other: object) -> bool:
-        return (isinstance(other, _Columns) and self.units == other.units
+        return (isinstance(other, Columns) and self.units == other.units
                 and np.array_equal(self._block, other._block))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self._block.shape[1]} rows: {', '.join(self)}>"
 
 
-class Frames(_Columns, FramesViews):
+class Frames(Columns, FramesViews):
     """Consecutive frames, the `events` among them and, with `trust`, the `errors` of each."""
 
     def __init__(self, header: run_pb2.Header, block: Array, events: list[run_pb2.Event],
@@ -84,7 +111,7 @@ class Stream:
     `summary` is None until the last frames have been taken.
     """
 
-    def __init__(self, messages: _Messages, owner: object, rerun: Rerun | None = None) -> None:
+    def __init__(self, messages: Messages, owner: object, rerun: Rerun | None = None) -> None:
         self._rerun = rerun
         self._messages = messages
         self._owner = owner  # A client closes when it is dropped.
@@ -100,7 +127,8 @@ class Stream:
     def __next__(self) -> Frames:
         for message in self._messages:
             if isinstance(message, run_pb2.Summary):
-                self._end(message)
+                self.summary = message
+                warn_of_end(message)
                 continue
             block = _block(message.columns, len(self.header.columns))
             if block.size or message.events:
@@ -112,13 +140,6 @@ class Stream:
 
     def _show_progress(self) -> None:
         self._messages = with_progress(self._messages, self.header)
-
-    def _end(self, summary: run_pb2.Summary) -> None:
-        self.summary = summary
-        for notice in summary.notices:
-            warn(notice)
-        if summary.outcome not in _GOOD_OUTCOMES:
-            warn(f"the run ended at t = {summary.end_time:g} s: {summary.reason}")
 
     def close(self) -> None:
         self._closed = True
@@ -152,10 +173,10 @@ class Run(Frames, RunViews):
         self._rerun = stream._rerun
 
 
-class Section(_Columns, SectionViews):
+class Section(Columns, SectionViews):
     """Crossings in order of start, and then of time. `start` has the index in `orbits` of each."""
 
-    def __init__(self, messages: _Messages) -> None:
+    def __init__(self, messages: Messages) -> None:
         header, *batches, summary = with_progress(messages)
         self.header: section_pb2.SectionHeader = header
         self.summary: section_pb2.SectionSummary = summary
