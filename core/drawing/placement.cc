@@ -156,8 +156,7 @@ std::array<double, 3> EulerAngles(absl::Span<const double> e) {
 
 }  // namespace
 
-std::vector<Quantity> StartFrom(const Model& model, Values values,
-                                absl::Span<const double> coordinates, bool at_rest) {
+Values StartFrom(const Model& model, Values values, absl::Span<const double> coordinates) {
   absl::flat_hash_map<std::string, double> angles;
   for (const Body& body : model.bodies) {
     if (!body.is_free()) continue;
@@ -171,21 +170,13 @@ std::vector<Quantity> StartFrom(const Model& model, Values values,
       angles[given->name] = is_turned ? turned[k++] : given->value;
     }
   }
-  for (size_t i = 0; i < values.initial.size(); ++i) {
-    if (i < coordinates.size()) {
-      values.initial[i].value = coordinates[i];
-    } else if (at_rest) {
-      values.initial[i].value = 0;
-    }
-  }
+  for (size_t i = 0; i < coordinates.size(); ++i) values.initial[i].value = coordinates[i];
   for (Quantity& given : values.stand_ins) {
     if (const auto angle = angles.find(given.name); angle != angles.end()) {
       given.value = angle->second;
-    } else if (at_rest) {
-      given.value = 0;
     }
   }
-  return values.GivenStart();
+  return values;
 }
 
 absl::StatusOr<std::vector<double>> PlaceBody(const Model& model, const Values& values,

@@ -33,10 +33,9 @@ struct Drag {
 absl::StatusOr<std::vector<double>> PlaceBody(const Model& model, const Values& values,
                                               const Drag& drag);
 
-// Values::GivenStart, changed to start from `coordinates`. A free body that they turn gets new
-// Euler angles. With `at_rest`, every rate, momentum and angular velocity is 0.
-std::vector<Quantity> StartFrom(const Model& model, Values values,
-                                absl::Span<const double> coordinates, bool at_rest);
+// `values`, with a GivenStart that starts from `coordinates`. A free body that they turn gets new
+// Euler angles. The rates, momenta and angular velocities stay, even if that breaks a constraint.
+Values StartFrom(const Model& model, Values values, absl::Span<const double> coordinates);
 
 }  // namespace atwood
 

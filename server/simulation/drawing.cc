@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "core/drawing/adjustment.h"
 #include "core/drawing/placement.h"
 #include "core/formula/print/print.h"
 #include "core/integrate/run.h"
@@ -98,6 +99,63 @@ absl::StatusOr<Drag> DragOf(const v1::PlaceBodyRequest& request) {
   return drag;
 }
 
+// A setting for each value of `start` that is not that of `values`.
+v1::PlaceBodyResponse Differences(const Model& model, const Values& values,
+                                  const std::vector<Quantity>& start) {
+  const std::vector<Quantity> given = values.GivenStart();
+  v1::PlaceBodyResponse response;
+  for (size_t i = 0; i < start.size(); ++i) {
+    const double value = start[i].value;
+    if (value == given[i].value) continue;
+    v1::Setting& message = *response.add_settings();
+    message.set_name(start[i].name);
+    // A hand is good to a few digits, but a constraint wants them all.
+    message.set_value(model.constraints.empty() ? absl::StrFormat("%.6g", value)
+                                                : NumberText(value));
+  }
+  return response;
+}
+
+absl::StatusOr<v1::PlaceBodyResponse> FollowDrag(const v1::PlaceBodyRequest& request,
+                                                 const CallContext& context,
+                                                 std::vector<Setting> settings) {
+  const Model& model = context.system->model();
+  ATWOOD_ASSIGN_OR_RETURN(const Values before, ResolveValues(model, request.preset(), settings));
+  ATWOOD_ASSIGN_OR_RETURN(const Drag drag, DragOf(request));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<double> placed, atwood::PlaceBody(model, before, drag));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Quantity> start,
+                          AdjustStart(model, before, StartFrom(model, before, placed)));
+  v1::PlaceBodyResponse response = Differences(model, before, start);
+  for (const v1::Setting& each : response.settings()) {
+    settings.push_back({each.name(), each.value()});
+  }
+  ATWOOD_ASSIGN_OR_RETURN(const Values after, ResolveValues(model, request.preset(), settings));
+  ATWOOD_ASSIGN_OR_RETURN(*response.mutable_drawing(), DrawStart(context, after));
+  return response;
+}
+
+absl::StatusOr<v1::PlaceBodyResponse> FollowChanges(const v1::PlaceBodyRequest& request,
+                                                    const Model& model,
+                                                    std::vector<Setting> settings) {
+  if (request.kept_size() > 2 * kMaxCoordinates) {
+    return BadInput({}, absl::StrFormat("`kept` has %d names, and the limit is %d",
+                                        request.kept_size(), 2 * kMaxCoordinates));
+  }
+  // A change may be what puts a bad setting right.
+  const absl::StatusOr<Values> before = ResolveValues(model, request.preset(), settings);
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> changes, SettingsOf(request.changes()));
+  std::vector<std::string> held;
+  for (const Setting& change : changes) {
+    settings.push_back(change);
+    held.push_back(change.name);
+  }
+  held.insert(held.end(), request.kept().begin(), request.kept().end());
+  ATWOOD_ASSIGN_OR_RETURN(const Values after, ResolveValues(model, request.preset(), settings));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Quantity> start,
+                          AdjustStart(model, before.ok() ? *before : after, after, held));
+  return Differences(model, after, start);
+}
+
 }  // namespace
 
 v1::Drawing DrawingOf(const Sketch& sketch, const std::vector<double>* still) {
@@ -127,34 +185,12 @@ void WriteSeries(Sketch& sketch, const Table& frames,
 
 absl::StatusOr<v1::PlaceBodyResponse> PlaceBody(const v1::PlaceBodyRequest& request,
                                                 const CallContext& context) {
-  const Model& model = context.system->model();
-  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Setting> settings, SettingsOf(request.settings()));
-  ATWOOD_ASSIGN_OR_RETURN(const Values before, ResolveValues(model, request.preset(), settings));
-  ATWOOD_ASSIGN_OR_RETURN(const Drag drag, simulation_internal::DragOf(request));
-  ATWOOD_ASSIGN_OR_RETURN(const std::vector<double> placed, atwood::PlaceBody(model, before, drag));
-  const std::vector<Quantity> given = before.GivenStart();
-  const auto answer = [&](bool at_rest) -> absl::StatusOr<v1::PlaceBodyResponse> {
-    v1::PlaceBodyResponse response;
-    std::vector<Setting> all = settings;
-    const std::vector<Quantity> start = StartFrom(model, before, placed, at_rest);
-    for (size_t i = 0; i < start.size(); ++i) {
-      const double value = start[i].value;
-      if (value == given[i].value) continue;
-      // A hand is good to a few digits, but a constraint wants them all.
-      const std::string text =
-          model.constraints.empty() ? absl::StrFormat("%.6g", value) : NumberText(value);
-      all.push_back({start[i].name, text});
-      v1::Setting& message = *response.add_settings();
-      message.set_name(start[i].name);
-      message.set_value(text);
-    }
-    ATWOOD_ASSIGN_OR_RETURN(const Values after, ResolveValues(model, request.preset(), all));
-    ATWOOD_ASSIGN_OR_RETURN(*response.mutable_drawing(),
-                            simulation_internal::DrawStart(context, after));
-    return response;
-  };
-  absl::StatusOr<v1::PlaceBodyResponse> moving = answer(/*at_rest=*/false);
-  return moving.ok() ? moving : answer(/*at_rest=*/true);
+  ATWOOD_ASSIGN_OR_RETURN(std::vector<Setting> settings, SettingsOf(request.settings()));
+  if (request.changes().empty()) {
+    return simulation_internal::FollowDrag(request, context, std::move(settings));
+  }
+  if (!request.shape().empty()) return BadInput({}, "give a `shape` or `changes`, but not both");
+  return simulation_internal::FollowChanges(request, context.system->model(), std::move(settings));
 }
 
 }  // namespace atwood::server

@@ -38,8 +38,8 @@ atwood_test(body_analysis
           analysis/compared_methods_test.cc analysis/section_starts_test.cc
   LIBRARIES atwood::core_harness)
 atwood_test(shot SOURCES analysis/shot_test.cc LIBRARIES atwood::core_analysis_fit_shots)
-atwood_test(drawing SOURCES drawing/drawing_test.cc drawing/solid_test.cc
-  LIBRARIES atwood::core_harness)
+atwood_test(drawing SOURCES drawing/adjustment_test.cc drawing/drawing_test.cc
+  drawing/solid_test.cc LIBRARIES atwood::core_harness)
 atwood_test(fit_search SOURCES analysis/fit_search_test.cc LIBRARIES atwood::core_analysis_fit)
 atwood_test(catalog SOURCES model/textbook_test.cc LIBRARIES atwood::core_harness)
 atwood_test(snapshot SOURCES analysis/resume_test.cc integrate/snapshot_test.cc

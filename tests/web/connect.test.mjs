@@ -86,7 +86,7 @@ test("a stream resumes from any checkpoint with the same numbers, and a drawing 
   columns[1].values.forEach((angle, i) => assert.ok(Math.abs(drawingSeries[x.series].values[i] - Math.sin(angle)) < 1e-14));
 });
 
-test("placing a body stops it only if its rates would break a constraint", async (t) => {
+test("a body that is placed keeps its speed, and its rates turn only if they would break a constraint", async (t) => {
   const server = await Server.start(t);
   const place = async (catalogName, x, y, settings = []) => {
     const { body } = await server.unary("SimulationService/PlaceBody", { model: { catalogName }, settings, shape: "bob", x, y });
@@ -94,7 +94,8 @@ test("placing a body stops it only if its rates would break a constraint", async
   };
   assert.deepEqual(await place("swinging-atwood-chaotic", 0, -0.5), { r: 0.5 });
   const swinging = [{ name: "theta0", value: "0" }, { name: "x'", value: "1" }];
-  assert.equal((await place("pendulum-cartesian", 3, -4, swinging))["x'"], 0);
+  const turned = await place("pendulum-cartesian", 3, -4, swinging);
+  assert.ok(Math.hypot(turned["x'"] - 0.8, turned["y'"] - 0.6) < 1e-4, JSON.stringify(turned));
 });
 
 test("the directions and the grip of a drag have three numbers each", async (t) => {

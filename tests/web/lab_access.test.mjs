@@ -165,7 +165,7 @@ test("an old result is not passed off as the present one", async (t) => {
   const { url } = await Server.start(t);
   const lab = await Lab.open(t, url, { model: "pendulum-cartesian" });
   await lab.sees("Runs for");
-  await lab.enter("x, with its unit", "0.3 m");
+  await lab.enter("x, with its unit", "0.3 kg");
   await lab.page.getByRole("alert").waitFor();
   assert.ok(await lab.page.getByRole("button", { name: "CSV" }).isDisabled());
   assert.equal(await lab.page.getByRole("region", { name: "Motion" }).getAttribute("aria-busy"), "true");

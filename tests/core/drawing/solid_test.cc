@@ -163,15 +163,13 @@ initial: {b_w2: 5})";
   const auto axes = Picture(text).sketch().space().value().axes;
   // Seen from straight above.
   const auto placed = OrFail(PlaceBody(model, values, {"p", -1.5, 0.7, axes[0], axes[1]}));
-  for (const bool at_rest : {false, true}) {
-    std::vector<Setting> settings;
-    for (const Quantity& each : StartFrom(model, values, placed, at_rest)) {
-      settings.push_back({each.name, NumberText(each.value)});
-    }
-    const Trajectory start = Simulate(text, {.end_time = 0}, settings);
-    EXPECT_THAT((std::vector{start.Last("across"), start.Last("away"), start.Last("b_w2")}),
-                Near3(-1.5, 0.7, at_rest ? 0 : 5, 1e-6));
+  std::vector<Setting> settings;
+  for (const Quantity& each : StartFrom(model, values, placed).GivenStart()) {
+    settings.push_back({each.name, NumberText(each.value)});
   }
+  const Trajectory start = Simulate(text, {.end_time = 0}, settings);
+  EXPECT_THAT((std::vector{start.Last("across"), start.Last("away"), start.Last("b_w2")}),
+              Near3(-1.5, 0.7, 5, 1e-6));
 }
 
 TEST(Energies, OfAHamiltonianWithAVectorPotentialAreTheTrueOnes) {

@@ -92,7 +92,7 @@ export function App(): JSX.Element {
         {reconnecting.value > 0 && "The connection is lost, or the server is unavailable. The lab will carry on when it can."}
       </p>
       {pickingTicket.value && <PickingBar />}
-      {view.value !== "edit" && hasModel.value && <Notice trouble={trouble.value} />}
+      {view.value !== "edit" && view.value !== "run" && hasModel.value && <Notice trouble={trouble.value} />}
       <View key={user.value} />
     </>
   );

@@ -1,20 +1,20 @@
-// Bars for the kinetic and the potential energy and their sum.
+// Bars for the kinetic and the potential energy and their sum, and for E where that is another.
 
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { extent, withUnit } from "../numbers";
 import { colours, fill, polyline, runColour, type Sheet, stroke, write } from "../paint/canvas";
+import { energyUnit, hasTwoEnergies, kineticAt, potentialAt } from "../state/energies";
 import { time } from "../state/playback";
-import type { Recording } from "../state/recording";
-import { recordings } from "../state/runs";
+import { between, type Recording } from "../state/recording";
+import { recordings, stale } from "../state/runs";
 import { Surface, useSize } from "./surface";
 
-const names = ["Kinetic", "Potential", "Total"];
+const names = computed(() => ["Kinetic T", "Potential V", ...(hasTwoEnergies.value ? ["T + V", "Jacobi's E"] : ["E = T + V"])]);
 
 function energies(recording: Recording, frame: number): number[] {
-  const { drawing } = recording.header;
-  const [kinetic, potential] = [recording.number(drawing?.kinetic, frame), recording.number(drawing?.potential, frame)];
-  return [kinetic, potential, kinetic + potential];
+  const [kinetic, potential] = [kineticAt(recording, frame), potentialAt(recording, frame)];
+  return [kinetic, potential, kinetic + potential, ...(hasTwoEnergies.value ? [between(recording.column("energy"), frame)] : [])];
 }
 
 const range = computed(() =>
@@ -24,18 +24,18 @@ const range = computed(() =>
 function paint(sheet: Sheet): void {
   const { pen, width, height, em } = sheet;
   const [low, high] = range.value;
-  const [left, right, row] = [5 * em, width - 5.2 * em, height / names.length];
+  const [left, right, row] = [5.8 * em, width - 5.2 * em, height / names.value.length];
   const place = (energy: number): number => Math.min(right, Math.max(left, left + ((right - left) * (energy - low)) / (high - low || 1)));
   const thickness = (0.7 * row) / recordings.value.length;
   recordings.value.forEach((recording, run) => {
-    const unit = recording.header.columns.find(({ name }) => name === "energy")?.unit ?? "";
+    const unit = energyUnit(recording);
     energies(recording, recording.frameAt(time.value)).forEach((energy, i) => {
       pen.beginPath();
       pen.rect(place(0), (i + 0.15) * row + run * thickness, place(energy) - place(0), thickness - 1);
       fill(pen, run === 0 ? runColour(run) : `${runColour(run)}40`);
       if (run > 0) return stroke(pen, runColour(run), 1);
       const y = (i + 0.5) * row;
-      write(sheet, names[i] ?? "", { x: 0, y }, { align: "left", colour: colours.ink, size: 0.9 });
+      write(sheet, names.value[i] ?? "", { x: 0, y }, { align: "left", colour: colours.ink, size: 0.9 });
       // What is round-off beside the other bars is shown as nothing.
       const shown = Math.abs(energy) < 1e-6 * (high - low) ? 0 : energy;
       write(sheet, withUnit(shown, unit), { x: width, y }, { align: "right", size: 0.9 });
@@ -49,8 +49,9 @@ const layers = [paint];
 
 export function EnergyBars(): JSX.Element {
   return (
-    <section class="card energy" aria-label="Energy">
+    <section class={hasTwoEnergies.value ? "card energy two" : "card energy"} aria-label="Energy" aria-busy={stale.value}>
       <Surface sized={useSize()} layers={layers} aria-label="Bars of the kinetic, potential and total energy" />
+      {hasTwoEnergies.value && <p>A support is driven, so the energy E = Σq′∂L/∂q′ − L of the plots is not T + V.</p>}
     </section>
   );
 }

@@ -3,11 +3,12 @@
 import { computed, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Column, ColumnKind } from "atwood/v1/model_pb";
+import type { Column } from "atwood/v1/model_pb";
 import { Outcome } from "atwood/v1/run_pb";
 import { axisTitle, extent, numberText, symbol, withUnit } from "../numbers";
 import { Axes, type Axis } from "../paint/axes";
 import { circle, colours, fill, polyline, runColour, type Sheet, stroke, write } from "../paint/canvas";
+import { hasTwoEnergies, type Plottable, plottables } from "../state/energies";
 import { end, time } from "../state/playback";
 import { between, type Recording } from "../state/recording";
 import { recordings, usualModel } from "../state/runs";
@@ -31,24 +32,40 @@ function dot({ pen, em }: Sheet, axes: Axes, run: number, x: number, y: number):
 
 const wanted = select(({ x, y }) => ({ x, y }));
 const chosen = computed(() => {
-  const columns = recordings.value[0]?.header.columns ?? [];
-  const named = (name: string): Column | undefined => columns.find((each) => each.name === name);
+  const [first] = recordings.value;
+  const columns = first ? plottables(first) : [];
+  const named = (name: string): Plottable | undefined => columns.find((each) => each.name === name);
   // The first column that has a slider, since a free body's Euler parameters say little.
   const usual = columns.find(({ name }) => usualModel.value?.initialValues.some((each) => each.name === name)) ?? columns[1];
   const [across, up] = [named(wanted.value.x) ?? columns[0], named(wanted.value.y) ?? usual];
   return across && up && { columns, across, up };
 });
 
-function axisOf(column: Column | undefined): Axis {
+// The two chosen columns of each run.
+const traces = computed(() =>
+  recordings.value.map((recording) => {
+    const all = plottables(recording);
+    const valuesOf = (column: Plottable | undefined): number[] => all.find(({ name }) => name === column?.name)?.values() ?? [];
+    return { recording, across: valuesOf(chosen.value?.across), up: valuesOf(chosen.value?.up) };
+  }),
+);
+
+// The energy is named as its bar is, where it could be taken for T + V.
+function labelOf(name: string): string {
+  return name === "energy" && hasTwoEnergies.value ? "Jacobi's energy E" : symbol(name);
+}
+
+function axisOf(side: "across" | "up"): Axis {
+  const column = chosen.value?.[side];
   if (!column) return { title: "", range: [0, 1] };
-  return { title: axisTitle(column), range: extent(recordings.value.map((each) => each.column(column.name))) };
+  return { title: axisTitle(column).replace(symbol(column.name), labelOf(column.name)), range: extent(traces.value.map((each) => each[side])) };
 }
 
 // Marks where each run met a stop. The earlier label goes to the left, so that two can be read.
-function markStops(sheet: Sheet, axes: Axes, up: Column): void {
-  recordings.value.forEach((recording, run) => {
+function markStops(sheet: Sheet, axes: Axes): void {
+  traces.value.forEach(({ recording, up }, run) => {
     if (recording.summary?.outcome !== Outcome.STOPPED) return;
-    const top = axes.at(recording.end, recording.column(up.name).at(-1) ?? NaN);
+    const top = axes.at(recording.end, up.at(-1) ?? NaN);
     polyline(sheet.pen, [top, { x: top.x, y: axes.box.bottom }]);
     stroke(sheet.pen, runColour(run), 1, [2, 3]);
     const at = { x: top.x - sheet.em / 3, y: axes.box.bottom - (0.8 + 1.2 * run) * sheet.em };
@@ -58,17 +75,17 @@ function markStops(sheet: Sheet, axes: Axes, up: Column): void {
 
 export function ColumnPlot(): JSX.Element {
   const size = useSize();
-  const axes = useComputed(() => new Axes(size.value, axisOf(chosen.value?.across), axisOf(chosen.value?.up)));
+  const axes = useComputed(() => new Axes(size.value, axisOf("across"), axisOf("up")));
   const layers = useMemo(() => {
     const eachRun = (use: (xs: number[], ys: number[], run: number, recording: Recording) => void): void =>
-      recordings.value.forEach((each, run) => use(each.column(chosen.value?.across.name ?? ""), each.column(chosen.value?.up.name ?? ""), run, each));
+      traces.value.forEach(({ across, up, recording }, run) => use(across, up, run, recording));
     const curves = (sheet: Sheet): void => {
       axes.value.paint(sheet);
       eachRun((xs, ys, run) => {
         axes.value.trace(sheet.pen, xs, ys);
         strokeRun(sheet, run);
       });
-      if (chosen.value?.across.kind === ColumnKind.TIME) markStops(sheet, axes.value, chosen.value.up);
+      if (chosen.value?.across.name === "t") markStops(sheet, axes.value);
     };
     const now = (sheet: Sheet): void =>
       eachRun((xs, ys, run, recording) => {
@@ -78,11 +95,12 @@ export function ColumnPlot(): JSX.Element {
     return [curves, now];
   }, [axes]);
   const { columns = [], across, up } = chosen.value ?? {};
+  const options: Options = columns.map(({ name }) => [name, labelOf(name)]);
   return (
     <section class="card plot" aria-label="Plot">
       <div class="row tight">
-        <Choice field="y" label="Plot" options={columnOptions(columns)} value={up?.name ?? ""} />
-        <Choice field="x" label="against" options={columnOptions(columns)} value={across?.name ?? ""} />
+        <Choice field="y" label="Plot" options={options} value={up?.name ?? ""} />
+        <Choice field="x" label="against" options={options} value={across?.name ?? ""} />
       </div>
       <Surface sized={size} layers={layers} aria-label={`${up?.name ?? ""} against ${across?.name ?? ""}`} />
     </section>
@@ -149,8 +167,8 @@ export function DriftPlot(): JSX.Element {
   }, [axes]);
   const tolerance = recordings.value[0]?.trust?.tolerance;
   return (
-    <section class="card plot" aria-label="Drift">
-      <h2>Energy drift{tolerance !== undefined && <small> and, dotted, the estimated error</small>}</h2>
+    <section class="card plot drift" aria-label="Drift">
+      <h2>{hasTwoEnergies.value ? "Drift of Jacobi's E" : "Energy drift"}{tolerance !== undefined && <small> and, dotted, the estimated error</small>}</h2>
       <Surface sized={size} layers={layers} aria-label="The relative drift of the energy, on a log scale" />
       {tolerance !== undefined && (
         <p class="trust">

@@ -1,39 +1,43 @@
 // The main view: one motion, or two laid over one another.
 
 import { computed } from "@preact/signals";
-import type { JSX } from "preact";
-import { EventKind, type Header, Outcome, type Summary } from "atwood/v1/run_pb";
-import { numberText, spaced, withUnit } from "../numbers";
+import type { ComponentChildren, JSX } from "preact";
+import { EventKind, Outcome, type Summary } from "atwood/v1/run_pb";
+import { numberText, spaced, symbol, withUnit } from "../numbers";
 import { interruption } from "../server/calls";
 import { sentence } from "../server/trouble";
+import { adjustment } from "../state/adjusting";
+import { energyUnit, plottables } from "../state/energies";
 import type { Recording } from "../state/recording";
-import { recordings, stale, usualModel } from "../state/runs";
+import { recordings, stale, start, trouble, usualModel } from "../state/runs";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
 import { EnergyBars } from "./energy";
-import { Cautions, Prose } from "./notice";
+import { Cautions, Notice, Prose } from "./notice";
 import { ColumnPlot, DriftPlot } from "./plots";
 import { Stage } from "./stage";
 import { Transport } from "./transport";
 
 export const hasPicture = computed(() => recordings.value[0]?.header.drawing?.shapes.length !== 0);
 
-function rowsOf({ header, times, columns }: Recording): Cell[][] {
-  return [header.columns.map(({ name }) => name), ...times.map((_, i) => columns.map((column) => column[i]))];
+function rowsOf(recording: Recording): Cell[][] {
+  const all = plottables(recording);
+  const columns = all.map(({ values }) => values());
+  return [all.map(({ name }) => name), ...recording.times.map((_, i) => columns.map((column) => column[i]))];
 }
 
-function frictionText(header: Header, { frictionWork, firstEvents }: Summary): string {
-  const unit = header.columns.find(({ name }) => name === "energy")?.unit ?? "";
+function frictionText(unit: string, { frictionWork, firstEvents }: Summary): string {
   const change = firstEvents.find(({ kind }) => kind === EventKind.STICK || kind === EventKind.SLIP);
   const verb = change?.kind === EventKind.STICK ? "sticks" : "slips";
   const first = change ? `\`${change.name}\` first ${verb} at ${withUnit(change.time, "s")}. ` : "";
   return frictionWork === undefined ? first : `${first}Friction does ${withUnit(frictionWork, unit)} of work. `;
 }
 
-function outcomeText({ header, summary, end, interrupted }: Recording): string {
+function outcomeText(recording: Recording): string {
+  const { summary, end, interrupted } = recording;
   if (!summary) return interrupted ? sentence(`at ${withUnit(end, "s")} ${interruption}`) : `Computing, at ${withUnit(end, "s")}…`;
   const when = withUnit(summary.endTime, "s");
-  const drift = `${frictionText(header, summary)}Energy drift ${numberText(summary.drifts[0]?.maximum ?? NaN, 1)}.`;
+  const drift = `${frictionText(energyUnit(recording), summary)}Energy drift ${numberText(summary.drifts[0]?.maximum ?? NaN, 1)}.`;
   if (summary.outcome === Outcome.COMPLETED) return `Runs for ${when}. ${drift}`;
   if (summary.outcome === Outcome.STOPPED) return `Stops at ${when}: ${spaced(summary.stop)}. ${drift}`;
   if (summary.outcome === Outcome.INACCURATE) return `Fails by ${when}. ${sentence(summary.reason)}`;
@@ -57,10 +61,22 @@ function Outcomes(): JSX.Element {
   );
 }
 
-export function Motion(): JSX.Element {
+function adjustmentText(): string {
+  if (adjustment.value?.start !== start.value) return "";
+  const { name, followers, gaveWay } = adjustment.value;
+  if (gaveWay) return `The constraints let ${symbol(name)} go no further.`;
+  const names = followers.length > 4 ? `${followers.length} other values` : followers.map(symbol).join(", ");
+  return names && `${names} followed, to keep the constraints.`;
+}
+
+// `children` are shown with the picture, which on a phone stays in view.
+export function Motion({ children }: { children?: ComponentChildren }): JSX.Element {
   return (
     <section class="card motion" aria-label="Motion" aria-busy={stale.value}>
-      {hasPicture.value ? <Stage /> : <ColumnPlot />}
+      <div class="stage">
+        {hasPicture.value ? <Stage /> : <ColumnPlot />}
+        {children}
+      </div>
       <Transport />
       <Outcomes />
     </section>
@@ -72,14 +88,17 @@ export function RunView(): JSX.Element {
   return (
     <main class="run-view">
       <div class="middle">
-        <Motion />
+        <Motion>
+          <p class="followed" aria-live="polite">{adjustmentText()}</p>
+          <Notice trouble={trouble.value} />
+        </Motion>
         {description && <p class="description">{description}</p>}
       </div>
       <div class="instruments" aria-busy={stale.value}>
         {hasPicture.value && <ColumnPlot />}
-        <EnergyBars />
         <DriftPlot />
       </div>
+      <EnergyBars />
       <Controls withMethods />
     </main>
   );

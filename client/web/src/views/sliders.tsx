@@ -3,7 +3,8 @@
 import type { JSX } from "preact";
 import type { Quantity } from "atwood/v1/model_pb";
 import { symbol } from "../numbers";
-import { change, setup, setValues } from "../state/setup";
+import { adjust, pending, restore } from "../state/adjusting";
+import { setup } from "../state/setup";
 import { numberWithUnit, scaleOf, valueText } from "../units";
 import { TextBox } from "./fields";
 
@@ -17,15 +18,15 @@ interface Props {
 export function Slider({ usual, current = usual, isParameter, isSize }: Props): JSX.Element {
   const { name } = usual;
   const scale = scaleOf(usual, isParameter);
-  const set = setup.value.settings.find((each) => each.name === name)?.value;
+  const set = [...pending.value, ...setup.value.settings].find((each) => each.name === name)?.value;
   const [, number, unit = ""] = numberWithUnit.exec(set ?? "") ?? [];
-  const value = number !== undefined && unit === scale.unit ? Number(number) : current.value / scale.size;
+  const value = number !== undefined && unit === scale.unit ? Number(number) : (number !== undefined && set === number ? Number(number) : current.value) / scale.size;
   // What was dragged or clicked is in SI units, with all its digits.
   const text = set !== undefined && (number === undefined || unit !== "") ? set : valueText(value, scale);
   const [low, high] = scale.range;
   const enter = (typed: string): void => {
-    if (typed === "") return change({ settings: setup.peek().settings.filter((each) => each.name !== name) });
-    setValues([{ name, value: Number.isNaN(Number(typed)) ? typed : `${typed} ${scale.unit}`.trim() }]);
+    if (typed === "") return restore(name, usual.text);
+    adjust({ name, value: Number.isNaN(Number(typed)) ? typed : `${typed} ${scale.unit}`.trim() });
   };
   return (
     <div class={set === undefined ? "slider" : "slider changed"}>
@@ -38,7 +39,7 @@ export function Slider({ usual, current = usual, isParameter, isSize }: Props): 
         max={high}
         step={isSize ? 1 : Number(`1e${Math.floor(Math.log10((high - low) / 100))}`)}
         value={value}
-        onInput={(event) => setValues([{ name, value: valueText(event.currentTarget.valueAsNumber, scale) }])}
+        onInput={(event) => adjust({ name, value: valueText(event.currentTarget.valueAsNumber, scale) })}
       />
       <TextBox label={`${name}, with its unit`} value={text} onEnter={enter} />
     </div>

@@ -5,7 +5,7 @@ import { computed, effect, signal, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { PlaceBodyResponse } from "atwood/v1/simulation_pb";
-import { ShapeKind } from "atwood/v1/drawing_pb";
+import { type Shape, ShapeKind } from "atwood/v1/drawing_pb";
 import { distance, type Point, type Sheet } from "../paint/canvas";
 import { Painter } from "../paint/machine";
 import { along, dot, type Place } from "../paint/places";
@@ -38,6 +38,14 @@ const space = computed(() => (isSpatial.value && loaded.value?.works.value ? loa
 effect(() => {
   if (isSpatial.value) import("../space/space").then((module) => (loaded.value = module.space), () => undefined);
 });
+
+function isHandle(shape: Shape): boolean {
+  return (isBody(shape) || shape.kind === ShapeKind.POINT) && !(isSpatial.peek() && isFixed(shape));
+}
+
+// The hint stays until it has been taken.
+const hasDragged = signal(false);
+const canDrag = computed(() => recordings.value[0]?.header.drawing?.shapes.some((shape) => isHandle(shape) && (!isFixed(shape) || shape.solid)));
 
 // A shape that is held, and for a solid, where in it.
 interface Hold {
@@ -87,6 +95,7 @@ class Drag {
       if (answer?.settings.length) {
         this.settings = withSettings(this.settings, answer.settings);
         placed.value = answer;
+        hasDragged.value = true;
       }
       await paced;
     }
@@ -135,7 +144,7 @@ function holdAt(pointer: Point, camera: Camera): Hold | undefined {
   const fingerWidth = 14;
   const [recording] = recordings.peek();
   const [nearest] = (recording ? sceneAt(recording, recording.frameAt(time.peek())) : [])
-    .filter(({ shape }) => (isBody(shape) || shape.kind === ShapeKind.POINT) && !(isSpatial.peek() && isFixed(shape)))
+    .filter(({ shape }) => isHandle(shape))
     .map((figure) => reachFor(figure, pointer, camera))
     .sort((a, b) => a.gap - b.gap);
   return nearest && nearest.gap < fingerWidth ? { shape: nearest.shape, grip: nearest.grip } : undefined;
@@ -145,6 +154,7 @@ export function Stage(): JSX.Element {
   return (
     <>
       <Picture />
+      {!hasDragged.value && canDrag.value && <p class="hint">Drag a body to set the start</p>}
       <Notice trouble={refusal.value} />
     </>
   );
