@@ -72,7 +72,8 @@ def test_the_modes_of_a_double_pendulum_are_the_textbook_ones():
 
 
 def test_an_upturned_pendulum_falls_at_its_own_frequency():
-    modes = atwood.modes("pendulum", values={"theta": "179 deg", "g": 8, "l": 2})
+    with pytest.warns(atwood.AtwoodWarning, match="there is another"):
+        modes = atwood.modes("pendulum", values={"theta": "179 deg", "g": 8, "l": 2})
     assert modes.equilibrium["theta"] == pytest.approx(math.pi)
     assert (modes.stability, modes[0].period) == ("unstable", math.inf)
     assert modes.growth_rates == pytest.approx([2])

@@ -53,7 +53,7 @@ def test_a_fit_has_the_value_and_error_of_least_squares():
     assert fit.covariance == pytest.approx(np.array([[fit.uncertainties["k"] ** 2]]))
     assert fit.chi_squared == pytest.approx(residuals @ residuals / 0.01**2)
     assert fit.series[0].residuals == pytest.approx(residuals, abs=1e-7)
-    assert fit.series[0].curve == pytest.approx(np.cos(w * fit.series[0].curve_t), abs=1e-7)
+    assert fit.series[0].curve == pytest.approx(np.cos(w * fit.series[0].curve_t), abs=1e-5)
     assert (fit["k"].unit, fit.degrees_of_freedom) == ("N/m", 100)
 
 

@@ -23,7 +23,7 @@ m, g, a, k = sp.symbols("m g a k", positive=True)
 
 
 def drifting(**rest):
-    """x goes from -2 to 2, and no frame is at a round number."""
+    """x goes from about -2 to 2."""
     return {"parameters": {a: 1}, "coordinates": [x], "lagrangian": x.diff(t) ** 2 / 2,
             "initial": {x: -1.987, x.diff(t): 1}, "duration": 4, **rest}
 
@@ -71,6 +71,7 @@ def test_the_server_computes_what_sympy_does():
     assert_outputs_are([random_formula(chance, 3) for _ in range(40)] + [
         sp.Max(x, 0, t - 1), sp.Abs(x) * sp.sign(x - 1), sp.Heaviside(x) / x, sp.atan2(x, -a),
         sp.sec(x / 2), sp.acot(x), sp.exp(-x), (-2)**sp.Integer(3) * x**-2, -(x + 1)**2,
+        sp.Piecewise((1, t <= 1), (2, t < 2), (3, True)),
         sp.Piecewise((x**2, x < -1), (3, (x > 0) & (t < 3)), (-x, True)),
         sp.Piecewise(((-x)**2.5, x < 0), (sp.log(x), x >= 0)),
         sp.Piecewise((1, (x < -1) | (x > 1)), (sp.asin(x), True)),
@@ -97,8 +98,28 @@ def test_a_piecewise_wall_returns_a_ball_with_its_speed():
     assert atwood.simulate(drifting(potential=wall))["x'"][-1] == pytest.approx(-1, abs=1e-8)
 
 
+def test_a_piecewise_step_refracts_and_a_piecewise_friction_sticks():
+    step = sp.Piecewise((0, x < 0), (sp.Rational(3, 8), True))
+    assert atwood.simulate(drifting(potential=step))["x'"][-1] == pytest.approx(0.5)
+    friction = sp.Piecewise((-1, x.diff(t) > 0), (1, True))
+    assert atwood.simulate(drifting(forces={x: friction}))["x"][-1] == pytest.approx(-1.487)
+
+
+def test_a_parameter_may_lie_on_the_boundary_of_a_piece():
+    force = sp.Piecewise((1, a >= 1), (0, True)) + sp.Piecewise((10, a > 1), (0, True))
+    assert atwood.simulate(drifting(forces={x: force}))["x'"][-1] == pytest.approx(5)
+
+
+def test_derivatives_may_be_left_unevaluated():
+    result = atwood.simulate(drifting(outputs={"f": sp.Derivative(sp.sin(x), t),
+                                               "h": sp.Derivative(x**3, x)}))
+    assert result["f"] == pytest.approx(np.cos(result["x"]))
+    assert result["h"] == pytest.approx(3 * result["x"]**2)
+
+
 def test_relations_are_constraints_and_stops():
-    model = {"parameters": {m: 2, g: 10, a: 1}, "coordinates": (x, y), "gravity": np.array([0, -10]),
+    model = {"parameters": {m: 2, g: 10, a: 1}, "coordinates": (x, y),
+             "gravity": np.array([0, -10]),
              "particles": {"bob": {"mass": m, "position": sp.Matrix([x, y])}},
              "initial": {x: 0, y: -a}, "duration": 1}
     length = sp.sqrt(x**2 + y**2)
@@ -150,6 +171,14 @@ def test_a_derivation_is_in_the_symbols_of_its_model():
     assert derived.momenta[phi] == derived.conserved["p_phi"] == sp.expand(
         lagrangian.diff(phi.diff(time)))
     assert (derived.coordinates, derived.parameters) == ([r, phi], {mu: 1, k: 2})
+
+
+def test_a_derivation_needs_no_values():
+    lagrangian = m * (a * theta.diff(t))**2 / 2 + m * g * a * sp.cos(theta)
+    derived = atwood.derive({"coordinates": [theta], "lagrangian": lagrangian})
+    assert sp.solve(derived.equations, theta.diff(t, 2)) == {
+        theta.diff(t, 2): -g * sp.sin(theta) / a}
+    assert derived.parameters == {}
 
 
 def test_plain_symbols_stay_plain():

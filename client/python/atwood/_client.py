@@ -13,7 +13,7 @@ import numpy as np
 from atwood._animation import Rerun
 from atwood._connection import Connection, Metadata
 from atwood._derivations import Derivation
-from atwood._documents import Document
+from atwood._documents import Document, with_stand_ins
 from atwood._fits import Fit, Names, Runs, Times, data_tables, names
 from atwood._grades import Assignment, Check, FittedValues, Grade, answer_of, assignment_source
 from atwood._private_server import PrivateServer
@@ -120,16 +120,26 @@ class Client:
                 crossings: int | None = None, until: float | None = None,
                 energy: Value | None = None, adjust: Any = "",
                 direction: Literal["rising", "falling", "both"] | None = None, preset: str = "",
-                values: Values | None = None) -> Section:
+                values: Values | None = None, stroboscopic: bool = False,
+                period: Value | None = None,
+                angles: Literal["wrapped", "unwrapped"] | None = None) -> Section:
         """A Poincaré section: the states at which `starts` of one `energy` cross `surface`.
 
         `surface` is an event of the model, or an equation such as "theta = 0". Each start is
         followed for at most so many `crossings`, and to the time `until`. `adjust` names the rate
         that is changed to give it the energy.
+
+        With no `surface`, it is the model's only event, or else a textbook section. A
+        `stroboscopic` one takes the state once in each period of the drive, or in each `period`.
+        `angles` are wrapped by default unless the surface is yours or the model's.
         """
         if direction not in _DIRECTIONS:
             raise ValueError(f"unknown direction {direction!r}; choose rising, falling or both")
+        if angles not in ("wrapped", "unwrapped", None):
+            raise ValueError(f"unknown angles {angles!r}; choose wrapped or unwrapped")
         request = section_pb2.TraceSectionRequest(
+            stroboscopic=stroboscopic, period="" if period is None else written(period),
+            wrap_angles=None if angles is None else angles == "wrapped",
             **start_fields(model, preset, values), **_DIRECTIONS[direction],
             surface=key_of(surface), starts=count("starts", starts),
             max_crossings=count("crossings", crossings), end_time=number("until", until),
@@ -138,16 +148,19 @@ class Client:
 
     def sweep(self, model: Model, vary: Axes, *, until: float | None = None, lyapunov: bool = False,
               preset: str = "", values: Values | None = None, method: str = "auto",
-              step: float | None = None, tolerance: float | None = None) -> Sweep:
+              step: float | None = None, tolerance: float | None = None,
+              round_off_check: bool = True) -> Sweep:
         """Runs a model at each point of a grid, and gives how each run ended.
 
         `vary` has the values of one or two parameters, coordinates or rates, as in
         {"M": np.linspace(1, 5, 41), "theta": ["10 deg", "20 deg"]}, or a range as on the command
-        line: "1:20:64:log". `lyapunov` adds each point's largest exponent.
+        line: "1:20:64:log". `lyapunov` adds each point's largest exponent. The `round_off_check`
+        finds the ends that round-off has decided, which can take a second run.
         """
         grid = Grid(vary)
         fields = dict(start_fields(model, preset, values), end_time=number("until", until),
-                      integrator=integrator(method, step, tolerance), lyapunov=bool(lyapunov))
+                      integrator=integrator(method, step, tolerance), lyapunov=bool(lyapunov),
+                      skip_round_off_check=not round_off_check)
         messages = grid.stream(lambda axes: self._connection.stream(
             self._analysis.Sweep, sweep_pb2.SweepRequest(**fields, axes=axes)))
         with contextlib.closing(with_progress(messages)) as shown:
@@ -169,12 +182,18 @@ class Client:
             with_progress(self._connection.stream(self._analysis.EstimateLyapunov, request)))
 
     def derive(self, model: Model, *, preset: str = "", values: Values | None = None) -> Derivation:
-        """The Lagrangian, the equations of motion and what is conserved, as SymPy expressions."""
-        document = Document(model) if isinstance(model, Mapping) else None
+        """The Lagrangian, the equations of motion and what is conserved, as SymPy expressions.
+
+        A dict may leave out `parameters`, and `initial` unless it has constraints.
+        """
+        document, stand_ins = None, list[str]()
+        if isinstance(model, Mapping):
+            model, stand_ins = with_stand_ins(model)
+            document = Document(model)
         request = simulation_pb2.DescribeModelRequest(
             **start_fields(document or model, preset, values))
         return Derivation(self._connection.unary(self._simulation.DescribeModel, request),
-                          document.symbols if document else {})
+                          document.symbols if document else {}, stand_ins)
 
     def fit(self, model: Model, data: Table, free: Names, *, column: ColumnNames | None = None,
             unit: Mapping[Any, str] | None = None, sigma: Values | None = None, ignore: Names = (),

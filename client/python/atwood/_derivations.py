@@ -1,7 +1,7 @@
 """A model's derived formulas, as SymPy's expressions."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import grpc
@@ -22,7 +22,7 @@ class Derivation:
     """
 
     def __init__(self, described: simulation_pb2.DescribeModelResponse,
-                 symbols: Mapping[str, Any]) -> None:
+                 symbols: Mapping[str, Any], stand_ins: Collection[str]) -> None:
         if described.derivation_withheld:
             raise AtwoodError("this server keeps derived equations from you",
                               grpc.StatusCode.PERMISSION_DENIED)
@@ -31,6 +31,7 @@ class Derivation:
         self.energy_conserved = self.message.energy_conservation == model_pb2.CONSERVATION_CONSERVED
         self._values = {each.name: each.value for each in described.parameters}
         self._own = dict(symbols)
+        self._stand_ins = stand_ins
         for notice in self.message.notices:
             warn(notice)
 
@@ -51,8 +52,9 @@ class Derivation:
 
     @property
     def parameters(self) -> dict[Expression, float]:
-        """The value of each parameter's symbol, for `subs`."""
-        return {self.symbol(name): value for name, value in self._values.items()}
+        """The value of each parameter that was given one, by symbol, for `subs`."""
+        return {self.symbol(name): value for name, value in self._values.items()
+                if name not in self._stand_ins}
 
     @functools.cached_property
     def lagrangian(self) -> Expression:

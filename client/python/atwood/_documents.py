@@ -36,7 +36,7 @@ class Document:
             return value
         if isinstance(value, os.PathLike):
             return os.fspath(value)
-        if isinstance(value, Mapping):
+        if hasattr(value, "items"):  # A row of a DataFrame too.
             return self._entries(value, place)
         if getattr(value, "is_Matrix", False) and 1 in value.shape:
             is_single = len(value) == 1 and place[-1] in _SINGLE_FORMULAS
@@ -44,7 +44,8 @@ class Document:
         if is_sympy(value) and not isinstance(value, Iterable):
             text = self._formula(value, place)
             # SymPy's own mechanics takes a bare expression as one that is zero.
-            is_relation = place[-2:-1] in (("constraints",), ("events",))
+            is_relation = (place[-2:-1] in (("constraints",), ("events",))
+                           or place[-3::2] in (("constraints", "holds"), ("events", "when")))
             return text + " = 0" if is_relation and hasattr(value, "as_coeff_Mul") else text
         if isinstance(value, numbers.Real):
             if not math.isfinite(value):
@@ -71,9 +72,37 @@ class Document:
 
     def _formula(self, formula: Any, place: _Place) -> str:
         try:
-            return self._writer.write(formula)
+            return self._writer.write(formula, drives_motion="outputs" not in place[-2:-1])
         except ValueError as error:
             raise ValueError(f"{_written(place)}: {error}") from None
+
+
+def with_stand_ins(model: Mapping[Any, Any]) -> tuple[Mapping[Any, Any], list[str]]:
+    """Adds the values that a model may omit when it is only derived, and names those parameters.
+
+    A derivation holds for all values, but the server checks the model at its start. These have no
+    simple ratios, so that nothing is singular there by accident.
+    """
+    coordinates = model.get("coordinates", ())
+    if "indices" in model or "bodies" in model or not np.iterable(coordinates):
+        return model, []
+    moving = [key_of(each) for each in coordinates]
+    filled = {"initial": {name: 0.2 + 0.3 * math.sin(place) ** 2
+                          for place, name in enumerate(moving, 1)}, **model}
+    parameters = model.get("parameters")
+    if hasattr(parameters, "items"):
+        return filled, []
+    if parameters is None:
+        taken = {"t", "pi", "energy", *(f"p_{name}" for name in moving),
+                 *(key_of(key) for part in model.values() if isinstance(part, Mapping)
+                   for key in part),
+                 *(name + end for name in moving
+                   for end in ("", "dot", "ddot", "_dot", "_ddot", "'", "''"))}
+        parameters = [name for name, symbol in Document(model).symbols.items()
+                      if symbol.is_Symbol and name not in taken]
+    names = [key_of(each) for each in parameters]
+    filled["parameters"] = {name: 1.2 + math.sin(place) ** 2 for place, name in enumerate(names, 1)}
+    return filled, names
 
 
 def _written(place: Iterable[str | int]) -> str:

@@ -185,6 +185,7 @@ class Sweep(Mapping[str, NDArray[Any]]):
         if lyapunov:
             add("lyapunov_exponent", self.lyapunov_exponent, "1/s")
             add("lyapunov_uncertainty", self.lyapunov_uncertainty, "1/s")
+            add("lyapunov_estimate", self.lyapunov_estimate, "1/s")
         add("decided_by_round_off", self.decided_by_round_off)
         for column in self.header.columns:
             if column.name not in ("t", "energy_drift"):

@@ -54,14 +54,16 @@ class Writer:
     def __init__(self, constants: Collection[str] = ()) -> None:
         self.symbols: dict[str, Any] = {}
         self._constants = constants
+        self._drives_motion = True
 
-    def write(self, formula: Any) -> str:
+    def write(self, formula: Any, drives_motion: bool = True) -> str:
         """Raises ValueError for what a model file cannot say."""
+        self._drives_motion = drives_motion
         if formula.is_Relational and formula.rel_op in _RELATIONS:
             return (f"{self._text(formula.lhs, _SUM)} {_RELATIONS[formula.rel_op]} "
                     f"{self._text(formula.rhs, _SUM)}")
         if type(formula).__name__ == "And":
-            return " and ".join(map(self.write, formula.args))
+            return " and ".join(self.write(each, drives_motion) for each in formula.args)
         return _measure(formula) or self._text(formula, _SUM)
 
     def _text(self, formula: Any, needed: int) -> str:
@@ -113,7 +115,9 @@ class Writer:
         if kind == "Piecewise":
             return self._pieces(formula), _SUM
         if kind == "Derivative" and all(str(each) == "t" for each in formula.variables):
-            return self._text(formula.expr, _ATOM) + "'" * len(formula.variables), _ATOM
+            inside = self._text(formula.expr, _SUM)
+            primes = "'" * len(formula.variables)
+            return (inside if inside.isidentifier() else f"({inside})") + primes, _ATOM
         if kind == "Sum":
             text = self._text(formula.function, _SUM)
             for limits in formula.limits:
@@ -185,8 +189,10 @@ class Writer:
             raise ValueError(f"the condition `{condition}` of a Piecewise is not an inequality")
         excess = condition.gts - condition.lts
         sign = f"sign({self._text(excess, _SUM)})"
-        # A motion spends no time on the boundary, but a parameter may be set exactly on it.
-        if all(plain_name(each.name) in self._constants for each in excess.free_symbols):
+        # A motion needs the plain step, on which it can stick or refract. But a frame or a
+        # parameter may lie exactly on the boundary, where < and <= differ.
+        if not self._drives_motion or all(plain_name(each.name) in self._constants
+                                          for each in excess.free_symbols):
             return f"min(1, 1 + {sign})" if "=" in condition.rel_op else f"max(0, {sign})"
         return f"((1 + {sign})/2)"
 
