@@ -139,11 +139,12 @@ class Client:
             raise ValueError(f"unknown angles {angles!r}; choose wrapped or unwrapped")
         request = section_pb2.TraceSectionRequest(
             stroboscopic=stroboscopic, period="" if period is None else written(period),
-            wrap_angles=None if angles is None else angles == "wrapped",
             **start_fields(model, preset, values), **_DIRECTIONS[direction],
             surface=key_of(surface), starts=count("starts", starts),
             max_crossings=count("crossings", crossings), end_time=number("until", until),
             adjust=key_of(adjust), energy="" if energy is None else written(energy))
+        if angles:
+            request.wrap_angles = angles == "wrapped"
         return Section(self._connection.stream(self._analysis.TraceSection, request))
 
     def sweep(self, model: Model, vary: Axes, *, until: float | None = None, lyapunov: bool = False,
@@ -211,7 +212,7 @@ class Client:
         """
         if sigma is not None and not isinstance(sigma, Mapping):
             raise TypeError("`sigma` takes a dict, such as {'x': '0.5 mm'}")
-        if any(np.ndim(each) for each in (sigma or {}).values()):
+        if any(np.ndim(np.array(each)) for each in (sigma or {}).values()):
             raise TypeError("`sigma` takes one number for a column; give each row its own in a "
                             "column of the table, such as `sigma_x`")
         request = fit_pb2.FitRequest(

@@ -43,7 +43,9 @@ def data_tables(data: Table, column: ColumnNames | None, unit: Mapping[Any, str]
                                      ignored=names(ignore)) for each in runs]
     for option, field, given in (("from_", "from_time", from_), ("to", "to_time", to),
                                  ("zero", "zero_time", zero)):
-        times: Any = given if np.ndim(np.array(given)) else [given] * len(tables)
+        times: Any = given
+        if not np.iterable(times) or isinstance(times, str):
+            times = [given] * len(tables)
         if len(times) != len(tables):
             raise ValueError(f"give `{option}` once, or once for each of {len(tables)} tables")
         for table, time in zip(tables, times):

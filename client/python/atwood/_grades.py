@@ -83,7 +83,7 @@ def _typed(given: Any) -> str | None:
         return str(given)
     if isinstance(given, (str, numbers.Number)) or (is_sympy(given) and not np.iterable(given)
                                                     and not given.is_Matrix):
-        return written(given)  # type: ignore[arg-type]
+        return written(given)
     if isinstance(given, Mapping):  # As `sympy.solve` gives.
         if not given or not all(map(is_sympy, given.values())):
             return None

@@ -32,7 +32,7 @@ class Grid:
     def stream(self, call: Callable[[list[sweep_pb2.Axis]], Messages]) -> Messages:
         """One stream for the whole grid. Its header's axes grow as their values are worked out."""
         whole, summary, finished = None, sweep_pb2.SweepSummary(), 0
-        for tile in itertools.product(*map(enumerate, self._pieces)):
+        for tile in itertools.product(*(enumerate(pieces) for pieces in self._pieces)):
             corner = [_LONGEST_LIST * place for place, _ in tile]
             messages = call([axis for _, axis in tile])
             try:

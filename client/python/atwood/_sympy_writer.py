@@ -87,7 +87,7 @@ class Writer:
                 raise ValueError(f"`{formula}` is an unknown function; a coordinate must be a "
                                  "function of the symbol `t` alone, and any other needs a formula")
             self._name("t", parts[0])
-            return self._name(formula.name, formula), _ATOM
+            return self._name(kind, formula), _ATOM
         if formula.is_Add:
             terms = [self._text(term, _SUM) for term in parts]
             return terms[0] + "".join(" - " + term[1:] if term.startswith("-") else " + " + term

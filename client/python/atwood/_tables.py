@@ -118,10 +118,11 @@ def _cells(heading: str, values: Any) -> list[str]:
         values = np.asarray(values) / np.timedelta64(1, "s")
     if np.iscomplexobj(values):
         raise ValueError(f"the column `{heading}` has complex numbers")
+    missing = values.mask if isinstance(values, np.ma.MaskedArray) else False
     try:
         if hasattr(values, "isna"):
             values = np.where(values.isna(), np.nan, np.asarray(values, object))
-        return list(map(repr, np.ma.filled(np.ma.asarray(values, float), np.nan).tolist()))
+        return list(map(repr, np.where(missing, np.nan, np.asarray(values, float)).tolist()))
     except (TypeError, ValueError):
         return [" ".join(str(value).split()) for value in values]
 
