@@ -100,7 +100,7 @@ def test_a_failed_search_raises():
 
 @pytest.mark.parametrize("table, cause", [
     (X, "has the shape"), ({"t": T, "x": X[1:]}, "`x` has 100"), ({"t": T, "x": 1j * X}, "complex"),
-    ({"t": T, "x": 1}, "one dimension")])
+    ({"t": T, "x": 1}, "one dimension"), (pd.DataFrame({"x": X}), "no times")])
 def test_a_bad_table_is_explained(table, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         atwood.fit(SPRING, table, "k")
@@ -122,6 +122,16 @@ def test_answers_are_text_numbers_or_sympy():
     assert atwood.grade(SHEET, "period", 0).verdict == "incorrect"
     with pytest.raises(atwood.AtwoodError, match="perod"):
         atwood.grade(SHEET, "perod", 1)
+
+
+def test_a_shape_from_modes_is_an_answer():
+    pair = {"coordinates": ["x", "y"], "initial": {"x": 0, "y": 0},
+            "lagrangian": "x'^2/2 + y'^2 - x^2/2 - (x - y)^2/2"}
+    sheet = {"title": "Two", "model": pair,
+             "parts": {"slow": {"kind": "mode", "mode": 1, "about": {"x": 0, "y": 0}}}}
+    slow, fast = atwood.modes(pair).shapes
+    assert atwood.grade(sheet, "slow", slow) and atwood.grade(sheet, "slow", sp.Matrix(slow))
+    assert atwood.grade(sheet, "slow", list(fast)).verdict == "incorrect"
 
 
 def test_a_student_is_graded_on_their_own_values():

@@ -112,7 +112,9 @@ def test_a_parameter_may_lie_on_the_boundary_of_a_piece():
 
 def test_derivatives_may_be_left_unevaluated():
     result = atwood.simulate(drifting(outputs={"f": sp.Derivative(sp.sin(x), t),
-                                               "h": sp.Derivative(x**3, x)}))
+                                               "h": sp.Derivative(x**3, x),
+                                               "s": sp.Abs(x).diff(x)}))
+    assert result["s"] == pytest.approx(np.sign(result["x"]))
     assert result["f"] == pytest.approx(np.cos(result["x"]))
     assert result["h"] == pytest.approx(3 * result["x"]**2)
 
@@ -128,6 +130,11 @@ def test_relations_are_constraints_and_stops():
         assert result["rod"] == pytest.approx(20)
     assert atwood.simulate({**model, "constraints": [a - length]})["lambda_1"] == pytest.approx(20)
     assert atwood.simulate({**model, "stop": {"low": y < -2}})["t"][-1] == pytest.approx(0.2**0.5)
+
+
+def test_a_stop_may_join_inequalities():
+    for condition, end in ((x > 0) & (t > 3), 3), ((x > 0) | (t > 3), 1.987):
+        assert atwood.simulate(drifting(stop={"s": condition}))["t"][-1] == pytest.approx(end)
 
 
 def test_indexed_symbols_are_a_family():
@@ -186,7 +193,7 @@ def test_plain_symbols_stay_plain():
     derived = atwood.derive({"coordinates": [q], "lagrangian": rate**2 / 2 - q**4,
                              "initial": {q: 1}})
     assert derived.equations == [sp.Eq(sp.Symbol("q_ddot") + 4 * q**3, 0)]
-    assert derived.momenta[q] == rate
+    assert q in derived.momenta and derived.momenta[q] == derived.momenta.get(q) == rate
 
 
 def test_names_that_mean_something_to_python_or_sympy_are_only_names():
@@ -207,6 +214,10 @@ def test_every_formula_of_a_derivation_is_read(name):
     assert all(each.is_Relational for each in relations)
     for each in *relations, *derived.conserved.values(), *derived.forces.values(), derived.energy:
         assert each.free_symbols <= {t, *derived.parameters}
+
+
+def test_a_free_body_has_equations_for_its_spin():
+    assert atwood.derive("tennis-racket").coordinates == list(dynamicsymbols("racket_w1:4"))
 
 
 def test_sympy_and_pandas_are_needed_only_for_their_own_objects():

@@ -1,6 +1,7 @@
 """A model's derived formulas, as SymPy's expressions."""
 
 import functools
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -48,7 +49,12 @@ class Derivation:
 
     @property
     def coordinates(self) -> list[Expression]:
-        return [self.symbol(each.coordinate) for each in self.message.equations]
+        """What each of `equations` is for. Of a free body, that is its angular velocity."""
+        def name(each: model_pb2.EquationOfMotion) -> str:
+            spin = re.sub(r"_([123])$", r"_w\1", each.coordinate)
+            return spin if spin + "'" in each.equation.text else each.coordinate
+
+        return [self.symbol(name(each)) for each in self.message.equations]
 
     @property
     def parameters(self) -> dict[Expression, float]:

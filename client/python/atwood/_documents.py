@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from atwood._sympy_writer import Writer, is_sympy, key_of
+from atwood._sympy_writer import Writer, as_one_inequality, is_sympy, key_of
 
 # What the server's messages call such a text.
 FILE_NAME = "<dict>"
@@ -72,6 +72,8 @@ class Document:
 
     def _formula(self, formula: Any, place: _Place) -> str:
         try:
+            if place[-2:-1] == ("stop",):
+                formula = as_one_inequality(formula)
             return self._writer.write(formula, drives_motion="outputs" not in place[-2:-1])
         except ValueError as error:
             raise ValueError(f"{_written(place)}: {error}") from None

@@ -30,6 +30,12 @@ class ByName(dict[str, _Item]):
             raise KeyError(f"there is no {name}; choose from {', '.join(self)}")
         return self[name]
 
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(key_of(key))
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return super().get(key_of(key), default)
+
 
 def word(enum: Any, value: int) -> str:
     """Gives "bad_start" for OUTCOME_BAD_START. A later server may send an "unknown" value."""

@@ -59,6 +59,7 @@ class Writer:
     def write(self, formula: Any, drives_motion: bool = True) -> str:
         """Raises ValueError for what a model file cannot say."""
         self._drives_motion = drives_motion
+        formula = _as_real(formula)
         if formula.is_Relational and formula.rel_op in _RELATIONS:
             return (f"{self._text(formula.lhs, _SUM)} {_RELATIONS[formula.rel_op]} "
                     f"{self._text(formula.rhs, _SUM)}")
@@ -106,10 +107,8 @@ class Writer:
         if kind in ("Min", "Max"):
             return functools.reduce(lambda left, right: f"{kind.lower()}({left}, {right})",
                                     [self._text(part, _SUM) for part in parts]), _ATOM
-        if kind in ("re", "conjugate", "UnevaluatedExpr"):  # Everything in a model is real.
+        if kind == "UnevaluatedExpr":
             return self._bare(parts[0])
-        if kind == "im":
-            return "0", _ATOM
         if kind == "Heaviside":
             return self._bare((1 + sympy.sign(parts[0], evaluate=False)) / 2)
         if kind == "Piecewise":
@@ -125,7 +124,7 @@ class Writer:
                 text = f"sum({index} = {first}..{last}, {text})"
             return text, _ATOM
         if kind in ("Derivative", "Integral", "Subs", "Product"):
-            done = formula.doit()
+            done = _as_real(formula.doit())
             if not done.has(type(formula)) or (kind == "Derivative" and done != formula):
                 return self._bare(done)
         raise ValueError(_refusal(formula))
@@ -197,6 +196,35 @@ class Writer:
         return f"((1 + {sign})/2)"
 
 
+def _as_real(formula: Any) -> Any:
+    """Everything in a model is real, but SymPy differentiates Abs(x) as if x might not be."""
+    import sympy
+
+    if not formula.has(sympy.re, sympy.im, sympy.conjugate) or formula.has(sympy.I):
+        return formula
+    return formula.replace(
+        lambda part: isinstance(part, (sympy.re, sympy.im, sympy.conjugate)),
+        lambda part: sympy.S.Zero if isinstance(part, sympy.im) else part.args[0]).replace(
+        lambda part: part.is_Derivative, lambda part: part.doit())
+
+
+def as_one_inequality(condition: Any) -> Any:
+    """Inequalities that are joined by & and |, as one. Anything else is left as it is."""
+    import sympy
+
+    def excess(part: Any) -> Any:
+        if isinstance(part, (sympy.And, sympy.Or)):
+            extreme = sympy.Min if isinstance(part, sympy.And) else sympy.Max
+            return extreme(*map(excess, part.args), evaluate=False)
+        if not hasattr(part, "gts"):
+            raise ValueError(f"the condition `{part}` is not an inequality")
+        return part.gts - part.lts
+
+    if not isinstance(condition, (sympy.And, sympy.Or)):
+        return condition
+    return sympy.Gt(excess(condition), 0, evaluate=False)
+
+
 def _is_divisor(power: Any) -> bool:
     return bool(power.exp.is_Number and power.exp.is_negative)
 
@@ -246,7 +274,7 @@ def _measure(value: Any) -> str | None:
 
 def _refusal(formula: Any) -> str:
     kind = type(formula).__name__
-    if kind == "ImaginaryUnit":
+    if kind == "ImaginaryUnit" or formula.has(sys.modules["sympy"].I):
         return "SymPy's `I` is the imaginary unit; for a moment of inertia, use Symbol('I')"
     if kind in ("BooleanTrue", "BooleanFalse"):
         return (f"SymPy has reduced this relation to {formula}, by its symbols' assumptions; "

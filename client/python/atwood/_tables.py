@@ -97,8 +97,12 @@ def _frame_columns(frame: Any) -> _Columns:
         return columns
     if index.name is not None:
         return [(heading(index.name), index), *columns]
-    # Whole numbers with no name only count the rows.
-    return [("t", index), *columns] if index.dtype.kind in "fmM" else columns
+    if index.dtype.kind in "fmM":
+        return [("t", index), *columns]
+    if len(columns) == 1:  # Whole numbers with no name may only count the rows.
+        raise ValueError("the table has no times; if its index is in seconds, say so with "
+                         ".rename_axis('t')")
+    return columns
 
 
 def _names_time(heading: str) -> bool:
