@@ -67,6 +67,6 @@ def test_the_client_is_configured_without_the_core_or_node(tmp_path):
 
 
 def test_the_wheel_is_typed_and_has_the_programs_version():
-    [wheel] = (BUILD / "packages").glob("*.whl")
+    [wheel] = (BUILD / "packages").glob("*-any.whl")
     assert wheel.name.split("-")[1] == run("atwood", "--version").split()[-1]
     assert {"atwood/py.typed", "atwood/v1/run_pb2.pyi"} <= set(zipfile.ZipFile(wheel).namelist())

@@ -4,7 +4,9 @@ import ipaddress
 import os
 import re
 import threading
+import time
 from collections.abc import Callable, Generator
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -31,6 +33,8 @@ _CHANNEL_OPTIONS: list[tuple[str, int]] = [
 # Kept for the process, since atwood.simulate connects again after a failure.
 _answered: set[str] = set()
 _open: set["Connection"] = set()
+# The names of gRPC's threads, in Python and in its core.
+_GRPC_THREAD = re.compile("channel_spin|managed_target|^(grpc_|event_engine|lifeguard)")
 
 
 def is_on_this_machine(address: str) -> bool:
@@ -178,6 +182,20 @@ def _metadata(source: str | Callable[[], str]) -> Metadata:
     if not (token.isascii() and token.isprintable()):
         raise ValueError("the token has a character that is not printable ASCII")
     return (("authorization", f"Bearer {token}"),) if token else ()
+
+
+def wait_until_grpc_stops() -> None:
+    """It stops a few milliseconds after its last channel closes. A child forked sooner hangs."""
+    give_up = time.monotonic() + 1  # Another library may be using it.
+    while not _open and time.monotonic() < give_up:
+        try:
+            names = [path.read_text() for path in Path("/proc/self/task").glob("*/comm")]
+            names += [thread.name for thread in threading.enumerate()]
+            if not any(map(_GRPC_THREAD.search, names)):
+                return
+        except OSError:  # A thread has just ended.
+            pass
+        time.sleep(0.001)
 
 
 def _refuse_after_fork() -> None:

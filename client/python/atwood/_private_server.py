@@ -10,7 +10,7 @@ import grpc
 
 from atwood._errors import AtwoodError
 
-# What packaging/bundle.py adds to the package.
+# What bundling/bundle.py adds to the package.
 _BUNDLE = Path(__file__).resolve().parent / "server"
 _SECONDS_TO_END = 2
 

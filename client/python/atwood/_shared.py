@@ -10,6 +10,7 @@ from typing import TypeVar
 import grpc
 
 from atwood._client import Client
+from atwood._connection import wait_until_grpc_stops
 from atwood._errors import AtwoodError
 from atwood._private_server import PrivateServer
 from atwood._results import Stream
@@ -87,6 +88,8 @@ class SharedClient:
         """
         with self._lock:
             if self._calls == 0 and not any(stream._owner for stream in self._streams):
-                self._client = None
-                for client in list(self._clients):
+                clients, self._clients, self._client = list(self._clients), weakref.WeakSet(), None
+                for client in clients:
                     client.close()
+                if clients:
+                    wait_until_grpc_stops()
