@@ -23,7 +23,9 @@ if(ATWOOD_BUILD_SERVICE)
   target_sources(atwood-bench PRIVATE audience.cc classroom_rows.cc costly_answers.cc
                                       grading_rows.cc http_audience.cc service_rows.cc
                                       user_rows.cc)
-  target_compile_definitions(atwood-bench PRIVATE ATWOOD_BENCH_SERVICE)
+  target_compile_definitions(atwood-bench PRIVATE ATWOOD_BENCH_SERVICE
+    ATWOOD_PYTHON="${ATWOOD_PYTHON}" ATWOOD_PYTHON_SITE="${PROJECT_BINARY_DIR}/python/site")
+  add_dependencies(atwood-bench atwood_python)
   target_link_libraries(atwood-bench PRIVATE atwood::grpc atwood::harness atwood::server_auth
                                              OpenSSL::SSL)
 

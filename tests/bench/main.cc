@@ -43,6 +43,7 @@ constexpr Row kRows[] = {
      ATWOOD_IF_SERVICE(FirstFrameRow)},
     {"glrk4", "the swinging machine at a step of 0.001 s to t = 1,000 s", OnOneCore<Glrk4Row>},
     {"stream", "one stream of frames from a server", ATWOOD_IF_SERVICE(StreamRow)},
+    {"python", "a million frames, and a short run, from Python", ATWOOD_IF_SERVICE(PythonRow)},
     {"formats", "narrow and wide frames through each way out of a server",
      ATWOOD_IF_SERVICE(FormatsRow)},
     {"modes", "the modes and the derivation of small and large models",

@@ -23,7 +23,10 @@ const char* Interpreter() {
 
 }  // namespace
 
-PythonPeer::PythonPeer(std::string module) : module_(std::move(module)) {}
+PythonPeer::PythonPeer(std::string module, std::vector<std::string> launcher)
+    : module_(std::move(module)), launcher_(std::move(launcher)) {
+  if (launcher_.empty()) launcher_.emplace_back(Interpreter());
+}
 
 PythonPeer::~PythonPeer() {
   if (socket_ >= 0) close(socket_);  // It ends with its input.
@@ -41,9 +44,12 @@ void PythonPeer::Start() {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  const char* command[] = {Interpreter(), "-B", ATWOOD_PEER_SCRIPT, module_.c_str(), nullptr};
+  std::vector<const char*> command;
+  command.reserve(launcher_.size());
+  for (const std::string& word : launcher_) command.push_back(word.c_str());
+  command.insert(command.end(), {"-B", ATWOOD_PEER_SCRIPT, module_.c_str(), nullptr});
   const int failure = posix_spawnp(&pid_, command[0], &actions, nullptr,
-                                   const_cast<char* const*>(command), environ);
+                                   const_cast<char* const*>(command.data()), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   if (failure != 0) {
@@ -84,7 +90,7 @@ Contestant PythonPeer::Enter(Contestant entry, const std::string& job, double sc
   if (socket_ < 0) Start();
   entry.name = absl::StrCat(module_, version_ ? " " + *version_ : "", ", ", entry.name);
   if (!version_) {
-    entry.absence = absl::StrCat(Interpreter(), " does not have it");
+    entry.absence = absl::StrCat(launcher_.back(), " does not have it");
     return entry;
   }
   entry.run = [this, job, scale] {

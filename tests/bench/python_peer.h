@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tests/bench/contest.h"
 
@@ -16,8 +17,9 @@ namespace atwood {
 // peer that is not installed is skipped; any other failure throws.
 class PythonPeer {
  public:
-  // `module` has its jobs in peers/MODULE_jobs.py.
-  explicit PythonPeer(std::string module);
+  // `module` has its jobs in peers/MODULE_jobs.py. `launcher`, if given, is the command that
+  // starts Python instead.
+  explicit PythonPeer(std::string module, std::vector<std::string> launcher = {});
   PythonPeer(const PythonPeer&) = delete;
   PythonPeer& operator=(const PythonPeer&) = delete;
   ~PythonPeer();
@@ -32,6 +34,7 @@ class PythonPeer {
   Timing Ask(const std::string& job) const;
 
   const std::string module_;
+  std::vector<std::string> launcher_;
   pid_t pid_ = 0;
   int socket_ = -1;
   std::optional<std::string> version_;  // Unset if it is not installed.

@@ -46,6 +46,7 @@ void LongFitRow(Bench& bench);
 // These go through real servers, and exist only if the service is built.
 void FirstFrameRow(Bench& bench);
 void StreamRow(Bench& bench);
+void PythonRow(Bench& bench);
 void FormatsRow(Bench& bench);
 void ModesRow(Bench& bench);
 void TwoCoresRow(Bench& bench);

@@ -1,6 +1,7 @@
 // What a user of the client library sees of a real server on the loopback interface.
 
 #include <algorithm>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@
 
 namespace atwood {
 namespace {
+
+constexpr int kFrames = 1'000'000;
+constexpr double kInterval = 1e-3;
 
 class Service {
  public:
@@ -40,6 +44,20 @@ void Check(const absl::Status& status) {
 
 int FramesIn(const v1::SimulateResponse& message) {
   return message.batch().columns().empty() ? 0 : message.batch().columns(0).values_size();
+}
+
+Timing TimeFrames(const Service& service, int count, double interval) {
+  v1::SimulateRequest request = harness::TextRun(ProjectFile(kSwingingFile));
+  request.set_frame_interval(interval);
+  request.set_end_time((count - 1) * interval);
+  return Timed([&] {
+    const auto stream = service.client().Simulate(request);
+    int frames = 0;
+    for (v1::SimulateResponse message; stream->Read(message);) frames += FramesIn(message);
+    Check(stream->Finish());
+    if (frames != count) throw std::runtime_error(absl::StrCat(frames, " frames came"));
+    return 0;
+  });
 }
 
 // Leaves each point in its place in `points`.
@@ -95,25 +113,34 @@ void FirstFrameRow(Bench& bench) {
 }
 
 void StreamRow(Bench& bench) {
-  constexpr int kFrames = 1'000'000;
-  constexpr double kInterval = 1e-3;
   const Service service(1);
-  v1::SimulateRequest request = harness::TextRun(ProjectFile(kSwingingFile));
-  request.set_frame_interval(kInterval);
-  request.set_end_time((kFrames - 1) * kInterval);
-  const auto read_all = [&] {
-    const auto stream = service.client().Simulate(request);
-    int frames = 0;
-    for (v1::SimulateResponse message; stream->Read(message);) frames += FramesIn(message);
-    Check(stream->Finish());
-    if (frames != kFrames) throw std::runtime_error(absl::StrCat(frames, " frames came"));
-    return 0;
-  };
   std::vector<double> seconds(bench.rounds);
-  for (double& each : seconds) each = Timed(read_all).seconds;
+  for (double& each : seconds) each = TimeFrames(service, kFrames, kInterval).seconds;
   const double rate = kFrames / Median(seconds);
   absl::PrintF("  %d frames in %.4f s: %.0f a second%s\n", kFrames, Median(seconds), rate,
                bench.scoreboard.Judge("frames a second", rate, {500'000}));
+}
+
+void PythonRow(Bench& bench) {
+  constexpr double kMostRatio = 1.5;
+  constexpr double kMostSeconds = 0.01;
+  const Service service(1);
+  const std::string programs = std::filesystem::path(ATWOOD_SERVER).parent_path();
+  PythonPeer python("numpy", {"env", "--unset=ATWOOD_SERVER", absl::StrCat("PATH=", programs),
+                              absl::StrCat("PYTHONPATH=", ATWOOD_PYTHON_SITE), ATWOOD_PYTHON});
+  const Contestant short_call = python.Enter({.name = "atwood.simulate"}, "short_call");
+  if (!short_call.run) throw std::runtime_error(short_call.absence);
+  const double seconds = short_call.run().seconds;
+  absl::PrintF("  a warm call for 101 frames, with its computing: %.2f ms, or %.2f×\n  %s\n",
+               1e3 * seconds, seconds / kMostSeconds,
+               bench.scoreboard.Require("a warm call within 10 ms", seconds < kMostSeconds));
+
+  const double ratio = HoldContest(
+      {{.name = "the C++ client", .run = [&] { return TimeFrames(service, kFrames, kInterval); }},
+       python.Enter({.name = "atwood.simulate"}, absl::StrCat("frames ", kFrames, " ", kInterval))},
+      bench.rounds, bench.scoreboard);
+  absl::PrintF("  %s\n", bench.scoreboard.Require("within 1.5 times the C++ client's time",
+                                                  ratio <= kMostRatio));
 }
 
 void TwoCoresRow(Bench& bench) {

@@ -1,7 +1,9 @@
 """What `cmake --install` lays down works by itself, for people and for other projects."""
 
 import re
+import shutil
 import subprocess
+import sys
 import urllib.request
 import zipfile
 
@@ -64,6 +66,31 @@ def test_the_client_is_configured_without_the_core_or_node(tmp_path):
     commands = run("ninja", "-C", tmp_path, "-t", "commands", "all")
     assert "-o bin/atwood " in commands
     assert not [word for word in ("eigen3", "hwy", "npm", "/node ") if word in commands]
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-query"), reason="the notices come from Debian")
+def test_the_manylinux_wheel_runs_its_own_server_and_has_the_notices(tmp_path):
+    run(sys.executable, "-B", ROOT / "client/python/bundling/bundle.py",
+        *(BUILD / "packages").glob("*-any.whl"), BUILD / "bin/atwood-server", tmp_path)
+    site = tmp_path / "with a space"
+    run(sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target", site,
+        *tmp_path.glob("*manylinux*.whl"))
+    run(sys.executable, ROOT / "tests/package/use_wheel.py",
+        env={"PYTHONPATH": site, "PATH": "", "LD_PRELOAD": "libBrokenLocale.so.1"})
+    notices = {path.name for path in site.glob("*.dist-info/licenses/*/*")}
+    assert {"libc6", "libceres3", "libeigen3-dev", "LGPL-2.1", "preact"} <= notices
+
+
+def test_pip_says_what_to_do_where_the_server_cannot_be_compiled(tmp_path):
+    for name in "pyproject.toml", "packages.txt":
+        shutil.copy(ROOT / name, tmp_path)
+    shutil.copytree(ROOT / "client/python/bundling", tmp_path / "client/python/bundling")
+    (tmp_path / "CMakeLists.txt").write_text("project(atwood NONE)\nfind_package(Absent REQUIRED)")
+    ended = subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", "--no-index", "--no-build-isolation", "."],
+        cwd=tmp_path, env={"PATH": ""}, capture_output=True, text=True)
+    assert ended.returncode != 0
+    assert re.search(r"Absent.*manylinux wheel.*apt-get install .* libceres-dev", ended.stderr, re.S)
 
 
 def test_the_wheel_is_typed_and_has_the_programs_version():

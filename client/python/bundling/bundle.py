@@ -18,8 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 # The oldest that tests/package/try_wheel.sh runs it on, and that gRPC's own wheels take.
 PLATFORM = f"manylinux_2_17_{platform.machine()}"
-# glibc loads these for base/utf8.cc: each module's name, and the name that is asked for.
-CHARACTER_SETS = {"CP1252": "WINDOWS-1252", "UTF-16": "UTF-16"}
+# glibc loads these for base/utf8.cc: the modules, and the list that tells it of them.
+CHARACTER_SETS = ["CP1252", "UTF-16"]
+GCONV_MODULES = """alias WINDOWS-1252// CP1252//
+module CP1252// INTERNAL CP1252 1
+module UTF-16// INTERNAL UTF-16 1
+"""
 # Debian's packages whose code is compiled into the server.
 COMPILED_IN = ["libasmjit-dev", "libboost-dev", "libcli11-dev", "libeigen3-dev", "libjs-katex",
                "nlohmann-json3-dev"]
@@ -47,8 +51,7 @@ def add_server(server: Path, folder: Path) -> list[Path]:
     for module in CHARACTER_SETS:
         shutil.copy(libraries["libc.so.6"].resolve().parent / f"gconv/{module}.so",
                     folder / "gconv")
-    (folder / "gconv/gconv-modules").write_text("".join(
-        f"module {name}// INTERNAL {module} 1\n" for module, name in CHARACTER_SETS.items()))
+    (folder / "gconv/gconv-modules").write_text(GCONV_MODULES)
     return list(libraries.values())
 
 
