@@ -9,8 +9,8 @@ import pytest
 from servers import eventually, free_port, make_certificate, run
 
 import atwood
+from atwood._blocks import Block
 from atwood._connection import is_on_this_machine
-from atwood._results import _block
 from atwood.v1 import run_pb2, simulation_pb2, simulation_pb2_grpc
 
 PACED = {"until": 2, "every": 0.01, "speed": 1}
@@ -151,10 +151,14 @@ def test_a_unary_call_waits_out_its_quota_too(start_server):
 
 
 @pytest.mark.parametrize("frames", [1, 15, 16, 17, 2047, 2048])
-def test_a_batch_of_any_length_becomes_an_array(frames):
+@pytest.mark.parametrize("expected", [0, 40, float("inf")])
+def test_batches_of_any_length_become_an_array(frames, expected):
     rows = [[row + i / 7 for i in range(frames)] for row in range(3)]
-    block = _block([run_pb2.Series(values=row) for row in rows], 3)
-    assert block.tolist() == rows and block.flags.writeable
+    block = Block(3, expected)
+    for _ in range(3):
+        assert block.add([run_pb2.Series(values=row) for row in rows]) == frames
+        assert block.add([]) == 0
+    assert block.array().tolist() == [3 * row for row in rows] and block.array().flags.writeable
 
 
 def test_leaving_a_stream_ends_its_work(start_server):

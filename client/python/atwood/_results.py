@@ -1,12 +1,14 @@
 """The messages of streams, as NumPy arrays."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+import array
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from atwood._animation import Rerun
+from atwood._blocks import Block
 from atwood._errors import AtwoodError, warn
 from atwood._motion_views import FramesViews, RunViews, SectionViews
 from atwood._progress import with_progress
@@ -50,22 +52,6 @@ def warn_of_end(summary: run_pb2.Summary) -> None:
         warn(f"the run ended at t = {summary.end_time:g} s: {summary.reason}")
 
 
-def _block(columns: Sequence[run_pb2.Series], width: int) -> Array:
-    """A row for each column. A batch without frames need not have the columns."""
-    size = 8 * len(columns[0].values) if columns else 0
-    if size == 0:
-        return np.empty((len(columns) or width, 0))
-    # Taking the numbers one by one costs more than computing them. Serialised, they are an array
-    # already, after a byte for the field and one for every seven bits of their size.
-    first = 1 + (size.bit_length() + 6) // 7
-    rows = bytearray().join([series.SerializeToString()[first:first + size] for series in columns])
-    return np.frombuffer(rows, "<f8").reshape(len(columns), size // 8)
-
-
-def _joined(blocks: Iterable[Array], width: int) -> Array:
-    return np.concatenate([np.empty((width, 0)), *blocks], axis=1)
-
-
 class Columns(Mapping[str, Array]):
     """Arrays of one length, by name and in the server's order. `units` has the SI unit of each."""
 
@@ -105,12 +91,6 @@ class Frames(Columns, FramesViews):
         self.errors = errors
 
 
-def _joined_frames(header: run_pb2.Header, parts: list[Frames]) -> Frames:
-    return Frames(header, _joined((part._block for part in parts), len(header.columns)),
-                  [event for part in parts for event in part.events],
-                  np.concatenate([np.empty(0), *(part.errors for part in parts)]))
-
-
 class Stream:
     """A run as it comes, to be iterated once. Closing it, or dropping it, ends the work.
 
@@ -131,18 +111,23 @@ class Stream:
         return self
 
     def __next__(self) -> Frames:
+        for batch in self._batches():
+            block = Block(len(self.header.columns))
+            if block.add(batch.columns) or batch.events:
+                return Frames(self.header, block.array(), list(batch.events),
+                              np.array(batch.errors))
+        raise StopIteration
+
+    def _batches(self) -> Iterator[run_pb2.Batch]:
         for message in self._messages:
             if isinstance(message, run_pb2.Summary):
                 self.summary = message
                 warn_of_end(message)
-                continue
-            block = _block(message.columns, len(self.header.columns))
-            if block.size or message.events:
-                return Frames(self.header, block, list(message.events), np.array(message.errors))
+            else:
+                yield message
         self._owner = None
         if self.summary is None and not self._closed:
             raise AtwoodError("the stream was interrupted before its end; start it again")
-        raise StopIteration
 
     def _show_progress(self) -> None:
         self._messages = with_progress(self._messages, self.header)
@@ -163,17 +148,22 @@ class Run(Frames, RunViews):
     """All the frames of a run. Its `summary` says why it ended, and how far it drifted."""
 
     def __init__(self, stream: Stream) -> None:
-        parts: list[Frames] = []
+        header = stream.header
+        expected = header.end_time / header.frame_interval + 2 if header.frame_interval > 0 else 0
+        block = Block(len(header.columns), expected)
+        events: list[run_pb2.Event] = []
+        errors = array.array("d")
         try:
             with stream:
                 stream._show_progress()
-                for part in stream:
-                    parts.append(part)
+                for batch in stream._batches():
+                    block.add(batch.columns)
+                    events += batch.events
+                    errors.extend(batch.errors)
         except AtwoodError as error:
-            error.frames = _joined_frames(stream.header, parts)
+            error.frames = Frames(header, block.array(), events, np.array(errors))
             raise
-        whole = _joined_frames(stream.header, parts)
-        super().__init__(stream.header, whole._block, whole.events, whole.errors)
+        super().__init__(header, block.array(), events, np.array(errors))
         assert stream.summary is not None
         self.summary = stream.summary
         self._rerun = stream._rerun
@@ -190,11 +180,12 @@ class Section(Columns, SectionViews):
             (orbit for batch in batches for orbit in batch.orbits), key=lambda orbit: orbit.start)
         pieces: list[section_pb2.Crossings] = sorted(
             (piece for batch in batches for piece in batch.crossings), key=lambda each: each.start)
-        blocks = [_block(piece.columns, len(header.columns)) for piece in pieces]
-        super().__init__(header.columns, _joined(blocks, len(header.columns)))
+        block = Block(len(header.columns))
+        counts = [block.add(piece.columns) for piece in pieces]
+        super().__init__(header.columns, block.array())
         self.start: NDArray[np.int64] = np.repeat(
             np.array([piece.start for piece in pieces], np.int64),
-            np.array([block.shape[1] for block in blocks], np.int64))
+            np.array(counts, np.int64))
 
         for notice in (*header.notices, *summary.notices):
             warn(notice)
