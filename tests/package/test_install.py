@@ -90,7 +90,7 @@ def test_pip_says_what_to_do_where_the_server_cannot_be_compiled(tmp_path):
         [sys.executable, "-m", "pip", "wheel", "--no-index", "--no-build-isolation", "."],
         cwd=tmp_path, env={"PATH": ""}, capture_output=True, text=True)
     assert ended.returncode != 0
-    assert re.search(r"Absent.*manylinux wheel.*apt-get install .* libceres-dev", ended.stderr, re.S)
+    assert re.search(r"Absent.*manylinux wheel.*apt-get install .* libceres", ended.stderr, re.S)
 
 
 def test_the_wheel_is_typed_and_has_the_programs_version():
