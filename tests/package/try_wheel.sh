@@ -54,8 +54,8 @@ try_git() {
   in_conda python -m pip uninstall --quiet --yes --root-user-action ignore atwood
 
   inside sh -c "$advice -y -qq" >/dev/null
-  # With the flags of ./dev, what that has compiled is in the cache.
-  in_conda CMAKE_ARGS=-DATWOOD_WARNINGS_AS_ERRORS=ON "${pip[@]}"
+  # With the flags and the locale of ./dev, what that has compiled can come from the cache.
+  in_conda ${LANG:+"LANG=$LANG"} CMAKE_ARGS=-DATWOOD_WARNINGS_AS_ERRORS=ON "${pip[@]}"
   inside PATH= /conda/bin/python /use_wheel.py
 }
 
