@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from google.protobuf.message import Message
 
 from atwood._errors import AtwoodError
 from atwood._progress import with_progress
@@ -39,20 +38,19 @@ class Rerun:
 
     def __init__(self, request: simulation_pb2.SimulateRequest, client: "Client | None") -> None:
         self.request = request
-        self._client = client and weakref.ref(client)
+        self._client = weakref.ref(client) if client else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rerun, (self.request, None)
 
     def stream(self, request: simulation_pb2.SimulateRequest,
                resumes: bool) -> Generator[Any, None, None]:
-        """From the run's own client while that is open, and otherwise from a default one."""
-        from atwood._client import Client
-        with contextlib.ExitStack() as cleanup:
-            client = self._client and self._client()
-            if client is None or client._connection.is_closed:
-                client = cleanup.enter_context(Client())
-            yield from client._connection.stream(client._simulation.Simulate, request, resumes)
+        """From the run's own client while that is open, and otherwise from the module's."""
+        from atwood import _shared_client
+        client = self._client() if self._client else None
+        if client is None or client._connection.is_closed:
+            client = _shared_client.call(lambda shared: shared)
+        yield from client._connection.stream(client._simulation.Simulate, request, resumes)
 
 
 class Animation:
@@ -100,21 +98,20 @@ def _as_in_typescript(value: Any) -> Any:
     if isinstance(value, drawing_pb2.Scalar):
         case = value.WhichOneof("value")
         return {"value": {"case": case, "value": getattr(value, case)}} if case else None
-    if isinstance(value, Message):
+    if hasattr(value, "ListFields"):
         given = {field.name for field, _ in value.ListFields()}
         return {field.json_name: _as_in_typescript(getattr(value, field.name))
                 for field in value.DESCRIPTOR.fields
-                if field.name in given or not isinstance(getattr(value, field.name), Message)}
+                if field.name in given or not hasattr(getattr(value, field.name), "ListFields")}
     return value if isinstance(value, (str, int, float)) else [*map(_as_in_typescript, value)]
 
 
-def _series_count(value: Any) -> int:
-    if isinstance(value, list):
-        return max(map(_series_count, value), default=0)
-    if not isinstance(value, dict):
-        return 0
-    is_series = value.get("case") == "series"
-    return int(value["value"]) + 1 if is_series else _series_count([*value.values()])
+def _series_in(value: Any) -> set[int]:
+    """Which series a part of a drawing refers to."""
+    if isinstance(value, dict):
+        is_series = value.get("case") == "series"
+        return {value["value"]} if is_series else _series_in([*value.values()])
+    return set().union(*map(_series_in, value)) if isinstance(value, list) else set()
 
 
 def _record(messages: Generator[Any, None, None], frames: int,
@@ -184,15 +181,18 @@ def animate(run: "Run", rerun: Rerun | None, *, until: float | None = None,
             header = next(messages)
             if not header.drawing.shapes:
                 return None
-            drawing = _as_in_typescript(header.drawing)
-            allowed = max(_FEWEST_FRAMES, _MOST_NUMBERS // max(1, _series_count(drawing)))
+            shapes = _as_in_typescript(header.drawing.shapes)
+            used = _series_in(shapes)
+            allowed = max(_FEWEST_FRAMES, _MOST_NUMBERS // max(1, len(used)))
             if frames <= allowed:
                 times, series = _record(messages, frames + 1, deadline)
                 break
     if not times:
         return None
     return Animation(_page({
-        "header": {"columns": [], "frameInterval": header.frame_interval, "drawing": drawing},
-        "end": times[-1], "frames": len(times), "series": [*map(_encoded, series)],
+        "header": {"columns": [], "frameInterval": header.frame_interval,
+                   "drawing": {"shapes": shapes}},
+        "end": times[-1], "frames": len(times),
+        "series": [_encoded(each) if i in used else "" for i, each in enumerate(series)],
         "speed": float(speed or _natural_speed(times[-1], longest)), "forces": bool(forces),
     }), times[-1])

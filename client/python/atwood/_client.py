@@ -25,6 +25,7 @@ from atwood._stability import Lyapunov, Modes
 from atwood._sweeps import Axes, Grid, Sweep
 from atwood._sympy_writer import key_of
 from atwood._tables import ColumnNames, Table
+from atwood._text_views import Catalogue
 from atwood.v1 import (analysis_pb2, analysis_pb2_grpc, fit_pb2, grading_pb2, grading_pb2_grpc,
                        modes_pb2, section_pb2, simulation_pb2, simulation_pb2_grpc, sweep_pb2)
 
@@ -85,7 +86,7 @@ class Client:
         """The catalogue by name, with the title, description, coordinates and presets of each."""
         request = simulation_pb2.ListModelsRequest()
         reply = self._connection.unary(self._simulation.ListModels, request)
-        return {entry.name: entry for entry in reply.models}
+        return Catalogue((entry.name, entry) for entry in reply.models)
 
     def simulate(self, model: Model, *, until: float | None = None, every: float | None = None,
                  preset: str = "", values: Values | None = None, method: str = "auto",

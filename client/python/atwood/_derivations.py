@@ -10,12 +10,13 @@ import grpc
 from atwood._errors import AtwoodError, warn
 from atwood._results import ByName
 from atwood._sympy_reader import Reader
+from atwood._text_views import DerivationViews
 from atwood.v1 import model_pb2, simulation_pb2
 
 Expression = Any  # One of SymPy's, which need not be installed.
 
 
-class Derivation:
+class Derivation(DerivationViews):
     """A model's equations, in the caller's own symbols if the model was written with any.
 
     Otherwise a parameter is `Symbol(name)`, and whatever moves is `dynamicsymbols(name)`. What the

@@ -8,6 +8,7 @@ from typing import Any
 import grpc
 import numpy as np
 
+from atwood._analysis_views import FitViews
 from atwood._errors import AtwoodError, warn
 from atwood._requests import number
 from atwood._results import Array, ByName, Messages
@@ -104,7 +105,7 @@ class FittedSeries:
         return f"<FittedSeries {self.name} of {self.table}: {len(self.t)} rows, rms {self.rms:.3g}>"
 
 
-class Fit:
+class Fit(FitViews):
     """What a fit found. `fit["g"]` is an `Estimate`, and `values` has the bare numbers.
 
     What the data do not determine is NaN, and is listed in `undetermined`; `combinations` may then

@@ -17,6 +17,7 @@ from atwood._requests import is_text, read_text, written
 from atwood._results import Messages, word
 from atwood._sympy_writer import is_sympy, key_of
 from atwood._tables import ColumnNames, Table, choices, file_of, is_pandas
+from atwood._text_views import CheckViews, GradeViews
 from atwood.v1 import grading_pb2
 
 # The path of an assignment file, its text, or the same as a dict.
@@ -112,7 +113,7 @@ def _stated(values: FittedValues) -> str:
         for name, each in entries.items() if getattr(each, "determined", True))
 
 
-class Grade:
+class Grade(GradeViews):
     """The judgement of one answer. It is true if the answer is correct.
 
     `verdict` is "correct", "partial", "incorrect" or, for what could not be read, "invalid".
@@ -156,7 +157,7 @@ class Finding:
                 + (f"; {self.fix}" if self.fix else ""))
 
 
-class Check:
+class Check(CheckViews):
     """What the test of an assignment found. It is true if it `passed`: finished, with no error."""
 
     def __init__(self, messages: Messages, text: str) -> None:

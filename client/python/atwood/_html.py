@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 _MOST_ROWS = 30
+_MOST_LISTED = 20
 
 
 class Markup(str):
@@ -46,6 +47,11 @@ def label(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def some_of(items: Sequence[str]) -> str:
+    rest = len(items) - _MOST_LISTED
+    return ", ".join(items[:_MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
 def _row(tag: str, cells: Iterable[str]) -> str:
     return "<tr>" + "".join(
         f'<{tag} style="text-align:left">{text(cell)}</{tag}>' for cell in cells) + "</tr>"
@@ -58,10 +64,12 @@ def table(headings: Sequence[str], rows: Iterable[Iterable[str]], count: int = 0
         return Markup()
     head = f"<thead>{_row('th', headings)}</thead>" if headings else ""
     rest = f"<p>and {count - len(body):,} more</p>" if count > len(body) else ""
-    return Markup(f'<table style="margin-left:0">{head}<tbody>{"".join(body)}</tbody></table>{rest}')
+    return Markup(
+        f'<table style="margin-left:0">{head}<tbody>{"".join(body)}</tbody></table>{rest}')
 
 
 def card(title: str, *parts: str) -> str:
     """A title, above tables and remarks. Those that are empty are left out."""
-    blocks = [part if isinstance(part, Markup) else f"<p>{text(part)}</p>" for part in parts if part]
+    blocks = [each if isinstance(each, Markup) else f"<p>{text(each)}</p>"
+              for each in parts if each]
     return f"<div><p><b>{text(title)}</b></p>{''.join(blocks)}</div>"

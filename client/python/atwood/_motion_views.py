@@ -1,13 +1,15 @@
 """How runs and sections show themselves."""
 
-import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
 
 from atwood import _html
 from atwood._animation import Animation, Rerun, animate
 from atwood._errors import AtwoodError
 from atwood._optional import data_frame, name_axes, one_panel, panels, plain
+from atwood._sympy_writer import key_of
 from atwood.v1 import model_pb2
 
 if TYPE_CHECKING:
@@ -29,15 +31,15 @@ class FramesViews:
         errors = {"estimated error": frames.errors} if len(frames.errors) else {}
         return data_frame({**frames, **errors}, frames.units)
 
-    def plot(self, y: str | Sequence[str] | None = None, *, x: str = "t", ax: Any = None,
-             **style: Any) -> Any:
-        """Plots the columns `y`, by default the coordinates, against `x`. `style` is Matplotlib's.
+    def plot(self, y: Any = None, *, x: Any = "t", ax: Any = None, **style: Any) -> Any:
+        """Plots a column `y` or a list of them, by default the coordinates, against `x`.
 
         Each unit gets a panel of its own, unless `ax` is given. Returns the Axes, or a list of
-        them if there are several.
+        them if there are several. `style` goes to Matplotlib.
         """
         frames = cast("Frames", self)
-        names = [y] if isinstance(y, str) else list(y or _coordinates(frames.header.columns))
+        y = _coordinates(frames.header.columns) if y is None else y
+        x, names = key_of(x), [*map(key_of, [y] if isinstance(y, str) or not np.iterable(y) else y)]
         across, curves = frames[x], {name: frames[name] for name in names}
         units = list(dict.fromkeys(frames.units[name] for name in names))
         if ax is not None or not 1 < len(units) <= _MOST_PANELS:
@@ -92,21 +94,19 @@ class RunViews(FramesViews):
         summary = run.summary
         facts = [("ended", f"at t = {summary.end_time:.6g} s: {summary.reason}")]
         if summary.drifts:
-            facts.append(("drift", ", ".join(
-                f"{drift.name} {drift.maximum:.2g}" for drift in summary.drifts[:_MOST_IN_LEGEND])))
+            facts.append(("drift", _html.some_of(
+                [f"{drift.name} {drift.maximum:.2g}" for drift in summary.drifts])))
         if summary.HasField("trust"):
             facts.append(("trusted", f"to {summary.trust.tolerance:g} until t = "
                                      f"{summary.trust.trusted_until:.6g} s"))
         if events := [f"{each.count} × {each.name}" for each in summary.event_counts if each.count]:
-            facts.append(("events", ", ".join(events)))
+            facts.append(("events", _html.some_of(events)))
         facts += [("frames", f"{len(run['t']):,}"), ("columns", _column_list(run.units))]
         return _html.card(run.header.title or "Run", *self._picture(), _html.table([], facts))
 
 
 def _column_list(units: dict[str, str]) -> str:
-    most = 24
-    names = [_html.label(*each) for each in itertools.islice(units.items(), most)]
-    return ", ".join(names) + (f" and {len(units) - most} more" if len(units) > most else "")
+    return _html.some_of([_html.label(*each) for each in units.items()])
 
 
 class SectionViews:
@@ -132,22 +132,22 @@ class SectionViews:
         x = min(names, key=lambda name: (is_fixed(name), name in words))
         return x, x + "'" if x + "'" in section else rates[min(names.index(x), len(rates) - 1)]
 
-    def plot(self, y: str | None = None, *, x: str | None = None, ax: Any = None,
-             **style: Any) -> Any:
+    def plot(self, y: Any = None, *, x: Any = None, ax: Any = None, **style: Any) -> Any:
         """Plots the crossings, with a colour for each start, and returns the Axes.
 
         By default `x` is a coordinate that the surface leaves free, and `y` is its rate.
         """
         section = cast("Section", self)
         free, rate = self._plane()
-        x = x or free
-        y = y or (x + "'" if x + "'" in section else rate)
+        x = free if x is None else key_of(x)
+        own_rate = x + "'" if x + "'" in section else rate
+        y = own_rate if y is None else key_of(y)
         across, up = section[x], section[y]
         ax = one_panel(ax, section.header.title)
-        colours = {} if {"c", "color"} & style.keys() else {
+        colours: dict[str, Any] = {} if {"c", "color"} & style.keys() else {
             "c": section.start % 10, "cmap": "tab10", "vmin": -0.5, "vmax": 9.5}
         size = 2 if len(across) > 500 else 10
-        ax.scatter(across, up, **{"s": size, "linewidths": 0, **colours, **style})
+        ax.scatter(across, up, **{**colours, "s": size, "linewidths": 0, **style})
         name_axes(ax, section.units, x, y)
         return ax
 

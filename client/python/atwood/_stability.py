@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from atwood._analysis_views import LyapunovViews, ModesViews
 from atwood._errors import warn
 from atwood._results import Array, ByName, Columns, Messages, warn_of_end, word
 from atwood.v1 import analysis_pb2, model_pb2, modes_pb2
@@ -31,7 +32,7 @@ class Mode:
         return math.tau / self.angular_frequency if self.angular_frequency else math.inf
 
 
-class Modes(Sequence[Mode]):
+class Modes(Sequence[Mode], ModesViews):
     """The modes about an `equilibrium`: those that grow first, and then by rising frequency.
 
     `shapes` and `phases` have a row for each mode, and a column for each of the `coordinates`.
@@ -73,7 +74,7 @@ class Modes(Sequence[Mode]):
         return f"<Modes, {self.stability}: ω = {listed or 'none'} rad/s>"
 
 
-class Lyapunov(Columns):
+class Lyapunov(Columns, LyapunovViews):
     """The largest Lyapunov `exponent` and its `uncertainty` in 1/s, NaN if the run was too short.
 
     The columns "t" and "exponent" are the running estimate.

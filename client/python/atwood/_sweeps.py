@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from atwood._analysis_views import SweepViews
 from atwood._errors import warn
 from atwood._requests import Value, written
 from atwood._results import Array, ByName, Messages, word
@@ -104,7 +105,7 @@ def _add(total: sweep_pb2.SweepSummary, part: sweep_pb2.SweepSummary) -> None:
         total.outcomes.add(outcome=outcome, stop=stop, count=count)
 
 
-class Sweep(Mapping[str, NDArray[Any]]):
+class Sweep(Mapping[str, NDArray[Any]], SweepViews):
     """How the run at each point of a grid ended. Every array has the grid's `shape`.
 
     It maps the command line's columns to arrays: each varied name, "outcome", "stop", "end_time",
