@@ -93,7 +93,7 @@ TEST_F(Access, EveryCallRefusesAMissingExpiredAlteredOrWrongRoleToken) {
   const std::string guest =
       Signed(R"({"sub":"ann","aud":"atwood","exp":9999999999,"role":"guest"})");
   std::map<Role, std::string> tokens;
-  for (const Role role : {Role::kStudent, Role::kInstructor, Role::kOperator}) {
+  for (const Role role : {Role::kStudent, Role::kAssistant, Role::kInstructor, Role::kOperator}) {
     tokens[role] =
         keys.Token(std::string(NameOf(role)), std::string(NameOf(role)), {"--course", "mechanics"});
   }
@@ -108,10 +108,12 @@ TEST_F(Access, EveryCallRefusesAMissingExpiredAlteredOrWrongRoleToken) {
     const auto route = std::ranges::find(server::Routes(), method, &server::Route::method);
     ASSERT_NE(route, server::Routes().end());
     for (const auto& [role, token] : tokens) {
-      // One who is let in is told that the empty request names no model.
-      if (role < route->least_role) {
+      // Those below an instructor may add a link only with the ticket of a launch.
+      const bool lacks_ticket = method->name() == "CreateDeepLink" && role < Role::kInstructor;
+      if (role < route->least_role || lacks_ticket) {
         EXPECT_EQ(CodeOf(method, "Bearer " + token), StatusCode::kPermissionDenied);
       } else {
+        // One who is let in is told that the empty request names no model.
         EXPECT_THAT(CodeOf(method, "bearer " + token),
                     testing::AnyOf(StatusCode::kOk, StatusCode::kInvalidArgument));
       }

@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "atwood/v1/run.pb.h"
+#include "google/protobuf/duration.pb.h"
 #include "google/protobuf/timestamp.pb.h"
 #include "google/protobuf/util/json_util.h"
 #include "gtest/gtest.h"
@@ -35,6 +36,9 @@ void FillAtRandom(Message& message, std::mt19937_64& random, int depth = 0) {
   constexpr int kDeepest = 8;  // A Problem holds others.
   if (auto* time = dynamic_cast<google::protobuf::Timestamp*>(&message)) {
     return time->set_seconds(static_cast<int64_t>(random() % 2'000'000'000));
+  }
+  if (auto* span = dynamic_cast<google::protobuf::Duration*>(&message)) {
+    return span->set_seconds(static_cast<int64_t>(random() % 2'000'000'000));
   }
   const Reflection& fields = *message.GetReflection();
   for (int i = 0; i < message.GetDescriptor()->field_count() && depth < kDeepest; ++i) {
