@@ -96,6 +96,7 @@ Yield LyapunovEstimation::Summarize(const LyapunovRun& run,
   v1::LyapunovSummary& message = *message_.mutable_summary();
   if (const auto exponent = run.exponent()) message.set_exponent(*exponent);
   if (const auto uncertainty = run.uncertainty()) message.set_uncertainty(*uncertainty);
+  message.set_differs_from_zero(run.differs_from_zero());
   const Run& motion = run.motion().run();
   *message.mutable_run() =
       Conclude(context_, motion.summary(), steps_elsewhere_, budget_spent, motion.time());

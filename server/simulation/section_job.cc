@@ -17,7 +17,7 @@ namespace atwood::server {
 namespace simulation_internal {
 namespace {
 
-// For each of the surface, the energy and the name of the rate to adjust.
+// For each of the surface, the energy, the period and the name of the rate to adjust.
 constexpr int kMaxSectionTextBytes = 4096;
 
 absl::StatusOr<std::optional<Direction>> DirectionOf(const v1::TraceSectionRequest& request) {
@@ -35,13 +35,18 @@ absl::StatusOr<std::optional<Direction>> DirectionOf(const v1::TraceSectionReque
 absl::StatusOr<SectionOptions> SectionOptionsOf(const v1::TraceSectionRequest& request) {
   for (const auto& [subject, text] : {std::pair{"the surface has", &request.surface()},
                                       {"the energy has", &request.energy()},
+                                      {"the period has", &request.period()},
                                       {"the name of the rate to adjust has", &request.adjust()}}) {
     ATWOOD_RETURN_IF_ERROR(CheckBytes(subject, text->size(), kMaxSectionTextBytes));
   }
   SectionOptions options = {.preset = request.preset(),
                             .surface = request.surface(),
                             .energy = request.energy(),
-                            .adjust = request.adjust()};
+                            .adjust = request.adjust(),
+                            .choose_surface = request.choose_surface(),
+                            .stroboscopic = request.stroboscopic(),
+                            .period = request.period()};
+  if (request.has_wrap_angles()) options.wrap_angles = request.wrap_angles();
   if (request.has_max_crossings()) options.max_crossings = request.max_crossings();
   if (request.has_starts()) options.starts = request.starts();
   ATWOOD_ASSIGN_OR_RETURN(options.settings, SettingsOf(request.settings()));
@@ -110,6 +115,11 @@ class SectionJob final : public JobOf<v1::TraceSectionRequest, v1::TraceSectionR
     header.set_starts(section_->starts());
     for (const Axis& axis : section_->axes()) *header.add_axes() = ToMessage(axis);
     for (const std::string& notice : section_->notices()) header.add_notices(notice);
+    const SectionSurface& surface = section_->surface();
+    header.set_surface(surface.text);
+    header.set_direction(static_cast<v1::Direction>(surface.direction));
+    if (surface.period) header.set_period(*surface.period);
+    for (const int column : surface.wrapped_columns) header.add_wrapped_columns(column);
     return header.starts();
   }
 

@@ -25,6 +25,10 @@ v1::SweepPoint PointOf(const SweepPoint& point, const Grid& grid) {
   message.mutable_drifts()->Add(point.drifts.begin(), point.drifts.end());
   message.mutable_final_values()->Add(point.final_values.begin(), point.final_values.end());
   if (point.lyapunov_exponent) message.set_lyapunov_exponent(*point.lyapunov_exponent);
+  if (point.lyapunov_estimate) message.set_lyapunov_estimate(*point.lyapunov_estimate);
+  if (point.lyapunov_uncertainty) message.set_lyapunov_uncertainty(*point.lyapunov_uncertainty);
+  message.set_decided_by_round_off(!point.round_off_columns.empty());
+  for (const int column : point.round_off_columns) message.add_round_off_columns(column);
   message.set_steps(point.steps);
   return message;
 }
@@ -49,7 +53,9 @@ class SweepJob final : public JobOf<v1::SweepRequest, v1::SweepResponse> {
 
  private:
   absl::StatusOr<int64_t> Prepare() override {
-    SweepOptions options = {.preset = request_.preset(), .lyapunov = request_.lyapunov()};
+    SweepOptions options = {.preset = request_.preset(),
+                            .lyapunov = request_.lyapunov(),
+                            .checks_round_off = !request_.skip_round_off_check()};
     ATWOOD_ASSIGN_OR_RETURN(options.settings, SettingsOf(request_.settings()));
     ATWOOD_ASSIGN_OR_RETURN(options.axes, AxesOf(request_.axes()));
     ATWOOD_ASSIGN_OR_RETURN(options.run, OptionsOf(request_.integrator(), request_));

@@ -24,8 +24,10 @@ struct Swept {
 };
 
 Swept SweepOnce(const std::string& text) {
+  // heyoka makes one run at each point, so the second that checks round-off is left out.
   const SweepOptions options{.axes = {{"M", Range{kSweepFirst, kSweepLast, kSweepPoints}}},
-                             .run = {.end_time = kSweepEndTime}};
+                             .run = {.end_time = kSweepEndTime},
+                             .checks_round_off = false};
   const auto sweep = OrFail(Sweep::Plan(OrFail(CompileModel(text)), options));
   Swept swept{sweep->grid().axes()[0].values};
   const auto worker = sweep->NewWorker();

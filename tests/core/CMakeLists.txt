@@ -37,6 +37,7 @@ atwood_test(body_analysis
   SOURCES analysis/body_modes_test.cc analysis/canonical_modes_test.cc
           analysis/compared_methods_test.cc analysis/section_starts_test.cc
   LIBRARIES atwood::core_harness)
+atwood_test(chaos SOURCES analysis/chaos_test.cc LIBRARIES atwood::core_harness)
 atwood_test(shot SOURCES analysis/shot_test.cc LIBRARIES atwood::core_analysis_fit_shots)
 atwood_test(drawing SOURCES drawing/adjustment_test.cc drawing/drawing_test.cc
   drawing/solid_test.cc LIBRARIES atwood::core_harness)

@@ -82,6 +82,8 @@ void AddSweep(CLI::App& sweep, SweepOptions& options) {
               "FIRST:LAST:COUNT:log or V1,V2,...; once or twice")
       ->required();
   sweep.add_flag("--lyapunov", options.lyapunov, "Estimate each point's largest Lyapunov exponent");
+  sweep.add_flag("--no-round-off-check", options.no_round_off_check,
+                 "Save the second run that finds what round-off has decided");
   AddUntil(sweep, options);
   AddIntegrator(sweep, options);
   AddFormat(sweep, options.format);
@@ -90,10 +92,18 @@ void AddSweep(CLI::App& sweep, SweepOptions& options) {
 void AddPoincare(CLI::App& poincare, PoincareOptions& options) {
   AddOption(poincare, "--section", "SURFACE", options.section,
             "One of the model's events, or an equation (default: the\n"
-            "model's event, if it has just one)");
+            "model's only event, or else a textbook section)");
   AddOption(poincare, "--direction", "WAY", options.direction,
             "rising, falling or both (default: as the event, or rising)")
       ->check(CLI::IsMember({"rising", "falling", "both"}));
+  poincare.add_flag("--stroboscopic", options.stroboscopic,
+                    "Take the state once in each period of the model's drive");
+  AddOption(poincare, "--period", "T", options.period,
+            "The same, with a period of your own, such as 2*pi/Omega");
+  AddOption(poincare, "--angles", "HOW", options.angles,
+            "wrapped or unwrapped (default: wrapped, unless the surface\n"
+            "is yours or the model's)")
+      ->check(CLI::IsMember({"wrapped", "unwrapped"}));
   AddOption(poincare, "--crossings", "N", options.crossings, "End each start after N crossings");
   AddOption(poincare, "--energy", "E", options.energy,
             "The energy of every start (default: that of the model's own)");

@@ -41,6 +41,7 @@ inline constexpr char kSweepExamples[] =
     R"(Each point gets a row: how and when its run ended, its largest drifts, and its final
 values. Values are written as in a model file, and both ends of a range are included. A
 point that is singular or cannot start is a row like any other, and not a failure.
+Final values that round-off has decided, as in long chaotic runs, are marked.
 
 Examples:
   atwood sweep swinging-atwood --vary M=2:10:9 --until 1000 --lyapunov
@@ -50,11 +51,12 @@ Examples:
 
 inline constexpr char kPoincareExamples[] =
     R"(Each crossing gets a row, with the number of its start. All starts have one energy.
-Regular motion draws curves, and chaos fills areas. To catch an angle that goes round at
-every turn, write sin(theta/2) = 0 with --direction both, rather than theta = 0.
+Regular motion draws curves, and chaos fills areas. With --angles wrapped, a surface such as
+theta = 0 is met at every turn. A driven model is sampled once a period by default.
 
 Examples:
-  atwood poincare swinging-atwood --section "theta = 0" --crossings 20
+  atwood poincare swinging-atwood --crossings 20
+  atwood poincare damped-driven-pendulum --crossings 20
   atwood poincare double-pendulum --section "theta1 = 0" --preset small_swing \
       --energy "-10 J" --starts 24 --crossings 500 --format csv > section.csv
   atwood poincare swinging-atwood --section "theta = 0" --energy "30 J" \

@@ -13,11 +13,6 @@
 namespace atwood::cli::commands_internal {
 namespace {
 
-// Regular motion gives a small positive estimate too, so one must stand clear of its uncertainty.
-constexpr double kUncertaintiesFromZero = 3;
-// Over fewer Lyapunov times than this, steady parting looks just like exponential parting.
-constexpr double kFewestLyapunovTimes = 5;
-
 // The time in which a small error grows by a factor of e.
 std::optional<double> LyapunovTime(const v1::LyapunovSummary& summary) {
   return summary.exponent() > 0 ? std::optional(1 / summary.exponent()) : std::nullopt;
@@ -30,17 +25,15 @@ Rows ExponentRows(const v1::LyapunovSummary& summary) {
           ? absl::StrFormat("%.4g ± %.2g 1/s", summary.exponent(), summary.uncertainty())
           : absl::StrFormat("%.4g 1/s, from a run too short to say how sure", summary.exponent());
   const std::optional<double> time = LyapunovTime(summary);
-  const bool is_clear = summary.has_uncertainty() &&
-                        summary.exponent() > kUncertaintiesFromZero * summary.uncertainty() &&
-                        summary.exponent() * summary.run().end_time() > kFewestLyapunovTimes;
   if (!time) return {{"exponent", exponent}, {"Lyapunov time", "none: nearby motions do not part"}};
   if (summary.run().outcome() == v1::OUTCOME_SINGULARITY) {
     return {{"exponent", exponent},
             {"Lyapunov time", "none: this growth may be that of the singularity"}};
   }
   const char* const meaning =
-      is_clear ? ", in which a small error grows by a factor of e"
-               : " at face value, but this run cannot tell the exponent from zero";
+      summary.differs_from_zero()
+          ? ", in which a small error grows by a factor of e"
+          : " at face value, but this run cannot tell the exponent from zero";
   return {{"exponent", exponent}, {"Lyapunov time", absl::StrFormat("%.3g s%s", *time, meaning)}};
 }
 
@@ -87,6 +80,7 @@ class LyapunovView final : public View<v1::LyapunovHeader, v1::LyapunovBatch, v1
   Conclusion End(const v1::LyapunovSummary& summary) const override {
     return {{{"exponent", summary.has_exponent() ? Json(summary.exponent()) : Json()},
              {"uncertainty", summary.has_uncertainty() ? Json(summary.uncertainty()) : Json()},
+             {"differs_from_zero", summary.differs_from_zero()},
              {"lyapunov_time", NumberOrNull(LyapunovTime(summary))},
              {"run", SummaryJson(summary.run())}},
             Report(header(), summary),

@@ -10,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/options/arguments.h"
 #include "client/cli/output/in_order.h"
@@ -22,6 +23,9 @@ absl::Status ReadSection(const PoincareOptions& options, v1::TraceSectionRequest
   request.set_surface(options.section);
   request.set_energy(options.energy);
   request.set_adjust(options.adjust);
+  request.set_stroboscopic(options.stroboscopic);
+  request.set_period(options.period);
+  if (!options.angles.empty()) request.set_wrap_angles(options.angles == "wrapped");
   if (options.direction == "rising") request.set_direction(v1::DIRECTION_RISING);
   if (options.direction == "falling") request.set_direction(v1::DIRECTION_FALLING);
   request.set_both_directions(options.direction == "both");
@@ -38,6 +42,26 @@ absl::Status ReadSection(const PoincareOptions& options, v1::TraceSectionRequest
     request.set_starts(starts);
   }
   return ReadAxes(options.axes, *request.mutable_axes());
+}
+
+std::string DirectionWord(const v1::SectionHeader& header) {
+  if (header.has_period()) return "";
+  if (header.direction() == v1::DIRECTION_UNSPECIFIED) return "both";
+  return header.direction() == v1::DIRECTION_RISING ? "rising" : "falling";
+}
+
+std::string SurfaceText(const v1::SectionHeader& header) {
+  if (header.has_period()) return absl::StrCat("once every ", WithUnit(header.period(), "s"));
+  const std::string way = DirectionWord(header);
+  return absl::StrCat(header.surface(), ", ", way == "both" ? "both ways" : way);
+}
+
+std::vector<std::string> WrappedNames(const v1::SectionHeader& header) {
+  std::vector<std::string> names;
+  for (const int i : header.wrapped_columns()) {
+    if (i >= 0 && i < header.columns_size()) names.push_back(header.columns(i).name());
+  }
+  return names;
 }
 
 bool FitsSection(const v1::SectionHeader& header, const v1::Crossings& crossings) {
@@ -83,7 +107,11 @@ class SectionView final : public View<v1::SectionHeader, v1::SectionBatch, v1::S
     return {{"columns", ArrayOf(header().columns(), ColumnJson)},
             {"energy", header().energy()},
             {"starts", header().starts()},
-            {"axes", ArrayOf(header().axes(), AxisJson)}};
+            {"axes", ArrayOf(header().axes(), AxisJson)},
+            {"surface", TextOrNull(header().surface())},
+            {"direction", TextOrNull(DirectionWord(header()))},
+            {"period", header().has_period() ? Json(header().period()) : Json()},
+            {"wrapped", WrappedNames(header())}};
   }
 
   bool Add(const v1::SectionBatch& batch, std::string& out) override {
@@ -111,7 +139,13 @@ class SectionView final : public View<v1::SectionHeader, v1::SectionBatch, v1::S
                           {"outcomes", ArrayOf(summary.outcomes(), OutcomeCountJson)}};
     Rows rows = endings_.Report(summary.outcomes(), "start");
     if (uncrossed_ > 0) rows.push_back({"never crossed", Counted(uncrossed_, "start")});
-    rows.push_back({"energy", WithUnit(header().energy(), EnergyUnit(header().columns()))});
+    rows.push_back({"section", SurfaceText(header())});
+    if (const std::vector<std::string> names = WrappedNames(header()); !names.empty()) {
+      rows.push_back({"wrapped", absl::StrCat(absl::StrJoin(names, ", "), ", from -pi to pi")});
+    }
+    if (!header().has_period()) {
+      rows.push_back({"energy", WithUnit(header().energy(), EnergyUnit(header().columns()))});
+    }
     if (finished_ > 0) {  // Only a start that has ended reports its drift.
       rows.push_back({"energy drift", absl::StrFormat("%.1e at most", largest_drift_)});
     }

@@ -23,12 +23,19 @@ bool HasFinalColumn(const v1::Column& column) {
 bool FitsSweep(const v1::SweepHeader& header, const v1::SweepPoint& point) {
   return point.index() >= 0 && point.index() < header.points() &&
          point.values_size() == header.axes_size() &&
+         std::ranges::all_of(
+             point.round_off_columns(),
+             [&](int i) { return i >= 0 && i < header.columns_size(); }) &&
          (point.drifts().empty() || point.drifts_size() == header.drifts_size()) &&
          (point.final_values().empty() || point.final_values_size() == header.columns_size());
 }
 
 std::optional<double> At(const google::protobuf::RepeatedField<double>& values, int index) {
   return values.empty() ? std::nullopt : std::optional(values[index]);
+}
+
+std::optional<double> If(bool is_set, double value) {
+  return is_set ? std::optional(value) : std::nullopt;
 }
 
 // "at M = 3 kg, theta = 0.5".
@@ -41,7 +48,9 @@ std::string Where(const v1::SweepHeader& header, const v1::SweepPoint& point) {
   return where;
 }
 
-Json PointJson(const v1::SweepHeader& header, const v1::SweepPoint& point) {
+Json PointJson(const v1::SweepHeader& header, const v1::SweepPoint& point, bool is_checked) {
+  std::vector<std::string> decided;
+  for (const int i : point.round_off_columns()) decided.push_back(header.columns(i).name());
   Json drifts;
   for (int i = 0; i < point.drifts_size(); ++i) drifts[header.drifts(i)] = point.drifts(i);
   return {{"index", point.index()},
@@ -53,14 +62,22 @@ Json PointJson(const v1::SweepHeader& header, const v1::SweepPoint& point) {
           {"drifts", drifts},
           {"final_values", ByName(header.columns(), point.final_values())},
           {"lyapunov_exponent",
-           point.has_lyapunov_exponent() ? Json(point.lyapunov_exponent()) : Json()},
-          {"steps", point.steps()}};
+           NumberOrNull(If(point.has_lyapunov_exponent(), point.lyapunov_exponent()))},
+          {"steps", point.steps()},
+          {"lyapunov_uncertainty",
+           NumberOrNull(If(point.has_lyapunov_uncertainty(), point.lyapunov_uncertainty()))},
+          {"lyapunov_estimate",
+           NumberOrNull(If(point.has_lyapunov_estimate(), point.lyapunov_estimate()))},
+          {"decided_by_round_off", is_checked ? Json(point.decided_by_round_off()) : Json()},
+          {"round_off_columns", is_checked ? Json(decided) : Json()}};
 }
 
 class SweepView final : public View<v1::SweepHeader, v1::SweepBatch, v1::SweepSummary> {
  public:
   explicit SweepView(const SweepOptions& options)
-      : View(options.format), lyapunov_(options.lyapunov) {}
+      : View(options.format),
+        lyapunov_(options.lyapunov),
+        is_checked_(!options.no_round_off_check) {}
 
  private:
   bool Begin() override { return header().points() > 0; }
@@ -81,7 +98,12 @@ class SweepView final : public View<v1::SweepHeader, v1::SweepBatch, v1::SweepSu
       if (!HasFinalColumn(column)) continue;
       columns.push_back(ValueColumn(names.Fresh("final_" + column.name()), column.unit()));
     }
-    if (lyapunov_) columns.push_back(ValueColumn(names.Fresh("lyapunov_exponent"), "1/s"));
+    if (lyapunov_) {
+      for (const char* name : {"lyapunov_exponent", "lyapunov_uncertainty", "lyapunov_estimate"}) {
+        columns.push_back(ValueColumn(names.Fresh(name), "1/s"));
+      }
+    }
+    if (is_checked_) columns.push_back(TextColumn(names.Fresh("round_off"), 0));
     return columns;
   }
 
@@ -98,13 +120,14 @@ class SweepView final : public View<v1::SweepHeader, v1::SweepBatch, v1::SweepSu
       if (sheet()) {
         AppendRow(point, rows_.TextOf(point.index()));
       } else {
-        AppendRecord("point", PointJson(header(), point), rows_.TextOf(point.index()));
+        AppendRecord("point", PointJson(header(), point, is_checked_), rows_.TextOf(point.index()));
       }
       rows_.Close(point.index());
       if (!Succeeded(point.outcome())) {
         endings_.AddFailure(point.index(), point.outcome(), Where(header(), point), point.reason());
       }
       steps_ += point.steps();
+      decided_ += point.decided_by_round_off() ? 1 : 0;
     }
     rows_.Release(out);
     finished_ = batch.finished();
@@ -118,8 +141,12 @@ class SweepView final : public View<v1::SweepHeader, v1::SweepBatch, v1::SweepSu
     rows.push_back({"work", absl::StrFormat("%s, computed in %.3f s over all workers",
                                             Counted(steps_, "step"), summary.compute_seconds())});
     if (lyapunov_) {
+      rows.push_back({"exponents", "0 where a run cannot tell one from zero; a longer run may"});
+    }
+    if (decided_ > 0) {
       rows.push_back(
-          {"exponents", "regular motion gives about ln(t)/t, so read each with its end_time"});
+          {"round-off", absl::StrCat("has decided the final values of ", Counted(decided_, "point"),
+                                     ", whatever the drift")});
     }
     return {
         SummaryOfRunsJson({{"outcomes", ArrayOf(summary.outcomes(), OutcomeCountJson)}}, summary),
@@ -137,20 +164,30 @@ class SweepView final : public View<v1::SweepHeader, v1::SweepBatch, v1::SweepSu
     for (const double value : point.values()) sheet()->AppendNumber(value, out);
     sheet()->AppendText(OutcomeWord(point.outcome()), out);
     sheet()->AppendText(point.stop(), out);
-    sheet()->AppendNumber(point.end_time(), out);
+    const auto append_final = [&](int column, std::optional<double> value) {
+      std::ranges::count(point.round_off_columns(), column) > 0
+          ? sheet()->AppendDoubtfulNumber(value, out)
+          : sheet()->AppendNumber(value, out);
+    };
+    append_final(0, point.end_time());
     for (int i = 0; i < header().drifts_size(); ++i)
       sheet()->AppendNumber(At(point.drifts(), i), out);
     for (int i = 0; i < header().columns_size(); ++i) {
       if (!HasFinalColumn(header().columns(i))) continue;
-      sheet()->AppendNumber(At(point.final_values(), i), out);
+      append_final(i, At(point.final_values(), i));
     }
-    if (!lyapunov_) return;
-    sheet()->AppendNumber(
-        point.has_lyapunov_exponent() ? std::optional(point.lyapunov_exponent()) : std::nullopt,
-        out);
+    if (lyapunov_) {
+      sheet()->AppendNumber(If(point.has_lyapunov_exponent(), point.lyapunov_exponent()), out);
+      sheet()->AppendNumber(If(point.has_lyapunov_uncertainty(), point.lyapunov_uncertainty()),
+                            out);
+      sheet()->AppendNumber(If(point.has_lyapunov_estimate(), point.lyapunov_estimate()), out);
+    }
+    if (is_checked_) sheet()->AppendText(point.decided_by_round_off() ? "decided" : "", out);
   }
 
   bool lyapunov_;
+  bool is_checked_;  // For round-off.
+  int64_t decided_ = 0;
   InOrder rows_;
   Endings endings_;
   int64_t finished_ = 0;
@@ -162,6 +199,7 @@ class SweepView final : public View<v1::SweepHeader, v1::SweepBatch, v1::SweepSu
 absl::Status SweepCommand(const SweepOptions& options) {
   v1::SweepRequest request;
   request.set_lyapunov(options.lyapunov);
+  request.set_skip_round_off_check(options.no_round_off_check);
   ATWOOD_RETURN_IF_ERROR(ReadMotion(options, request));
   ATWOOD_RETURN_IF_ERROR(ReadAxes(options.axes, *request.mutable_axes()));
   ATWOOD_ASSIGN_OR_RETURN(const Session session, OpenSessionFor(options, request));

@@ -50,6 +50,7 @@ struct WatchOptions : MotionOptions {
 struct SweepOptions : MotionOptions {
   std::vector<std::string> axes;  // Each as after --vary.
   bool lyapunov = false;
+  bool no_round_off_check = false;
 };
 
 struct PoincareOptions : MotionOptions {
@@ -60,6 +61,9 @@ struct PoincareOptions : MotionOptions {
   std::optional<std::string> starts;
   std::vector<std::string> axes;
   std::string adjust;
+  bool stroboscopic = false;
+  std::string period;
+  std::string angles;
 };
 
 struct LyapunovOptions : MotionOptions {

@@ -9,6 +9,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "base/csv.h"
 #include "base/utf8.h"
 #include "client/cli/terminal/text.h"
@@ -122,6 +123,11 @@ void Sheet::AppendNumber(std::optional<double> value, std::string& out) {
   if (!is_csv_) return AppendCell(columns_[next_].rounded(*value), out);
   AppendExact(out, *value);
   EndCell(out);
+}
+
+void Sheet::AppendDoubtfulNumber(std::optional<double> value, std::string& out) {
+  if (!value || is_csv_) return AppendNumber(value, out);
+  AppendCell(absl::StrFormat("~%.2g", *value), out);
 }
 
 void Sheet::AppendCount(int64_t count, std::string& out) { AppendCell(absl::StrCat(count), out); }

@@ -64,6 +64,8 @@ class Sheet {
   void AppendHeading(std::string& out);
   // A missing number, like an empty text, is "-" in a table and nothing in CSV.
   void AppendNumber(std::optional<double> value, std::string& out);
+  // The same for one whose digits are not to be believed. A table shows two of them, after a "~".
+  void AppendDoubtfulNumber(std::optional<double> value, std::string& out);
   void AppendCount(int64_t count, std::string& out);
   void AppendText(absl::string_view text, std::string& out);
 

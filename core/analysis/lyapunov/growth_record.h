@@ -48,6 +48,38 @@ class GrowthRecord {
     return std::sqrt(squares * parts_ / (parts_ - 1)) / last.time;
   }
 
+  // Whether the mean rate differs from zero, for growth that is the logarithm of a separation.
+  //
+  // In regular motion that separation grows or shrinks as a power of t, at most the first, times a
+  // factor that is unknown and wavers. So the last third of the marks is compared with the first,
+  // net of that power. Medians ignore the brief peaks of a close approach.
+  bool HasRate() const {
+    const std::optional<double> error = StandardError();
+    const Mark& last = marks_[parts_];
+    if (!error || std::abs(last.growth) <= kErrorsFromZero * *error * last.time) return false;
+    const double sign = last.growth > 0 ? 1 : -1;
+    const int third = (parts_ + 1) / 3;
+    const auto median = [&](int first) {
+      std::array<double, kMostParts> net{};
+      for (int k = 0; k < third; ++k) {
+        net[k] = sign * marks_[first + k].growth - std::log(marks_[first + k].time);
+      }
+      std::sort(net.begin(), net.begin() + third);
+      return (net[(third - 1) / 2] + net[third / 2]) / 2;
+    };
+    return median(parts_ + 1 - third) - median(1) > (sign > 0 ? kLeastGain : kLeastLoss);
+  }
+
+  // The most by which the quantity has risen from any mark to a later one.
+  double GreatestRise() const {
+    double least = 0, rise = 0;
+    for (int k = 1; k <= parts_; ++k) {
+      least = std::min(least, marks_[k].growth);
+      rise = std::max(rise, marks_[k].growth - least);
+    }
+    return rise;
+  }
+
   // It is part of the portable layout.
   void Visit(Archive& archive) {
     archive.Integer(parts_, 0, kMostParts - 1);
@@ -59,6 +91,9 @@ class GrowthRecord {
 
  private:
   static constexpr int kFewestParts = 4, kMostParts = 16;
+  static constexpr double kErrorsFromZero = 2;
+  // In 6,000 stretches of the integrable swinging machine, the gain was 2.8 at most.
+  static constexpr double kLeastGain = 3.5, kLeastLoss = 1;
   struct Mark {
     double time = 0, growth = 0;
   };

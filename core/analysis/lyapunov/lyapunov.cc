@@ -47,6 +47,11 @@ constexpr double kPilotCrossings = 2;
 constexpr int kMostPilotChecks = 40;
 // Each has to repeat the run so far.
 constexpr int kMostRestarts = 4;
+// Regular motion that passes near a saddle also parts exponentially for a while. So growth counts
+// once some component has crossed its range this often, or once it is more than such a pass gives.
+constexpr double kFewestCrossings = 8, kGrowthOfOnePass = 18;
+// Round-off that has grown by e to this power is still under a billionth.
+constexpr double kHarmlessGrowth = 10;
 
 }  // namespace
 
@@ -75,6 +80,21 @@ class LyapunovRun::Pair {
   const Follower& motion() const { return motion_; }
   std::optional<double> exponent() const { return exponent_; }
   std::optional<double> uncertainty() const { return record_.StandardError(); }
+
+  bool DiffersFromZero() const {
+    if (!exponent_ || !record_.HasRate()) return false;
+    if (growth_ < 0) return true;
+    return motion_.run().summary().outcome != Outcome::kSingularity &&
+           (scales_.time() > kFewestCrossings * scales_.crossing_time() ||
+            growth_ > kGrowthOfOnePass);
+  }
+
+  // A neighbour cannot show what round-off decides at an impact, a switch or a stop.
+  bool ErrorsStaySmall() const {
+    return placed_ && restarts_ == 0 && !system_->program().has_jumps() &&
+           motion_.run().summary().outcome == Outcome::kCompleted &&
+           std::max(growth_, record_.GreatestRise()) < kHarmlessGrowth;
+  }
 
   int64_t Advance(int64_t work, std::vector<LyapunovEstimate>& estimates) {
     const size_t most = estimates.size() + kMostEstimates;
@@ -362,6 +382,8 @@ bool LyapunovRun::finished() const { return pair_->finished(); }
 const Follower& LyapunovRun::motion() const { return pair_->motion(); }
 std::optional<double> LyapunovRun::exponent() const { return pair_->exponent(); }
 std::optional<double> LyapunovRun::uncertainty() const { return pair_->uncertainty(); }
+bool LyapunovRun::differs_from_zero() const { return pair_->DiffersFromZero(); }
+bool LyapunovRun::errors_stay_small() const { return pair_->ErrorsStaySmall(); }
 
 Snapshot LyapunovRun::Save() const {
   return WriteSnapshot(SnapshotKind::kLyapunov, motion().identity(),

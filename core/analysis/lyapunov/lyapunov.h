@@ -51,6 +51,10 @@ class LyapunovRun {
   // error among parts of the run.
   std::optional<double> exponent() const;
   std::optional<double> uncertainty() const;
+  // Whether the exponent can be told from zero. That of regular motion only falls as ln(t)/t.
+  bool differs_from_zero() const;
+  // Whether the run was followed to its end, and no small error can have grown much on the way.
+  bool errors_stay_small() const;
 
   // As those of Run.
   Snapshot Save() const;

@@ -1,7 +1,9 @@
 #include "core/analysis/section/section.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numbers>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -11,6 +13,7 @@
 namespace atwood {
 namespace {
 
+using section_internal::CompiledSurface;
 using section_internal::CompileSurface;
 using section_internal::SectionStarts;
 using section_internal::StartingWork;
@@ -21,12 +24,16 @@ constexpr int64_t kMaxFindBytes = 64 * 1024;
 constexpr int64_t kBytesPerOrbit = 256;  // Besides its initial values.
 constexpr int kBatchCapacity = 64;
 
-absl::StatusOr<RunOptions> RunOptionsOf(const SectionOptions& options, const Values& values) {
+absl::StatusOr<RunOptions> RunOptionsOf(const SectionOptions& options, const Values& values,
+                                        std::optional<double> period) {
   if (options.max_crossings && *options.max_crossings < 1) {
     return BadInput({}, absl::StrCat("the most crossings for a start must be 1 or more, not ",
                                      *options.max_crossings));
   }
   RunOptions run = options.run;
+  if (!run.end_time && period && options.max_crossings) {
+    run.end_time = *period * (static_cast<double>(*options.max_crossings) + 1);
+  }
   if (!run.end_time && !values.duration) {
     return BadInput({}, "the section has no end time",
                     "give one (--until), or add `duration` to the model");
@@ -41,9 +48,9 @@ absl::StatusOr<RunOptions> RunOptionsOf(const SectionOptions& options, const Val
 
 class PlannedSection final : public Section {
  public:
-  PlannedSection(std::shared_ptr<const System> system, SectionStarts starts,
-                 const RunOptions& options, std::optional<int64_t> max_crossings, const Run& own)
-      : system_(std::move(system)),
+  PlannedSection(CompiledSurface surface, SectionStarts starts, const RunOptions& options,
+                 std::optional<int64_t> max_crossings, const Run& own)
+      : surface_(std::move(surface)),
         starts_(std::move(starts)),
         options_(options),
         max_crossings_(max_crossings.value_or(std::numeric_limits<int64_t>::max())),
@@ -53,6 +60,7 @@ class PlannedSection final : public Section {
   }
 
   const std::vector<Column>& columns() const override { return columns_; }
+  const SectionSurface& surface() const override { return surface_.description; }
   double energy() const override { return starts_.energy(); }
   int starts() const override { return starts_.size(); }
   const std::vector<Axis>& axes() const override { return starts_.axes(); }
@@ -62,7 +70,7 @@ class PlannedSection final : public Section {
  private:
   class OrbitWorker;
 
-  const std::shared_ptr<const System> system_;
+  const CompiledSurface surface_;
   const SectionStarts starts_;
   const RunOptions options_;
   const int64_t max_crossings_;
@@ -77,7 +85,7 @@ class PlannedSection::OrbitWorker final : public Section::Worker {
       : section_(section),
         starts_(section.starts_),
         width_(static_cast<int>(section.columns_.size())),
-        phase_size_(2 * static_cast<int>(section.system_->model().coordinates.size())) {}
+        phase_size_(2 * static_cast<int>(section.surface_.system->model().coordinates.size())) {}
 
   bool Advance(int64_t work, Take take, SectionFinds& finds) override {
     spent_ = 0;
@@ -100,9 +108,10 @@ class PlannedSection::OrbitWorker final : public Section::Worker {
   void Begin(int start, SectionFinds& finds) {
     orbit_ = {.start = start};
     const absl::StatusOr<Values> values = starts_.At(start, spent_);
-    absl::StatusOr<Run> run =
-        values.ok() ? Run::Start(section_.system_, *values, section_.options_) : values.status();
-    spent_ += StartingWork(*section_.system_);
+    absl::StatusOr<Run> run = values.ok()
+                                  ? Run::Start(section_.surface_.system, *values, section_.options_)
+                                  : values.status();
+    spent_ += StartingWork(*section_.surface_.system);
     if (run.ok()) {
       run_.emplace(*std::move(run));
       if (!batch_) batch_ = run_->NewBatch(kBatchCapacity);
@@ -125,7 +134,10 @@ class PlannedSection::OrbitWorker final : public Section::Worker {
       orbit_.initial_values.assign(phase.begin(), phase.end());
     }
     for (int i = 0; i < batch.event_values.rows(); ++i) {
-      if (batch.events[i].kind == EventKind::kCrossing) Note(batch.event_values.row(i), finds);
+      const absl::Span<const double> row = batch.event_values.row(i);
+      if (batch.events[i].kind == EventKind::kCrossing && section_.surface_.Counts(row)) {
+        Note(row, finds);
+      }
     }
     const bool enough = orbit_.crossings == section_.max_crossings_;
     if (!enough && !run_->finished()) return;
@@ -148,7 +160,11 @@ class PlannedSection::OrbitWorker final : public Section::Worker {
     if (finds.crossings.empty() || finds.crossings.back().start != orbit_.start) {
       finds.crossings.push_back({orbit_.start, Table(width_, 0)});
     }
-    finds.crossings.back().values.Append(row);
+    wrapped_.assign(row.begin(), row.end());
+    for (const int column : section_.surface().wrapped_columns) {
+      wrapped_[column] = std::remainder(row[column], 2 * std::numbers::pi);
+    }
+    finds.crossings.back().values.Append(wrapped_);
     room_ -= RowBytes();
     ++orbit_.crossings;
     orbit_.end_time = row[0];
@@ -169,6 +185,7 @@ class PlannedSection::OrbitWorker final : public Section::Worker {
   std::optional<Run> run_;
   std::optional<Batch> batch_;
   Orbit orbit_;
+  std::vector<double> wrapped_;
   int64_t spent_ = 0;  // These two are for the present call.
   int64_t room_ = 0;
 };
@@ -181,14 +198,18 @@ std::unique_ptr<Section::Worker> PlannedSection::NewWorker() const {
 
 absl::StatusOr<std::shared_ptr<const Section>> Section::Plan(std::shared_ptr<const System> system,
                                                              const SectionOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(system,
-                          CompileSurface(std::move(system), options.surface, options.direction));
-  ATWOOD_ASSIGN_OR_RETURN(const ValueRules rules,
+  ATWOOD_ASSIGN_OR_RETURN(const ValueRules uncut,
                           ValueRules::Make(system->model(), options.preset, options.settings));
-  ATWOOD_ASSIGN_OR_RETURN(const RunOptions run, RunOptionsOf(options, rules.values()));
-  ATWOOD_ASSIGN_OR_RETURN(const Run own, Run::Start(system, rules.values(), run));
-  ATWOOD_ASSIGN_OR_RETURN(SectionStarts starts, SectionStarts::Make(system, rules, options));
-  return std::make_shared<const PlannedSection>(std::move(system), std::move(starts), run,
+  ATWOOD_ASSIGN_OR_RETURN(CompiledSurface surface, CompileSurface(system, uncut, options));
+  const std::optional<double> period = surface.description.period;
+  ATWOOD_ASSIGN_OR_RETURN(
+      const ValueRules rules,
+      ValueRules::Make(surface.system->model(), options.preset, options.settings));
+  ATWOOD_ASSIGN_OR_RETURN(const RunOptions run, RunOptionsOf(options, rules.values(), period));
+  ATWOOD_ASSIGN_OR_RETURN(const Run own, Run::Start(surface.system, rules.values(), run));
+  ATWOOD_ASSIGN_OR_RETURN(SectionStarts starts,
+                          SectionStarts::Make(surface.system, rules, options, period.has_value()));
+  return std::make_shared<const PlannedSection>(std::move(surface), std::move(starts), run,
                                                 options.max_crossings, own);
 }
 

@@ -1,4 +1,5 @@
-// Poincaré sections: the states at which the motion crosses a surface, from starts of one energy.
+// Poincaré sections: the states at which the motion crosses a surface, from starts of one energy,
+// or those at each period of a drive.
 
 #ifndef ATWOOD_CORE_ANALYSIS_SECTION_SECTION_H_
 #define ATWOOD_CORE_ANALYSIS_SECTION_SECTION_H_
@@ -29,6 +30,18 @@ struct SectionOptions {
   std::vector<AxisRequest> axes;
   std::string adjust;
   RunOptions run;  // Its frame interval is not used.
+  bool choose_surface = false;
+  bool stroboscopic = false;
+  std::string period;
+  std::optional<bool> wrap_angles;
+};
+
+// As in SectionHeader, of the API.
+struct SectionSurface {
+  std::string text;
+  Direction direction = Direction::kBoth;
+  std::optional<double> period;
+  std::vector<int> wrapped_columns;
 };
 
 struct Crossings {
@@ -62,6 +75,7 @@ class Section {
   virtual ~Section() = default;
 
   virtual const std::vector<Column>& columns() const = 0;
+  virtual const SectionSurface& surface() const = 0;
   virtual double energy() const = 0;
   virtual int starts() const = 0;
   virtual const std::vector<Axis>& axes() const = 0;

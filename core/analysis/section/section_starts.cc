@@ -85,7 +85,8 @@ SectionStarts::SectionStarts(const System& system, Values values, const Start& s
 
 absl::StatusOr<SectionStarts> SectionStarts::Make(const std::shared_ptr<const System>& system,
                                                   const ValueRules& rules,
-                                                  const SectionOptions& options) {
+                                                  const SectionOptions& options,
+                                                  bool stroboscopic) {
   ATWOOD_RETURN_IF_ERROR(CheckCounts(options));
   const Model& model = system->model();
   ATWOOD_ASSIGN_OR_RETURN(const Start start, ExamineStart(*system, rules.values()));
@@ -93,9 +94,12 @@ absl::StatusOr<SectionStarts> SectionStarts::Make(const std::shared_ptr<const Sy
                           ReadEnergy(model, rules.values(), start.energy.value, options.energy));
   SectionStarts starts(*system, rules.values(), start, energy);
   starts.size_ = options.starts.value_or(1);
+  starts.shares_energy_ =
+      !stroboscopic || options.axes.empty() || !options.energy.empty() || !options.adjust.empty();
   if (!options.axes.empty()) ATWOOD_RETURN_IF_ERROR(starts.ReadAxes(model, rules, options));
   if (!options.adjust.empty()) ATWOOD_RETURN_IF_ERROR(starts.ReadAdjust(rules, options.adjust));
 
+  if (!starts.shares_energy_) return starts;
   if (starts.grid_) {
     ATWOOD_RETURN_IF_ERROR(starts.CheckGrid());
   } else if (const Candidate own = starts.WithEnergy(0); starts.size_ > 1) {
@@ -135,7 +139,7 @@ absl::Status SectionStarts::ReadAxes(const Model& model, const ValueRules& rules
       FixOrientation(model, model.stand_ins[index - 2 * n_], fixed_positions_);
     }
   }
-  if (fixed_rates_.size() < n_) return absl::OkStatus();
+  if (fixed_rates_.size() < n_ || !shares_energy_) return absl::OkStatus();
   return BadInput({}, "every rate is an axis, so none is left to give the starts their energy",
                   "vary a coordinate instead, or ask for a number of starts");
 }
@@ -292,6 +296,7 @@ SectionStarts::Candidate SectionStarts::WithEnergy(int index) {
 }
 
 absl::StatusOr<Values> SectionStarts::At(int index, int64_t& work) {
+  if (grid_ && !shares_energy_) return grid_->ValuesAt(index);
   const int64_t before = shell_.work();
   absl::StatusOr<Values> values = BadInput(
       {}, absl::StrCat("no state of the energy ", Joules(energy()), " was found that can be run"));

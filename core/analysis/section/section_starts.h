@@ -23,9 +23,11 @@ namespace atwood::section_internal {
 class SectionStarts {
  public:
   // The only event of `system` is the surface, and `rules` are those of `options`. A fault gives
-  // INVALID_ARGUMENT with a Diagnostic, as does an energy that no start can have.
+  // INVALID_ARGUMENT with a Diagnostic, as does an energy that no start can have. The grid of a
+  // stroboscopic section is taken as it is, unless an energy or a rate to adjust is given.
   static absl::StatusOr<SectionStarts> Make(const std::shared_ptr<const System>& system,
-                                            const ValueRules& rules, const SectionOptions& options);
+                                            const ValueRules& rules, const SectionOptions& options,
+                                            bool stroboscopic);
 
   int size() const { return size_; }
   double energy() const { return shell_.energy(); }
@@ -67,6 +69,7 @@ class SectionStarts {
   std::vector<int> varied_;  // The axes, among the initial values.
   std::vector<int> fixed_positions_, fixed_rates_;
   std::optional<StartSpread> spread_;
+  bool shares_energy_ = true;
   bool spread_holds_contacts_ = true;
   std::vector<std::string> notices_;
 };

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "core/analysis/lyapunov/lyapunov.h"
+#include "core/analysis/sweep/round_off_check.h"
 #include "core/integrate/ensemble/ensemble.h"
 #include "core/integrate/follower.h"
 #include "core/integrate/steppers/stepper.h"
@@ -14,11 +16,14 @@
 namespace atwood {
 namespace {
 
+using sweep_internal::RoundOffCheck;
+
 // What it costs to start a run, beyond what its tape says.
 constexpr int64_t kWorkToStart = kWorkPerMillisecond / 30;
 // A run takes this many steps by itself before it joins an ensemble, and as many each time that it
 // is handed back. If its stay was brief it takes four times as many as the last time.
 constexpr int64_t kStepsAlone = 8, kBriefStay = 100;
+constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 
 SweepPoint BadStart(int64_t index, const absl::Status& status) {
   return {.index = index, .outcome = Outcome::kBadStart, .reason = BadStartReason(status)};
@@ -34,21 +39,62 @@ SweepPoint ResultOf(int64_t index, const Follower& follower) {
   return point;
 }
 
+SweepPoint ResultOf(int64_t index, const LyapunovRun& run) {
+  SweepPoint point = ResultOf(index, run.motion());
+  const std::optional<double> estimate = run.exponent();
+  if (!estimate) return point;
+  const bool is_clear = run.differs_from_zero();
+  point.lyapunov_estimate = estimate;
+  point.lyapunov_exponent = is_clear ? *estimate : 0;
+  point.lyapunov_uncertainty =
+      std::max(run.uncertainty().value_or(0), is_clear ? 0 : std::abs(*estimate));
+  return point;
+}
+
 struct PointStarter {
   // Follower or LyapunovRun.
   template <typename Kind>
   absl::StatusOr<Kind> Start(int64_t index, int64_t& work) const {
-    work -= kWorkToStart + 20 * system->program().differentiate.cost;
+    work -= StartingWork();
     ATWOOD_ASSIGN_OR_RETURN(const Values values, grid.ValuesAt(index));
     return Kind::Start(system, values, options);
+  }
+
+  int64_t StartingWork() const { return kWorkToStart + 20 * system->program().differentiate.cost; }
+
+  // Begins the check of `point`, whose run had `plan`, or else appends it to `ended`.
+  std::optional<RoundOffCheck> Check(SweepPoint point, const Plan& plan,
+                                     std::vector<SweepPoint>& ended) const {
+    if (checked_columns != nullptr && RoundOffCheck::Applies(point)) {
+      if (absl::StatusOr<Values> values = grid.ValuesAt(point.index); values.ok()) {
+        return RoundOffCheck(std::move(point), *std::move(values), plan, *checked_columns);
+      }
+    }
+    ended.push_back(std::move(point));
+    return std::nullopt;
+  }
+
+  // The twin that `check` needs next. If there is none, its point is appended to `ended`.
+  std::optional<Follower> NextTwin(std::optional<RoundOffCheck>& check, int64_t& work,
+                                   std::vector<SweepPoint>& ended) const {
+    if (!check) return std::nullopt;
+    std::optional<Follower> twin = check->NextTwin(system, options);
+    if (twin) {
+      work -= StartingWork();
+    } else {
+      ended.push_back(std::move(check->point()));
+      check.reset();
+    }
+    return twin;
   }
 
   std::shared_ptr<const System> system;
   const Grid& grid;
   const RunOptions& options;
+  const std::vector<Column>* checked_columns = nullptr;  // Null if round-off is not checked.
 };
 
-// One point at a time.
+// One point at a time. The growth that it finds spares most regular motion the check of round-off.
 class LyapunovWorker : public Sweep::Worker {
  public:
   explicit LyapunovWorker(PointStarter starter) : starter_(std::move(starter)) {}
@@ -59,10 +105,18 @@ class LyapunovWorker : public Sweep::Worker {
         work -= run_->Advance(work, estimates_);
         estimates_.clear();
         if (!run_->finished()) continue;
-        ended.push_back(ResultOf(index_, run_->motion()));
-        ended.back().lyapunov_exponent = run_->exponent();
+        if (run_->errors_stay_small()) {
+          ended.push_back(ResultOf(index_, *run_));
+        } else {
+          check_ = starter_.Check(ResultOf(index_, *run_), run_->motion().run().plan(), ended);
+        }
         run_.reset();
+      } else if (twin_ && check_) {
+        if (twin_->AdvanceToStep(kNever, work) != Follower::Progress::kEnded) continue;
+        check_->Judge(ResultOf(index_, *twin_));
       }
+      twin_ = starter_.NextTwin(check_, work, ended);
+      if (twin_) continue;
       const std::optional<int64_t> next = take();
       if (!next) return false;
       index_ = *next;
@@ -80,10 +134,13 @@ class LyapunovWorker : public Sweep::Worker {
   int64_t index_ = 0;
   std::optional<LyapunovRun> run_;
   std::vector<LyapunovEstimate> estimates_;
+  std::optional<RoundOffCheck> check_;
+  std::optional<Follower> twin_;
 };
 
 // A point in each lane of an ensemble, or one at a time if the system cannot have one. A lane is
-// refilled before the ensemble takes another step.
+// refilled before the ensemble takes another step: with the twin of its last run, and then with a
+// new point.
 class RunWorker : public Sweep::Worker {
  public:
   explicit RunWorker(PointStarter starter)
@@ -114,6 +171,7 @@ class RunWorker : public Sweep::Worker {
     int64_t steps_alone = kStepsAlone;
     int64_t join_at = kStepsAlone;  // In steps since the start.
     bool was_lent = false;
+    std::optional<RoundOffCheck> check;  // Set while the follower is a twin.
   };
 
   void Refill(Slot& slot, Take take, int64_t& work, std::vector<SweepPoint>& ended) {
@@ -122,9 +180,12 @@ class RunWorker : public Sweep::Worker {
     if (!next) return;
     auto follower = starter_.Start<Follower>(*next, work);
     if (!follower.ok()) return ended.push_back(BadStart(*next, follower.status()));
-    slot = {*next, *std::move(follower)};
-    if (!ensemble_ || !slot.follower->can_lend())
-      slot.join_at = std::numeric_limits<int64_t>::max();
+    Seat(slot, *next, *std::move(follower));
+  }
+
+  void Seat(Slot& slot, int64_t index, Follower follower) {
+    slot = {index, std::move(follower)};
+    if (!ensemble_ || !slot.follower->can_lend()) slot.join_at = kNever;
   }
 
   void StepAlone(Slot& slot, int64_t& work, std::vector<SweepPoint>& ended) {
@@ -136,10 +197,25 @@ class RunWorker : public Sweep::Worker {
       slot.was_lent = true;
       ensemble_->Admit(static_cast<int>(&slot - slots_.data()), *slot.lent);
     } else if (progress == Follower::Progress::kEnded) {
-      SweepPoint point = ResultOf(slot.index, *slot.follower);
-      slot.follower.reset();
-      if (slot.was_lent && IsInDoubt(point) && StartAgainAlone(slot, work)) return;
-      ended.push_back(std::move(point));
+      Conclude(slot, *slot.follower, work, ended);
+    }
+  }
+
+  void Conclude(Slot& slot, const Follower& follower, int64_t& work,
+                std::vector<SweepPoint>& ended) {
+    SweepPoint point = ResultOf(slot.index, follower);
+    std::optional<RoundOffCheck> check = std::exchange(slot.check, std::nullopt);
+    if (check) {
+      check->Judge(point);
+    } else if (slot.was_lent && IsInDoubt(point) && StartAgainAlone(slot, work)) {
+      return;
+    } else {
+      check = starter_.Check(std::move(point), follower.run().plan(), ended);
+    }
+    slot.follower.reset();
+    if (std::optional<Follower> twin = starter_.NextTwin(check, work, ended)) {
+      Seat(slot, slot.index, *std::move(twin));
+      slot.check = std::move(check);
     }
   }
 
@@ -155,7 +231,7 @@ class RunWorker : public Sweep::Worker {
     auto follower = starter_.Start<Follower>(slot.index, work);
     if (!follower.ok()) return false;
     slot = {slot.index, *std::move(follower)};
-    slot.join_at = std::numeric_limits<int64_t>::max();
+    slot.join_at = kNever;
     return true;
   }
 
@@ -194,6 +270,7 @@ Sweep::Sweep(std::shared_ptr<const System> system, Grid grid, const SweepOptions
       grid_(std::move(grid)),
       options_(options.run),
       lyapunov_(options.lyapunov),
+      checks_round_off_(options.checks_round_off),
       columns_(ColumnsOf(system_->model(), grid_.base())),
       drift_names_{"energy"} {
   options_.frame_interval.reset();
@@ -229,7 +306,7 @@ absl::StatusOr<std::shared_ptr<const Sweep>> Sweep::Plan(std::shared_ptr<const S
 }
 
 std::unique_ptr<Sweep::Worker> Sweep::NewWorker() const {
-  PointStarter starter{system_, grid_, options_};
+  PointStarter starter{system_, grid_, options_, checks_round_off_ ? &columns_ : nullptr};
   if (lyapunov_) return std::make_unique<LyapunovWorker>(std::move(starter));
   return std::make_unique<RunWorker>(std::move(starter));
 }

@@ -23,6 +23,7 @@ struct SweepOptions {
   std::vector<AxisRequest> axes;
   RunOptions run;  // Its frame interval is not used.
   bool lyapunov = false;
+  bool checks_round_off = true;
 };
 
 // Depends on nothing but its own point: not on the others, the workers or the slices.
@@ -31,10 +32,14 @@ struct SweepPoint {
   Outcome outcome = Outcome::kCompleted;
   std::string stop, reason;
   double end_time = 0;
-  std::vector<double> drifts;        // The maxima: the energy, then each invariant.
-  std::vector<double> final_values;  // Every column; empty if one is not finite.
-  std::optional<double> lyapunov_exponent;
+  std::vector<double> drifts;               // The maxima: the energy, then each invariant.
+  std::vector<double> final_values;         // Every column; empty if one is not finite.
+  std::optional<double> lyapunov_exponent;  // Zero if the estimate cannot be told from zero.
   int64_t steps = 0;
+  // These two are set if the exponent is. The uncertainty of a zero covers the estimate.
+  std::optional<double> lyapunov_estimate, lyapunov_uncertainty;
+  // The final values that round-off has decided. See round_off_check.h.
+  std::vector<int> round_off_columns;
 };
 
 // Immutable, so workers on any threads can share one.
@@ -61,6 +66,7 @@ class Sweep {
   const Grid grid_;
   RunOptions options_;
   const bool lyapunov_;
+  const bool checks_round_off_;
   std::vector<Column> columns_;
   std::vector<std::string> drift_names_;
   std::vector<std::string> notices_;

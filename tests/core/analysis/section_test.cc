@@ -333,8 +333,9 @@ TEST(SectionTest, RefusesABadSurface) {
   const auto refusal = [](const std::string& surface) {
     return SectionRefusal(kOscillators, {.surface = surface});
   };
-  EXPECT_THAT(refusal(""), AllOf(HasSubstr("no surface"), HasSubstr("`middle` and `top`")));
-  EXPECT_THAT(SectionRefusal("swinging-atwood", {}), HasSubstr("such as `theta = 0`"));
+  EXPECT_THAT(refusal("?"), HasSubstr("`middle` and `top`"));
+  EXPECT_THAT(SectionRefusal("swinging-atwood", {.surface = "?"}),
+              HasSubstr("such as `theta = 0`"));
   EXPECT_THAT(refusal("midle"), HasSubstr("did you mean `middle`?"));
   EXPECT_THAT(refusal("gap"), HasSubstr("such as `gap = 0`"));
   EXPECT_THAT(refusal("twise = 0"), AllOf(testing::StartsWith("in the section's surface"),
