@@ -75,6 +75,23 @@ TEST(InstrumentOutput, TablesAndCsvAreTheSameBytesOnOneWorkerAndOnTwo) {
   }
 }
 
+TEST(InstrumentOutput, ASweepMarksWhatRoundOffHasDecided) {
+  const Arguments sweep = {"sweep", "double-pendulum", "--vary=theta1=0.1,2", "--until=60",
+                           "--lyapunov"};
+  const std::vector<Row> rows = CsvRows(sweep);
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[0].at("round_off"), "");
+  EXPECT_EQ(Number(rows[0], "lyapunov_exponent"), 0);
+  EXPECT_EQ(rows[1].at("round_off"), "decided");
+  EXPECT_GT(Number(rows[1], "lyapunov_exponent"), 2 * Number(rows[1], "lyapunov_uncertainty"));
+
+  const Ended table = Cli(sweep);
+  EXPECT_EQ(std::ranges::count(table.out, '~'), 4);
+  EXPECT_THAT(table.err, ContainsRegex("round-off +has decided the final values of 1 point"));
+  EXPECT_EQ(Records(sweep).at(2).at("round_off_columns").dump(),
+            R"(["theta1","theta2","theta1'","theta2'"])");
+}
+
 TEST(InstrumentOutput, EveryFateOfAPointIsARow) {
   const Arguments sweep = {"sweep", "-", "--vary", "m=1.5,0", "--vary", "a=-1,1,2"};
   const std::vector<Row> rows = CsvRows(sweep, kManyFates);

@@ -19,6 +19,7 @@ list(APPEND suites admin life revoke)
 list(APPEND suites balancer gzip health pooler)
 list(APPEND suites lti_setup lti_roles columns)
 if(ATWOOD_BUILD_LAB)
+  list(APPEND suites lab_chaos)
   list(APPEND suites lab_stage)
   list(APPEND suites lab_run lab_space lab_views lab_access lab_course lab_sheet lab_keyboard lab_fit
     lab_term lab_platform_term)

@@ -99,7 +99,7 @@ test("a sweep fills in as it streams, and the keyboard runs one of its points", 
   const lab = await Lab.open(t, (await Server.start(t)).url, { view: "sweep", model: "double-pendulum", set: "duration=20" });
   await lab.sees("2304 of 2304 runs");
   assert.ok((await lab.said(/^[1-9]\d* of 2304 runs/)).length > 2);
-  await lab.enter("Duration", "2 s");
+  await lab.enter("Duration", "15 s");
   await lab.field("Grid").selectOption("16");
   await lab.sees("256 of 256 runs");
   const plot = lab.page.getByRole("application");

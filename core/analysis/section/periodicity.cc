@@ -11,7 +11,7 @@
 namespace atwood::section_internal {
 namespace {
 
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr double kWholeTurn = 2 * std::numbers::pi;
 // Enough to meet a pulse that lasts a twentieth of its period.
 constexpr int kInstants = 48;
 constexpr int kMostPhases = 8;
@@ -85,7 +85,7 @@ std::vector<double> Periodicity::BasicPeriods() {
   std::erase_if(rates, [&](Expr rate) { return !graph_.IsConstant(rate); });
   std::vector<double> periods;
   for (const Estimate& rate : Evaluate(graph_, rates, Sample(0))) {
-    const double period = kTurn / std::abs(rate.value);
+    const double period = kWholeTurn / std::abs(rate.value);
     if (std::isnormal(period) && periods.size() < kMostPhases &&
         std::ranges::count(periods, period) == 0) {
       periods.push_back(period);
@@ -134,7 +134,7 @@ bool Periodicity::Wraps(int coordinate) const {
   return std::ranges::all_of(std::array{1, -1, 64, -64}, [&](int turns) {
     std::vector<double> symbols = Sample(std::abs(turns + 1));
     const std::vector<Estimate> before = LawsAt(symbols);
-    symbols[RankOf(position)] += turns * kTurn;
+    symbols[RankOf(position)] += turns * kWholeTurn;
     return Agree(before, LawsAt(symbols));
   });
 }

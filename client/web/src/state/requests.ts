@@ -39,9 +39,17 @@ export function startOf({ model, text, preset, settings }: Setup): Start {
   };
 }
 
+const timeUnits = new Map([["", 1], ["s", 1], ["ms", 1e3], ["us", 1e6], ["µs", 1e6]]);
+
+// NaN, which the server refuses, for what is not a number with one of those units.
+function secondsIn(text: string): number {
+  const [, number, unit = ""] = /^(.*?)\s*([muµ]?s)?$/.exec(text) ?? [];
+  return Number(number) / (timeUnits.get(unit) ?? NaN);
+}
+
 function planOf(start: Start, name: string, step: string, label: string): RunPlan {
   const method = methods.get(name)?.method ?? Method.AUTO;
-  const integrator = method === Method.AUTO ? {} : { method, step: Number(step || usualStep) };
+  const integrator = method === Method.AUTO ? {} : { method, step: secondsIn(step || usualStep) };
   return { label, request: { ...start, integrator } };
 }
 

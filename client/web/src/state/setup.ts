@@ -20,6 +20,8 @@ const defaults = {
   forces: "off",
   trail: "on",
   surface: "",
+  direction: "", // "rising", "falling" or "both"; or "period" for a stroboscopic section.
+  period: "",
   starts: "24",
   crossings: "400",
   section_x: "",
@@ -32,6 +34,7 @@ const defaults = {
   up_to: "",
   points: "48",
   colour: "",
+  follow: "", // How long each run of a sweep of Lyapunov exponents lasts.
   free: "", // The names that a fit looks for, with commas between them.
   assignment: "",
   tab: "", // Of an assignment: "scores" or "write"; or "bank", "class" or "copy".

@@ -8,7 +8,7 @@ import { analysis } from "../server/clients";
 import type { Trouble } from "../server/trouble";
 import { scaleOf, valueText } from "../units";
 import { durationOf, model, start, usualModel } from "./runs";
-import { select } from "./setup";
+import { select, withSettings } from "./setup";
 import { collect, type Progress } from "./task";
 
 export interface Sweep {
@@ -70,14 +70,27 @@ export const colour = computed(() => {
   return askedColour.value || (isFree ? "lyapunov" : otherwise);
 });
 const lyapunov = computed(() => colour.value === "lyapunov");
-const endTime = computed(() => model.value && durationOf(model.value));
+const askedFollow = select(({ follow }) => follow);
+const hasOwnDuration = select(({ settings }) => settings.some(({ name }) => name === "duration"));
+
+// A model's duration suits watching it, and is too short to tell chaos from regular motion.
+const durationsForExponent = 10;
+
+// How long each run lasts, as a value.
+export const runTime = computed(() => {
+  if (!model.value) return undefined;
+  if (lyapunov.value && askedFollow.value) return askedFollow.value;
+  return String(durationOf(model.value) * (lyapunov.value && !hasOwnDuration.value ? durationsForExponent : 1));
+});
 
 export function planSweep(): ((stop: AbortSignal) => Promise<void>) | undefined {
-  if (sides.value.length === 0 || endTime.value === undefined) return undefined;
+  if (sides.value.length === 0 || runTime.value === undefined) return undefined;
   const points = BigInt(sides.value.length === 1 ? 8 * count.value : count.value);
   const request = {
     ...start.value,
-    endTime: endTime.value,
+    ...(Number.isNaN(Number(runTime.value))
+      ? { settings: withSettings(start.value.settings, [{ name: "duration", value: runTime.value }]) }
+      : { endTime: Number(runTime.value) }),
     lyapunov: lyapunov.value,
     axes: sides.value.map(({ name, first, last }) => ({ name, spacing: { case: "range" as const, value: { first, last, count: points } } })),
   };

@@ -6,7 +6,9 @@ import { spaced } from "../numbers";
 import { methods, usualStep } from "../state/requests";
 import { durationOf, model, trouble, usualModel } from "../state/runs";
 import { change, setup, setValues } from "../state/setup";
-import { Choice, Entry, Menu, type Options, TextBox } from "./fields";
+import { seconds } from "../state/shown_units";
+import { Amount } from "./amount";
+import { Choice, Menu, type Options, TextBox } from "./fields";
 import { Slider } from "./sliders";
 
 const methodOptions: Options = [...methods].map(([name, { label }]) => [name, label]);
@@ -85,7 +87,7 @@ export function Controls({ withMethods }: { withMethods: boolean }): JSX.Element
         <TextBox label="Duration" value={duration} onEnter={(text) => setValues([{ name: "duration", value: text || `${durationOf(usual)} s` }])} />
       </label>
       {withMethods && <Choice field="method" label="Method" options={methodOptions} />}
-      {withMethods && hasStep && <Entry field="step" label="Step (s)" value={step || usualStep} />}
+      {withMethods && hasStep && <Amount field="step" label="Step" value={step || usualStep} unit={seconds} />}
       {withMethods && <Choice field="trust" label="Trust to" options={tolerances} />}
       <button disabled={settings.length === 0} onClick={() => change({ settings: [] })}>
         Reset the values
