@@ -66,8 +66,9 @@ TEST(InstrumentInput, ABadGridIsRefusedWithItsFault) {
 }
 
 TEST(InstrumentInput, ABadSectionIsRefusedWithItsFault) {
-  ExpectRefusals({"poincare", "swinging-atwood"},
-                 {{"surface"}, {"--section", "thta = 0", "did you mean `theta`?"}});
+  ExpectRefusals(
+      {"poincare", "swinging-atwood"},
+      {{"--stroboscopic", "give the period"}, {"--section", "thta = 0", "did you mean `theta`?"}});
   ExpectRefusals({"poincare", "swinging-atwood", "--section", "theta = 0"},
                  {{"--energy", "-5 J", "energy"},
                   {"--energy", "3 kg", "energy"},

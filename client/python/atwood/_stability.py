@@ -97,9 +97,8 @@ class Lyapunov(Columns, LyapunovViews):
 
     @property
     def chaotic(self) -> bool:
-        """Whether the exponent can be told from zero."""
-        return (self.exponent > 3 * self.uncertainty
-                and self.exponent * self.summary.run.end_time >= 5)
+        """Whether the exponent is positive, and can be told from zero."""
+        return self.exponent > 0 and self.summary.differs_from_zero
 
     @property
     def lyapunov_time(self) -> float:
