@@ -87,7 +87,7 @@ TEST(TextbookSectionTest, WrapsOnlyWhatAWholeTurnLeavesAlone) {
 }
 
 TEST(TextbookSectionTest, CutsHenonAndHeilesAtTheirPlaneOfSymmetry) {
-  EXPECT_EQ(SurfaceOf("coordinates: [y, x]\ninitial: {y: 0.1, x': 0.4}\nduration: 10\n"
+  EXPECT_EQ(SurfaceOf("coordinates: [y, x]\ninitial: {y: 0.1, x: 0, x': 0.4}\nduration: 10\n"
                       "lagrangian: (x'^2 + y'^2 - x^2 - y^2)/2 - x^2*y + y^3/3")
                 .text,
             "x = 0");
@@ -114,7 +114,7 @@ TEST(StroboscopicSectionTest, FindsTheLeastPeriodOfTheDrive) {
 TEST(StroboscopicSectionTest, SamplesAForcedOscillatorOnceAPeriod) {
   // x = x₀ cos t + v₀ sin t + (cos t - cos 3t)/8.
   const Traced traced =
-      Trace("coordinates: [x]\nlagrangian: (x'^2 - x^2)/2 + x*cos(3*t)",
+      Trace("coordinates: [x]\ninitial: {x: 0}\nlagrangian: (x'^2 - x^2)/2 + x*cos(3*t)",
             {.max_crossings = 20, .axes = {Listed("x", {"0", "2"}), Listed("x'", {"1"})}});
   for (int start = 0; start < 2; ++start) {
     ASSERT_EQ(traced.crossings[start].size(), 20);
@@ -195,7 +195,7 @@ TEST(RoundOffCheckTest, MarksLongChaosButNeitherItsEnergyNorRegularMotion) {
 TEST(RoundOffCheckTest, MarksChaosFromAStartOfZerosWithAnyMethod) {
   const std::string duffing =
       "parameters: {f: 1}\ncoordinates: [x]\nduration: 600\ndissipation: x'^2/40\n"
-      "lagrangian: x'^2/2 - x^4/4 + f*x*cos(t)";
+      "lagrangian: x'^2/2 - x^4/4 + f*x*cos(t)\ninitial: {x: 0}";
   for (const RunOptions& run : {RunOptions{}, RunOptions{.tolerance = 1e-8},
                                 RunOptions{.method = Method::kRk4, .step = 0.02}}) {
     const std::vector<SweepPoint> points =
