@@ -86,3 +86,30 @@ def test_the_exponent_of_a_saddle_is_its_rate():
     assert float(result) == result["exponent"][-1] == pytest.approx(2, abs=0.02)
     assert result.chaotic and result.lyapunov_time == 1 / result.exponent
     assert not atwood.lyapunov("pendulum", until=200).chaotic
+
+
+def test_a_sweep_marks_what_round_off_decided_and_zeroes_what_is_not_chaos():
+    with pytest.warns(atwood.AtwoodWarning, match="round-off has decided how 1 of 2"):
+        result = atwood.sweep("double-pendulum", {"theta1": [0.1, 2.1]}, until=100, lyapunov=True)
+    assert result.decided_by_round_off.tolist() == [False, True]
+    assert result.round_off["theta2"].tolist() == [False, True]
+    assert not result.round_off["energy"].any()
+    assert result.lyapunov_exponent[0] == 0 != result.lyapunov_estimate[0]
+    assert result.lyapunov_exponent[1] > 3 * result.lyapunov_uncertainty[1] > 0
+    unchecked = atwood.sweep("double-pendulum", {"theta1": [2.1]}, until=100, round_off_check=False)
+    assert not unchecked.decided_by_round_off.any()
+
+
+def test_a_stroboscopic_section_of_a_steady_response_is_one_point():
+    section = atwood.section(DRIVEN, stroboscopic=True)
+    assert np.diff(section["t"]) == pytest.approx(math.pi)
+    assert section["x"] == pytest.approx(-1 / 3)
+    assert np.diff(atwood.section(DRIVEN, period="pi/w")["t"]) == pytest.approx(math.pi / 2)
+
+
+def test_a_section_wraps_angles_when_asked():
+    turning = {"values": {"theta'": 10}, "period": 1, "until": 10}
+    wrapped, unwrapped = (atwood.section("pendulum", angles=how, **turning)["theta"]
+                          for how in ("wrapped", "unwrapped"))
+    assert abs(wrapped).max() <= math.pi < unwrapped.max()
+    assert np.exp(1j * wrapped) == pytest.approx(np.exp(1j * unwrapped))

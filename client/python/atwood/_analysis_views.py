@@ -200,7 +200,8 @@ class LyapunovViews:
         found = cast("Lyapunov", self)
         run = found.summary.run
         meaning = (f"chaotic: an error grows by a factor of e in {found.lyapunov_time:.3g} s"
-                   if found.chaotic else "it cannot be told from zero")
+                   if found.chaotic else "errors die away" if found.summary.differs_from_zero
+                   else "it cannot be told from zero")
         return _html.card(found.header.title or "Lyapunov exponent", _html.table([], [
             ("largest exponent", with_error(found.exponent, found.uncertainty, "1/s")),
             ("", "the run was too short" if np.isnan(found.exponent) else meaning),

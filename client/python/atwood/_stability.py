@@ -98,7 +98,7 @@ class Lyapunov(Columns, LyapunovViews):
     @property
     def chaotic(self) -> bool:
         """Whether the exponent is positive, and can be told from zero."""
-        return self.exponent > 0 and self.summary.differs_from_zero
+        return self.summary.differs_from_zero and self.exponent > 0
 
     @property
     def lyapunov_time(self) -> float:
@@ -110,4 +110,4 @@ class Lyapunov(Columns, LyapunovViews):
 
     def __repr__(self) -> str:
         return (f"<Lyapunov exponent {self.exponent:.4g} ± {self.uncertainty:.2g} 1/s"
-                f"{'' if self.chaotic else ', which may be zero'}>")
+                f"{'' if self.summary.differs_from_zero else ', which may be zero'}>")
