@@ -15,6 +15,9 @@ constexpr double kVisibleShare = 1e-5;
 // What should be zero, such as a rate at a turning point, is all round-off and yet is known. So a
 // difference in the state must also be this share of the largest value in it.
 constexpr double kNoiseShare = 1e-10;
+// A motion from all zeros that comes back to them, as a rocket does to its pad, shows no such
+// value. This stands in for it, in SI units.
+constexpr double kSizeOfUnseenMotion = 1e-3;
 // The steps of `auto` follow from the duration. Other steps have other errors of truncation too, so
 // where those exceed round-off, the steps are changed only in their last digits.
 constexpr double kDurationRatio = 0.977, kSlightDurationRatio = 1 - 1e-12;
@@ -70,7 +73,9 @@ void RoundOffCheck::Judge(const SweepPoint& twin) {
   const bool ends_otherwise =
       twin.stop != point_.stop ||
       std::abs(twin.end_time - point_.end_time) > kVisibleShare * point_.end_time;
-  double largest = 0;
+  const bool starts_at_zero =
+      std::ranges::all_of(values_.initial, [](const Quantity& each) { return each.value == 0; });
+  double largest = starts_at_zero ? kSizeOfUnseenMotion : 0;
   for (size_t column = 1; column <= phase_size; ++column) {
     largest = std::max(largest, size_of(column));
   }

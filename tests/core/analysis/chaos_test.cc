@@ -225,5 +225,11 @@ TEST(RoundOffCheckTest, LeavesAloneWhatEndsAtZeroOrStartsAtAStop) {
   }
 }
 
+TEST(RoundOffCheckTest, LeavesAloneARocketThatIsBackOnItsPad) {
+  for (const SweepPoint& point : Swept("rocket", {.axes = {{"dry", Range{"0.42", "0.46", 40}}}})) {
+    EXPECT_THAT(point.round_off_columns, IsEmpty()) << point.index;
+  }
+}
+
 }  // namespace
 }  // namespace atwood

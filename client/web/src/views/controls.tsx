@@ -84,7 +84,7 @@ export function Controls({ withMethods }: { withMethods: boolean }): JSX.Element
       <h2>Run</h2>
       <label class="field">
         <span>Duration</span>
-        <TextBox label="Duration" value={duration} onEnter={(text) => setValues([{ name: "duration", value: text || `${durationOf(usual)} s` }])} />
+        <TextBox label="Duration" value={Number.isNaN(Number(duration)) ? duration : `${duration} s`} onEnter={(text) => setValues([{ name: "duration", value: text || `${durationOf(usual)} s` }])} />
       </label>
       {withMethods && <Choice field="method" label="Method" options={methodOptions} />}
       {withMethods && hasStep && <Amount field="step" label="Step" value={step || usualStep} unit={seconds} />}

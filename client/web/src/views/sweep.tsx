@@ -70,7 +70,8 @@ function Key(): JSX.Element | null {
     <p class="key">
       {isMap && (
         <>
-          {measure.value.title} <b>{numberText(low)}</b> <i style={{ background: gradient }} /> <b>{numberText(high)}</b>
+          {measure.value.title} <b>{numberText(low)}</b> <i style={{ background: low === high ? interpolateViridis(0) : gradient }} />{" "}
+          {low === high ? "throughout" : <b>{numberText(high)}</b>}
         </>
       )}
       {isMap && picks.value.some(({ value }) => Number.isNaN(value)) && (
