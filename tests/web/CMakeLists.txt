@@ -1,4 +1,4 @@
-# Tests of the HTTP port and the lab. They run in Node.js, against the real server and Chromium.
+# Tests of the HTTP port and the lab. They run in Node.js, against the real server and real browsers.
 
 find_program(NODE node REQUIRED)
 find_program(NPM npm REQUIRED)
@@ -21,6 +21,7 @@ list(APPEND suites lti_setup lti_roles columns)
 if(ATWOOD_BUILD_LAB)
   list(APPEND suites lab_chaos)
   list(APPEND suites lab_stage)
+  list(APPEND suites lab_axe lab_firefox)
   list(APPEND suites lab_run lab_space lab_views lab_access lab_course lab_sheet lab_keyboard lab_fit
     lab_term lab_platform_term)
 endif()

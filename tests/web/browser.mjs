@@ -9,9 +9,13 @@ import { eventually, patience } from "./server.mjs";
 
 export const [blue, vermilion, green] = [[0, 114, 178], [213, 94, 0], [0, 122, 90]];
 
+// The path of a program that goes by one of these names.
+export function installed(...names) {
+  return process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => `${folder}/${name}`)).find(fs.existsSync);
+}
+
 export function launch(flags = []) {
-  const folders = process.env.PATH.split(path.delimiter);
-  const found = folders.flatMap((folder) => ["chromium", "chromium-browser"].map((name) => `${folder}/${name}`)).find(fs.existsSync);
+  const found = installed("chromium", "chromium-browser");
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? found, args: ["--disable-gpu", "--disable-quic", "--no-proxy-server", ...flags] });
 }
 

@@ -6,6 +6,7 @@ import type { Attempt } from "atwood/v1/course_pb";
 import type { Flag } from "atwood/v1/terms_pb";
 import { save } from "../download";
 import { useDraft } from "../state/drafts";
+import { scrollByKeys } from "../views/focus";
 import { Notice } from "../views/notice";
 import { changes, courses, longCall, useAction } from "./calls";
 import { counted, Outcome, ReadAs, timeText } from "./wording";
@@ -68,7 +69,7 @@ export function AttemptList({ attempts, isOpen = false, mayFlag = false, flag }:
             <button class="quiet" onClick={() => saveAnswer(attempt)}>Save the answer</button>
             {mayFlag && <button class="quiet" onClick={() => (flagging.value = attempt.id)}>Flag for review</button>}
           </p>
-          {attempt.text && <pre>{attempt.text}</pre>}
+          {attempt.text && <pre ref={scrollByKeys}>{attempt.text}</pre>}
           <ReadAs reading={attempt.grade?.reading} />
           <Outcome attempt={attempt} />
           {flag?.attemptId === attempt.id && (

@@ -59,7 +59,7 @@ function Conflict({ last: { id, title, version }, lastText, onReplace }: Conflic
       ) : (
         <>
           <p>Not published: version {version} is newer than the one that you edited. Your text is kept above. Replace that version, or discard your draft to edit it.</p>
-          <details><summary>The text of version {version}</summary><pre>{lastText}</pre></details>
+          <details><summary>The text of version {version}</summary><pre tabIndex={0}>{lastText}</pre></details>
         </>
       )}
       <button type="button" onClick={onReplace}>{lastText === undefined ? "Replace it" : `Replace version ${version}`}</button>

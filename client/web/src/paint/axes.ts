@@ -54,6 +54,12 @@ export class Axes {
     this.columns = tickLabels(across, this.x, columns);
   }
 
+  // What the plot spans, for a reader who cannot see it.
+  get description(): string {
+    const span = ({ title, range: [low, high] }: Axis): string => (title && low <= high ? `${title} goes from ${numberText(low, 3)} to ${numberText(high, 3)}.` : "");
+    return `${span(this.up)} ${span(this.across)}`.trim();
+  }
+
   at(x: number, y: number): Point {
     return { x: this.x(x), y: this.y(y) };
   }

@@ -6,11 +6,13 @@ import katex from "katex";
 import "katex/dist/katex.min.css";
 import { Conservation, type Derivation, type HamiltonsEquations } from "atwood/v1/model_pb";
 import { sentence } from "../server/trouble";
+import { scrollByKeys } from "./focus";
 import { Cautions, Prose } from "./notice";
 
 // An author's LaTeX can load nothing, and no length in it can exceed `maxSize` ems.
 export function typeset(latex: string, place: HTMLElement, displayMode = false): void {
   katex.render(latex, place, { displayMode, throwOnError: false, strict: false, trust: false, maxSize: 20 });
+  scrollByKeys(place);
 }
 
 export function Maths({ latex }: { latex: string }): JSX.Element {

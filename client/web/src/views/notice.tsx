@@ -5,6 +5,7 @@ import type { JSX } from "preact";
 import { signIn } from "../server/clients";
 import { sentence, type Trouble } from "../server/trouble";
 import { attempts } from "../state/task";
+import { scrollByKeys } from "./focus";
 
 // The server puts names between backticks.
 export function Prose({ text }: { text: string }): JSX.Element {
@@ -14,7 +15,7 @@ export function Prose({ text }: { text: string }): JSX.Element {
 // The server's remarks on a model or a run that it has accepted.
 export function Cautions({ notices }: { notices: string[] }): JSX.Element | null {
   if (notices.length === 0) return null;
-  return <span class="caution" role="note"><Prose text={notices.map(sentence).join(" ")} /></span>;
+  return <span class="caution" role="note" ref={scrollByKeys}><Prose text={notices.map(sentence).join(" ")} /></span>;
 }
 
 function SignIn(): JSX.Element {

@@ -74,6 +74,7 @@ export function Picker({ label, subject, sized, axes, picks, paint }: Props): JS
         layers={layers}
         role="application"
         aria-label={`${label}. The arrow keys choose a point, and Enter runs it.`}
+        aria-description={axes.value.description}
         tabIndex={0}
         onKeyDown={onKeyDown}
         onPointerMove={(event) => (current.value = nearest(pointerOn(event)))}

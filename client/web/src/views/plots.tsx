@@ -102,7 +102,7 @@ export function ColumnPlot(): JSX.Element {
         <Choice field="y" label="Plot" options={options} value={up?.name ?? ""} />
         <Choice field="x" label="against" options={options} value={across?.name ?? ""} />
       </div>
-      <Surface sized={size} layers={layers} aria-label={`${up?.name ?? ""} against ${across?.name ?? ""}`} />
+      <Surface sized={size} layers={layers} aria-label={`${up?.name ?? ""} against ${across?.name ?? ""}`} aria-description={axes.value.description} />
     </section>
   );
 }

@@ -13,6 +13,7 @@ import { recordings, stale, start, trouble, usualModel } from "../state/runs";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
 import { EnergyBars } from "./energy";
+import { scrollByKeys } from "./focus";
 import { Cautions, Notice, Prose } from "./notice";
 import { ColumnPlot, DriftPlot } from "./plots";
 import { Stage } from "./stage";
@@ -46,7 +47,7 @@ function outcomeText(recording: Recording): string {
 
 function Outcomes(): JSX.Element {
   return (
-    <ul class="outcomes">
+    <ul class="outcomes" aria-live="polite" aria-busy={recordings.value.some(({ isOver }) => !isOver)}>
       {recordings.value.map((recording, run) => (
         <li key={run} class={`run-${run}`}>
           <span>
@@ -92,7 +93,7 @@ export function RunView(): JSX.Element {
           <p class="followed" aria-live="polite">{adjustmentText()}</p>
           <Notice trouble={trouble.value} />
         </Motion>
-        {description && <p class="description">{description}</p>}
+        {description && <p class="description" ref={scrollByKeys}>{description}</p>}
       </div>
       <div class="instruments" aria-busy={stale.value}>
         {hasPicture.value && <ColumnPlot />}

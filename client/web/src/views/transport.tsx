@@ -14,6 +14,8 @@ const clock = computed(() => {
   const places = Math.max(2, Math.ceil(-Math.log10(interval)) - 1);
   return `${places < 7 ? time.value.toFixed(places) : time.value.toExponential(2)} s`;
 });
+// A screen reader would otherwise read out every frame.
+const spokenTime = computed(() => (playing.value ? "playing" : clock.value));
 const notch = computed(() => Math.round((notches * time.value) / end.value) || 0);
 
 export function Transport(): JSX.Element {
@@ -25,6 +27,7 @@ export function Transport(): JSX.Element {
       <input
         type="range"
         aria-label="Time"
+        aria-valuetext={spokenTime}
         max={notches}
         value={notch}
         onInput={(event) => {
