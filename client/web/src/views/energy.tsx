@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { extent, withUnit } from "../numbers";
 import { colours, fill, polyline, runColour, type Sheet, stroke, write } from "../paint/canvas";
 import { energyUnit, hasTwoEnergies, kineticAt, potentialAt } from "../state/energies";
-import { time } from "../state/playback";
+import { playing, time } from "../state/playback";
 import { between, type Recording } from "../state/recording";
 import { recordings, stale } from "../state/runs";
 import { Surface, useSize } from "./surface";
@@ -47,10 +47,17 @@ function paint(sheet: Sheet): void {
 
 const layers = [paint];
 
+// The numbers beside the bars, for a reader who cannot see them.
+const description = computed(() => {
+  const [recording] = recordings.value;
+  if (!recording || playing.value) return "";
+  return energies(recording, recording.frameAt(time.value)).map((energy, i) => `${names.value[i]}: ${withUnit(energy, energyUnit(recording))}.`).join(" ");
+});
+
 export function EnergyBars(): JSX.Element {
   return (
     <section class={hasTwoEnergies.value ? "card energy two" : "card energy"} aria-label="Energy" aria-busy={stale.value}>
-      <Surface sized={useSize()} layers={layers} aria-label="Bars of the kinetic, potential and total energy" />
+      <Surface sized={useSize()} layers={layers} aria-label="Bars of the kinetic, potential and total energy" aria-description={description} />
       {hasTwoEnergies.value && <p>A support is driven, so the energy E = Σq′∂L/∂q′ − L of the plots is not T + V.</p>}
     </section>
   );
