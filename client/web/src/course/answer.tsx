@@ -7,7 +7,6 @@ import { useId, useMemo } from "preact/hooks";
 import type { Attempt, SubmitAnswerResponse } from "atwood/v1/course_pb";
 import { type AnswerSchema, PartKind, type ProblemPart, Verdict } from "atwood/v1/grading_pb";
 import { reconnecting } from "../server/calls";
-import { diagnosticText } from "../server/trouble";
 import { useDraft } from "../state/drafts";
 import { useFetched } from "../state/task";
 import { bytesOf, largestFileText, uploadFor } from "../state/uploads";
@@ -170,8 +169,7 @@ export function AnswerForm({ assignmentId, version, part, coordinates, attempts,
           onInput={(event) => revise(event.currentTarget.value, upload)}
         />
       )}
-      <ReadAs reading={reading} />
-      <span class="unseen" aria-live="polite">{reading?.fault && diagnosticText(reading.fault)}</span>
+      <ReadAs reading={reading} isLive />
       {upload && reading && (
         <ColumnChooser
           names={["t", ...(part.columns.length > 0 ? part.columns : coordinates)]}

@@ -34,10 +34,11 @@ export function durationText(seconds: number): string {
   return length < 86_400 && seconds > 7 * 86_400 ? `about ${counted(Math.round(seconds / 86_400), "day")}` : counted(seconds / length, unit);
 }
 
-export function ReadAs({ reading }: { reading: Reading | undefined }): JSX.Element {
+// A screen reader announces the changes of one that `isLive`.
+export function ReadAs({ reading, isLive = false }: { reading: Reading | undefined; isLive?: boolean }): JSX.Element {
   const { latex = "", notes = [], fault } = reading ?? {};
   return (
-    <div class="reading">
+    <div class="reading" aria-live={isLive ? "polite" : undefined}>
       {latex && <Maths latex={latex.includes("\\\\") ? `\\begin{gathered}${latex}\\end{gathered}` : latex} />}
       {notes.length > 0 && <p><Prose text={notes.map(sentence).join(" ")} /></p>}
       {fault && <p class="fault"><Prose text={diagnosticText(fault)} /></p>}
