@@ -10,11 +10,12 @@
 
 namespace atwood::drawing_internal {
 
-// A rod joins two of `particles`, or one and the origin, whose distance cannot change. An
-// inequality that keeps a distance short is a string. The origin gets a pivot if anything hangs
-// from it.
+// A rod joins two of `particles`, or one and a support, whose distance cannot change. An
+// inequality that keeps a distance short is a string. A support is the origin, or another point
+// that the formulas show a particle to go round, and it gets a pivot if anything hangs from it.
+// `graph` is a copy of the model's.
 std::vector<Shape> FindLinks(const Model& model, const Values& values,
-                             absl::Span<const Particle> particles);
+                             absl::Span<const Particle> particles, Graph& graph);
 
 }  // namespace atwood::drawing_internal
 

@@ -114,22 +114,22 @@ void Turn(const std::array<ViewVector, 3>& axes, size_t count, Graph& g, Compone
 }
 
 // A rigid body hangs by its origin.
-std::vector<Shape> LinksOf(const Model& model, const Values& values,
-                           absl::Span<const Particle> particles) {
+Drawing LinksOf(const Model& model, const Values& values, absl::Span<const Particle> particles) {
   std::vector<Particle> joints(particles.begin(), particles.end());
   for (const Body& body : model.bodies) {
     if (body.particle < std::ssize(joints)) joints[body.particle].position = body.origin;
   }
-  return FindLinks(model, values, joints);
+  Drawing drawing = {model.graph};
+  drawing.shapes = FindLinks(model, values, joints, drawing.graph);
+  return drawing;
 }
 
 }  // namespace
 
 Projection Project(const Model& model, const Values& values) {
   const auto particles = absl::MakeConstSpan(model.particles).subspan(0, kMostParticles);
-  Projection projection = {model.drawing != nullptr
-                               ? *model.drawing
-                               : Drawing{model.graph, LinksOf(model, values, particles)}};
+  Projection projection = {model.drawing != nullptr ? *model.drawing
+                                                    : LinksOf(model, values, particles)};
   Drawing& drawing = projection.drawing;
   AddParticles(model, particles, drawing);
   AddBodyPoints(model, drawing);

@@ -7,7 +7,6 @@ import { eventually, Server } from "./server.mjs";
 
 const number = async (lab, name) => parseFloat(await lab.field(`${name}, with its unit`).inputValue());
 const near = (value, wanted, tolerance = 1e-4) => Math.abs(value - wanted) < tolerance;
-const settled = (lab) => lab.page.locator('.motion[aria-busy="false"]').waitFor({ state: "attached" });
 
 async function table(lab) {
   const [names, ...rows] = (await lab.csv()).trim().split("\n").map((line) => line.split(","));
@@ -34,7 +33,9 @@ test("the start follows a slider or a drag along the constraints, and keeps its 
   await eventually(async () => near(await number(lab, "y"), 0.48));
   await lab.enter("x', with its unit", "3");
   await eventually(async () => near(await number(lab, "y'"), 4));
-  await settled(lab);
+  await lab.field("Compare with").selectOption("value:");
+  await lab.enter("Other value", "x = -0.3 m");
+  await lab.sees("x = -0.3 m: Runs for 5 s");
   assert.equal(await lab.page.locator(".notice, .caution").count(), 0);
 
   await go(lab, url, "chaplygin-sleigh&trail=off", "Runs for 5 s");
@@ -62,7 +63,7 @@ test("the bars, the plot and the CSV have one energy, or name both", async (t) =
   }
   assert.ok(charge.at(-1).estimated_error > 0 && !("kinetic_plus_potential" in charge[0]));
 
-  await go(lab, url, "bead-on-rotating-hoop&y=energy", "of the plots is not T + V");
+  await go(lab, url, "bead-on-rotating-hoop&y=energy", "is not T + V");
   for (const text of ["T + V", "Jacobi's E", "Jacobi's energy E (J)"]) await lab.paints(text);
   for (const row of await table(lab)) assert.ok(near(row.kinetic_plus_potential - row.energy, 0.1 * (3 * Math.sin(row.theta)) ** 2, 1e-12));
   await lab.page.getByRole("combobox", { name: "Plot" }).selectOption("kinetic_energy");

@@ -20,7 +20,9 @@ export function scaleOf(usual: Quantity, isParameter: boolean): Scale {
   const isWritten = written !== "" && Number(number) !== 0;
   const size = isWritten ? usual.value / Number(number) : 1;
   const value = usual.value / size;
-  const reach = value === 0 ? (isParameter ? 1 : 5) : 3 * Math.abs(value);
+  // An angle in radians can go all the way round.
+  const isAngle = !isParameter && (written === "rad" || (usual.unit === "" && /^(theta|phi|psi)_?\d*$/.test(usual.name)));
+  const reach = value === 0 ? (isParameter ? 1 : 5) : Math.max(3 * Math.abs(value), isAngle ? Math.PI : 0);
   const ends = isParameter && value !== 0 ? [Math.min(0, 3 * value), Math.max(0, 3 * value)] : [-reach, reach];
   return { unit: isWritten ? written : usual.unit, size, range: scaleLinear().domain(ends).nice().domain() as Range };
 }

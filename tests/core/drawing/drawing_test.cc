@@ -110,6 +110,31 @@ TEST(DrawingSection, AFaultHasItsPlaceAndTheWayOut) {
   }
 }
 
+TEST(Sketch, AParticleHangsFromASupportThatIsNotTheOrigin) {
+  const Picture shaken(R"(
+coordinates: [a, b]
+particles:
+  shaken: {mass: 1, position: [0.3*sin(5*t) + 2*sin(a), -2*cos(a)]}
+  raised: {mass: 2, position: [4 + 3*sin(b), 3*(1 - cos(b))]}
+initial: {a: 0.2, b: 0.4})",
+                       0.5);
+  EXPECT_EQ(shaken.Count(ShapeKind::kRod), 2);
+  EXPECT_THAT(shaken.At("link 1"), Near(0.3 * std::sin(2.5), 0, 1e-14));
+  EXPECT_THAT(shaken.At("link 2"), Near(4, 3, 1e-14));
+
+  const Picture four_bar(R"(
+coordinates: [x1, y1, x2, y2]
+particles: {p: {mass: 1, position: [x1, y1]}, q: {mass: 2, position: [x2, y2]}}
+constraints:
+  crank: x1^2 + y1^2 = 1
+  coupler: (x2 - x1)^2 + (y2 - y1)^2 = 6.25
+  rocker: (x2 - 2.5)^2 + (y2 + 1)^2 = 9
+initial: {x1: 1, y1: 0, x2: 2.5, y2: 2})");
+  EXPECT_EQ(four_bar.Count(ShapeKind::kRod), 3);
+  EXPECT_EQ(four_bar.Count(ShapeKind::kPivot), 2);
+  EXPECT_THAT(four_bar.At("link 3"), Near(2.5, -1, 1e-14));
+}
+
 std::vector<double> Placed(const std::string& name, const std::string& shape, double x, double y) {
   const auto system = OrFail(CompileModel(name));
   return OrFail(PlaceBody(system->model(), OrFail(ResolveValues(system->model())), {shape, x, y}));

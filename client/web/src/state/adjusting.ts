@@ -2,17 +2,25 @@
 // other initial values that must follow, so that no run is asked for from a start that breaks them.
 
 import { batch, computed, signal } from "@preact/signals";
-import { ColumnKind } from "atwood/v1/model_pb";
+import { symbol } from "../numbers";
 import { withRetries } from "../server/calls";
 import { simulation } from "../server/clients";
-import type { Start } from "./requests";
+import { hasConstraints, type Start } from "./requests";
 import { start, usualModel } from "./runs";
 import { change, type Setting, setValues, withSettings } from "./setup";
 
 // The values that the server has yet to answer for. Their sliders show them meanwhile.
 export const pending = signal<Setting[]>([]);
 // Which values followed the last one that was set, and whether the constraints refused that one.
-export const adjustment = signal<{ name: string; followers: string[]; gaveWay: boolean; start: Start } | undefined>(undefined);
+const adjustment = signal<{ name: string; followers: string[]; gaveWay: boolean; start: Start } | undefined>(undefined);
+
+export const adjustmentText = computed(() => {
+  if (adjustment.value?.start !== start.value) return "";
+  const { name, followers, gaveWay } = adjustment.value;
+  if (gaveWay) return `The constraints let ${symbol(name)} go no further.`;
+  const names = followers.length > 4 ? `${followers.length} other values` : followers.map(symbol).join(", ");
+  return names && `${names} followed, to keep the constraints.`;
+});
 
 // With the runs that each answer starts, this stays within the default quota of calls.
 const leastInterval = 220;
@@ -23,7 +31,7 @@ const mostKept = 4;
 let gesture: { name: string; from: Start; kept: string[]; reached: Start } | undefined;
 let isAsking = false;
 
-const isConstrained = computed(() => usualModel.value?.columns.some(({ kind }) => kind === ColumnKind.CONSTRAINT_FORCE) ?? false);
+const isConstrained = computed(() => hasConstraints(usualModel.value));
 const isSize = (name: string): boolean => usualModel.peek()?.sizes.includes(name) ?? false;
 const isInitial = ({ name }: Setting): boolean => usualModel.peek()?.initialValues.some((each) => each.name === name) ?? false;
 

@@ -1,7 +1,7 @@
 // From the set-up to the requests that it stands for.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { ModelSourceSchema } from "atwood/v1/model_pb";
+import { ColumnKind, type ModelSourceSchema } from "atwood/v1/model_pb";
 import { type IntegratorSchema, Method } from "atwood/v1/run_pb";
 import type { DescribeModelResponse } from "atwood/v1/simulation_pb";
 import { spaced } from "../numbers";
@@ -28,7 +28,12 @@ export interface Start {
 
 export interface RunPlan {
   label: string;
+  changes?: Setting[]; // What its start has that the first run's has not.
   request: Start & { integrator: MessageInitShape<typeof IntegratorSchema> };
+}
+
+export function hasConstraints(model: DescribeModelResponse | undefined): boolean {
+  return model?.columns.some(({ kind }) => kind === ColumnKind.CONSTRAINT_FORCE) ?? false;
 }
 
 export function startOf({ model, text, preset, settings }: Setup): Start {
@@ -63,7 +68,7 @@ export function plansFor(
   const detail = versus.slice(kind.length + 1);
   const own = (label: string): RunPlan => planOf(start, method, step, label);
   const changed = (settings: Setting[], label: string): RunPlan =>
-    planOf({ ...start, settings: withSettings(start.settings, settings) }, method, step, label);
+    ({ ...planOf({ ...start, settings: withSettings(start.settings, settings) }, method, step, label), changes: settings });
   const nameOf = (key: string): string => methods.get(key)?.label ?? key;
   const preset = model.presets.find(({ name }) => name === detail);
   const first = model.initialValues[0];

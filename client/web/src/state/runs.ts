@@ -6,8 +6,8 @@ import { withRetries, resumable } from "../server/calls";
 import { simulation } from "../server/clients";
 import type { Trouble } from "../server/trouble";
 import { Recording } from "./recording";
-import { frameInterval, plansFor, type RunPlan, type Start, startOf } from "./requests";
-import { change, select, setup } from "./setup";
+import { frameInterval, hasConstraints, plansFor, type RunPlan, type Start, startOf } from "./requests";
+import { change, select, setup, withSettings } from "./setup";
 import { follow } from "./task";
 
 const usualDuration = 10;
@@ -88,6 +88,14 @@ async function record(plans: RunPlan[], described: DescribeModelResponse, trust:
   );
 }
 
+// The rest of a compared run's start follows its changes. One that is refused is left for the run to report.
+async function onConstraints(plan: RunPlan, from: Start, described: DescribeModelResponse, stop: AbortSignal): Promise<RunPlan> {
+  const { changes, request } = plan;
+  if (!changes || !hasConstraints(described)) return plan;
+  const moved = await withRetries(stop, (call) => simulation.placeBody({ ...from, changes }, call)).then(({ settings }) => settings, () => []);
+  return { ...plan, request: { ...request, settings: withSettings(request.settings, moved) } };
+}
+
 function namesIn(described: DescribeModelResponse | undefined): string[] {
   return [...(described?.parameters ?? []), ...(described?.initialValues ?? [])].map(({ name }) => name);
 }
@@ -133,7 +141,8 @@ export function keepRunsCurrent(): void {
       stale.value = true;
       const described = await withRetries(stop, (call) => simulation.describeModel({ ...chosen, skipDerivation: true }, call));
       model.value = described;
-      if (how) await record(plansFor(chosen, how, described), described, Number(how.trust), stop);
+      const plans = how ? plansFor(chosen, how, described).map((plan) => onConstraints(plan, chosen, described, stop)) : [];
+      if (how) await record(await Promise.all(plans), described, Number(how.trust), stop);
       else runTrouble.value = undefined;
     };
   });

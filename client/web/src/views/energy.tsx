@@ -58,7 +58,7 @@ export function EnergyBars(): JSX.Element {
   return (
     <section class={hasTwoEnergies.value ? "card energy two" : "card energy"} aria-label="Energy" aria-busy={stale.value}>
       <Surface sized={useSize()} layers={layers} aria-label="Bars of the kinetic, potential and total energy" aria-description={description} />
-      {hasTwoEnergies.value && <p>A support is driven, so the energy E = Σq′∂L/∂q′ − L of the plots is not T + V.</p>}
+      {hasTwoEnergies.value && <p>A support is driven, so E = Σq′∂L/∂q′ − L is not T + V.</p>}
     </section>
   );
 }

@@ -3,13 +3,13 @@
 import { computed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { EventKind, Outcome, type Summary } from "atwood/v1/run_pb";
-import { numberText, spaced, symbol, withUnit } from "../numbers";
+import { numberText, spaced, withUnit } from "../numbers";
 import { interruption } from "../server/calls";
 import { sentence } from "../server/trouble";
-import { adjustment } from "../state/adjusting";
+import { adjustmentText } from "../state/adjusting";
 import { energyUnit, plottables } from "../state/energies";
 import type { Recording } from "../state/recording";
-import { recordings, stale, start, trouble, usualModel } from "../state/runs";
+import { recordings, stale, trouble, usualModel } from "../state/runs";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
 import { EnergyBars } from "./energy";
@@ -62,14 +62,6 @@ function Outcomes(): JSX.Element {
   );
 }
 
-function adjustmentText(): string {
-  if (adjustment.value?.start !== start.value) return "";
-  const { name, followers, gaveWay } = adjustment.value;
-  if (gaveWay) return `The constraints let ${symbol(name)} go no further.`;
-  const names = followers.length > 4 ? `${followers.length} other values` : followers.map(symbol).join(", ");
-  return names && `${names} followed, to keep the constraints.`;
-}
-
 // `children` are shown with the picture, which on a phone stays in view.
 export function Motion({ children }: { children?: ComponentChildren }): JSX.Element {
   return (
@@ -90,7 +82,7 @@ export function RunView(): JSX.Element {
     <main class="run-view">
       <div class="middle">
         <Motion>
-          <p class="followed" aria-live="polite">{adjustmentText()}</p>
+          <p class="followed" aria-live="polite">{adjustmentText.value}</p>
           <Notice trouble={trouble.value} />
         </Motion>
         {description && <p class="description" ref={scrollByKeys}>{description}</p>}

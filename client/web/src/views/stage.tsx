@@ -14,6 +14,7 @@ import { simulation } from "../server/clients";
 import { explain, type Trouble } from "../server/trouble";
 import type { Bounds } from "../space/orbit";
 import type { RunScene, Space } from "../space/space";
+import { adjustmentText } from "../state/adjusting";
 import { held, time } from "../state/playback";
 import { recordings, runCount, start, trouble } from "../state/runs";
 import { select, setValues, type Setting, withSettings } from "../state/setup";
@@ -46,6 +47,8 @@ function isHandle(shape: Shape): boolean {
 // The hint stays until it has been taken.
 const hasDragged = signal(false);
 const canDrag = computed(() => recordings.value[0]?.header.drawing?.shapes.some((shape) => isHandle(shape) && (!isFixed(shape) || shape.solid)));
+// It gives its place up to any other word under the picture.
+const showsHint = computed(() => !hasDragged.value && canDrag.value && !trouble.value && !refusal.value && !adjustmentText.value);
 
 // A shape that is held, and for a solid, where in it.
 interface Hold {
@@ -154,7 +157,7 @@ export function Stage(): JSX.Element {
   return (
     <>
       <Picture />
-      {!hasDragged.value && canDrag.value && <p class="hint">Drag a body to set the start</p>}
+      {showsHint.value && <p class="hint">Drag a body to set the start</p>}
       <Notice trouble={refusal.value} />
     </>
   );
