@@ -97,6 +97,7 @@ absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentR
   }
   v1::GetAssignmentResponse response;
   v1::AssignmentSource source;
+  bool is_closed_for_class = false;
   ATWOOD_RETURN_IF_ERROR(context.database.Transact(Access::kRead, [&](Session& session) {
     ATWOOD_ASSIGN_OR_RETURN(const Published published,
                             context.ReadVisible(session, request.assignment_id()));
@@ -106,12 +107,15 @@ absl::StatusOr<v1::GetAssignmentResponse> GetAssignment(const v1::GetAssignmentR
                             ReadStanding(session, published, student));
     Disclose(published, context.caller.role, context.now, *response.mutable_standing());
     *response.mutable_assignment() = published.ToMessage();
+    is_closed_for_class = published.is_closed(context.now);
     return absl::OkStatus();
   }));
   response.set_closed(IsClosed(response.standing(), context.now));
 
-  const auto solutions = response.closed() || context.is_staff() ? Grader::Solutions::kShown
-                                                                 : Grader::Solutions::kWithheld;
+  // A platform may give one student an earlier due time, and that may be a stale one.
+  const bool is_over = response.closed() && is_closed_for_class;
+  const auto solutions =
+      is_over || context.is_staff() ? Grader::Solutions::kShown : Grader::Solutions::kWithheld;
   const GraderOr grader = context.grader_of(source);
   const absl::Status posed = !grader.ok() ? grader.status() : context.compute([&] {
     ATWOOD_ASSIGN_OR_RETURN(const Problem problem, (*grader)->Pose(student, solutions));
@@ -157,11 +161,9 @@ absl::StatusOr<v1::SetExtensionResponse> SetExtension(const v1::SetExtensionRequ
           "INSERT INTO extensions VALUES ($1, $2, $3, $4, $5)",
           {context.course, published.id, student, due, int64_t{request.extra_attempts()}}));
     }
-    ATWOOD_ASSIGN_OR_RETURN(
-        const Rows known, session.Query("SELECT 1 FROM students WHERE course = $1 AND student = $2",
-                                        {context.course, student}));
+    ATWOOD_ASSIGN_OR_RETURN(const bool known, IsEnrolled(session, context.course, student));
     Response response;
-    response.set_known(!known.empty());
+    response.set_known(known);
     ATWOOD_ASSIGN_OR_RETURN(*response.mutable_standing(),
                             ReadStanding(session, published, student));
     // Another due time may change a late penalty, or when a withheld score is sent.

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/csv.h"
 #include "server/auth/digest.h"
@@ -80,6 +81,7 @@ struct Line {
 // A page of CSV, and the lines that go above the first page.
 struct CsvPage {
   std::string head, lines;
+  std::vector<std::string> notes;
 };
 
 absl::StatusOr<CsvPage> ForPeople(Session& session, const std::vector<Published>& assignments,
@@ -106,28 +108,88 @@ absl::StatusOr<CsvPage> ForPeople(Session& session, const std::vector<Published>
   return page;
 }
 
-absl::StatusOr<CsvPage> ForPlatform(Session& session, const std::string& course,
-                                    const std::vector<Published>& assignments, const Rows& students,
-                                    v1::GradebookLayout layout) {
-  ATWOOD_ASSIGN_OR_RETURN(const GradebookFile file,
-                          GradebookFile::For(layout, session, course, assignments));
+// Does nothing if there are no `names`.
+void AddNote(absl::string_view opening, Cells names, CsvPage& page) {
+  constexpr size_t kMostNamed = 50;
+  const size_t count = names.size();
+  if (count == 0) return;
+  names.resize(std::min(count, kMostNamed));
+  page.notes.push_back(
+      absl::StrCat(opening, ": ", absl::StrJoin(names, ", "),
+                   count > kMostNamed ? absl::StrCat(" and ", count - kMostNamed, " more.") : "."));
+}
+
+// The subject of a platform's student tells nobody anything.
+std::string QuotedName(const Listed& student) {
+  const bool is_named = !student.platform.empty() && !student.person.name.empty();
+  return Quoted(is_named ? student.person.name : student.subject);
+}
+
+absl::Status NoteUnlisted(Session& session, const std::string& course, CsvPage& page) {
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<Listed> students, ReadClass(session, course));
+  Cells names;
+  for (const Listed& student : students) {
+    if (student.dropped) names.push_back(QuotedName(student));
+  }
+  AddNote("The file leaves out those who are not on the class list", std::move(names), page);
+  return absl::OkStatus();
+}
+
+// A platform shows students what it imports. So a file of the whole course leaves out what they may
+// not yet see, and only one that is asked for by its assignment's id has that.
+absl::StatusOr<CsvPage> ForPlatform(Session& session, const v1::ExportGradebookRequest& request,
+                                    std::vector<Published> assignments, const Rows& students,
+                                    const CourseContext& context) {
+  const bool is_whole_course = request.assignment_id().empty();
+  Cells unreleased, withholding;
+  std::erase_if(assignments, [&](const Published& published) {
+    if (context.now < published.opens) {
+      unreleased.push_back(Quoted(published.id));
+    } else if (published.withholding == v1::WITHHOLDING_SCORES &&
+               !published.is_closed(context.now)) {
+      withholding.push_back(Quoted(published.id));
+    } else {
+      return false;
+    }
+    return is_whole_course;
+  });
+  ATWOOD_ASSIGN_OR_RETURN(
+      const GradebookFile file,
+      GradebookFile::For(request.layout(), session, context.course, assignments));
+  CsvPage page = {.head = file.head()};
+  const char* const verb = is_whole_course ? "The file leaves out" : "The file shows students";
+  if (request.page_token().empty()) {
+    AddNote(absl::StrCat(verb, " what is not yet released"), unreleased, page);
+    AddNote(absl::StrCat(verb, " scores that are still withheld"), withholding, page);
+    ATWOOD_RETURN_IF_ERROR(NoteUnlisted(session, context.course, page));
+  }
   std::vector<std::vector<std::optional<double>>> points(students.size());
   for (const Published& published : assignments) {
     ATWOOD_ASSIGN_OR_RETURN(const auto standings, ReadStandings(session, published, students));
+    Cells extended;
     for (size_t i = 0; i < points.size(); ++i) {
       std::optional<double>& score = points[i].emplace_back();
-      if (std::ranges::any_of(standings[i].parts(), HasScore)) score = standings[i].points();
+      if (std::ranges::none_of(standings[i].parts(), HasScore)) continue;
+      const bool is_extended =
+          published.is_closed(context.now) &&
+          WithheldAt(published, standings[i], context.now) == v1::WITHHOLDING_SCORES;
+      if (is_extended) extended.push_back(QuotedName(ListedIn(students[i])));
+      if (!is_extended || !is_whole_course) score = standings[i].points();
     }
+    AddNote(absl::StrCat(verb, " the withheld scores in ", Quoted(published.id),
+                         " of those who have more time"),
+            std::move(extended), page);
   }
-  CsvPage page = {.head = file.head()};
   for (size_t i = 0; i < points.size(); ++i) {
     page.lines += file.LineOf(ListedIn(students[i]), points[i]);
   }
   return page;
 }
 
-absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session, const std::string& course,
-                                                   const v1::ExportGradebookRequest& request) {
+absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session,
+                                                   const v1::ExportGradebookRequest& request,
+                                                   const CourseContext& context) {
+  const std::string& course = context.course;
   // A token has a digest of the header in front.
   const std::pair<std::string, std::string> token =
       absl::StrSplit(request.page_token(), absl::MaxSplits('.', 1));
@@ -141,7 +203,7 @@ absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session, const std::
   const std::string next = page.Cut(students);
   ATWOOD_ASSIGN_OR_RETURN(
       const CsvPage csv,
-      for_platform ? ForPlatform(session, course, assignments, students, request.layout())
+      for_platform ? ForPlatform(session, request, assignments, students, context)
                    : ForPeople(session, assignments, students, !request.assignment_id().empty()));
 
   constexpr size_t kDigestPrefix = 6;
@@ -151,6 +213,7 @@ absl::StatusOr<v1::ExportGradebookResponse> Export(Session& session, const std::
   }
   v1::ExportGradebookResponse response;
   response.set_csv(absl::StrCat(page.after.empty() ? csv.head : "", csv.lines));
+  response.mutable_notes()->Add(csv.notes.begin(), csv.notes.end());
   if (!next.empty()) response.set_next_page_token(absl::StrCat(digest, ".", next));
   return response;
 }
@@ -177,8 +240,8 @@ absl::StatusOr<v1::ListScoresResponse> ListScores(const v1::ListScoresRequest& r
 
 absl::StatusOr<v1::ExportGradebookResponse> ExportGradebook(
     const v1::ExportGradebookRequest& request, const CourseContext& context) {
-  return context.database.Get(
-      Access::kRead, [&](Session& session) { return Export(session, context.course, request); });
+  return context.database.Get(Access::kRead,
+                              [&](Session& session) { return Export(session, request, context); });
 }
 
 }  // namespace atwood::server

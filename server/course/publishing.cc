@@ -11,6 +11,7 @@
 #include "server/course/marking.h"
 #include "server/course/records/assignments.h"
 #include "server/course/records/deletion.h"
+#include "server/course/records/links.h"
 #include "server/course/records/outbox.h"
 #include "server/grading/grading_messages.h"
 #include "server/jwt/jose.h"
@@ -261,6 +262,7 @@ absl::StatusOr<Published> Publish(Session& session, const v1::PublishAssignmentR
                   {context.course, id, next.version, RandomName()}));
   ATWOOD_RETURN_IF_ERROR(SetTerms(request, next));
   ATWOOD_RETURN_IF_ERROR(WriteTerms(session, last.published, next));
+  if (deleted_versions > 0) ATWOOD_RETURN_IF_ERROR(AwaitPlatformTimes(session, next));
   return ReadPublished(session, context.course, id);
 }
 

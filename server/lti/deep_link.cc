@@ -28,6 +28,21 @@ std::string IsoTime(const google::protobuf::Timestamp& time) {
                           absl::UTCTimeZone());
 }
 
+absl::StatusOr<Published> LinkAssignment(const std::string& id, const CourseContext& context) {
+  const std::string& course = context.caller.course;
+  ATWOOD_RETURN_IF_ERROR(CheckAssignmentId(id));
+  // The request names no course, so this has not been done yet.
+  ATWOOD_RETURN_IF_ERROR(EnterCourse(context.database, context.caller, course, "CreateDeepLink"));
+  return context.database.Get(Access::kWrite, [&](Session& session) -> absl::StatusOr<Published> {
+    ATWOOD_RETURN_IF_ERROR(session.Lock(AssignmentLock(course, id)));
+    ATWOOD_ASSIGN_OR_RETURN(Published published, ReadPublished(session, course, id));
+    // A designer may select content, but is not one of the staff.
+    if (!context.is_staff() && context.now < published.opens) return NoSuchAssignment(id);
+    ATWOOD_RETURN_IF_ERROR(NoteSentLink(session, published));
+    return published;
+  });
+}
+
 absl::StatusOr<Json> ItemFor(const v1::CreateDeepLinkRequest& request, bool is_moodle,
                              const CourseContext& context) {
   const auto titled = [&](const std::string& otherwise) {
@@ -39,13 +54,8 @@ absl::StatusOr<Json> ItemFor(const v1::CreateDeepLinkRequest& request, bool is_m
     }
     return Json{{"title", titled("atwood lab")}, {"custom", {{"lab", request.lab()}}}};
   }
-  const auto read = [&](Session& session) {
-    return ReadPublished(session, context.caller.course, request.assignment_id());
-  };
-  ATWOOD_ASSIGN_OR_RETURN(const Published published, context.database.Get(Access::kRead, read));
-  ATWOOD_RETURN_IF_ERROR(context.database.Transact(Access::kWrite, [&](Session& session) {
-    return MarkAsLinked(session, published.course, published.id);
-  }));
+  ATWOOD_ASSIGN_OR_RETURN(const Published published,
+                          LinkAssignment(request.assignment_id(), context));
   const std::string title = titled(published.title.empty() ? published.id : published.title);
   Json item = {{"title", title}, {"custom", {{"assignment", published.id}}}};
   if (published.max_points() > 0) {

@@ -209,9 +209,11 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
                                     launch.caller.course, launch.platform_user));
     if (!edits) launch.caller.role = Role::kAssistant;
   }
-  const Arrival arrival = WithContextClaims(
+  Arrival arrival = WithContextClaims(
       {.caller = launch.caller, .name = launch.name, .assignment = launch.assignment}, *claims,
       platform);
+  // Only a plain launch has the times of its own user. A review may carry the reviewed student's.
+  if (launch.review || launch.picking) arrival.times = {};
   ATWOOD_RETURN_IF_ERROR(
       request.database.Transact(Access::kWrite, [&](Session& session) -> absl::Status {
         if (has_new_origins) ATWOOD_RETURN_IF_ERROR(StoreOrigins(session, platform));

@@ -62,8 +62,8 @@ CREATE INDEX outbox_unsent ON outbox (next_try_at) WHERE revision > sent_revisio
     // that each column was last sent or, where a later one is still owed, with each total that the
     // student has had. A part's `attempts` is 0 if the assignment's limit holds for it.
     //
-    // `links` has the times that a platform last gave an instructor, and `own_times` those that it
-    // gave a student. The `shift` of `copies` is in milliseconds.
+    // `links` has the times that a platform was last sent or last gave an instructor, and
+    // `own_times` those that it gave a student. The `shift` of `copies` is in milliseconds.
     //
     // `first_scores` counts the scores that a column was owed when it was found. The `found_at` of
     // older columns only keeps their order.
@@ -125,6 +125,7 @@ ALTER TABLE students ADD COLUMN student_number BYTEA NOT NULL DEFAULT '';
 ALTER TABLE students ADD COLUMN login BYTEA NOT NULL DEFAULT '';
 ALTER TABLE students ADD COLUMN section BYTEA NOT NULL DEFAULT '';
 ALTER TABLE students ADD COLUMN canvas_id BYTEA NOT NULL DEFAULT '';
+ALTER TABLE courses ADD COLUMN has_class_list BIGINT NOT NULL DEFAULT 0;
 CREATE TABLE platform_lists (
   course KEY_TEXT PRIMARY KEY, platform KEY_TEXT NOT NULL, url BYTEA NOT NULL);
 

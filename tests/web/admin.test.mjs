@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import test from "node:test";
-import { engines, newCampus, newStorage, User } from "./campus.mjs";
+import { engines, newCampus, newStorage, toss, User } from "./campus.mjs";
 import { contentsOf, copyOfSample, fillEveryTable, schemaOf, sql } from "./databases.mjs";
-import { env, program, Server } from "./server.mjs";
+import { lti, Platform } from "./platform.mjs";
+import { env, program, root, Server } from "./server.mjs";
 
 function run(status, ...words) {
   const result = spawnSync(program, words, { env, encoding: "utf8", timeout: 60_000 });
@@ -126,4 +127,26 @@ test("a released server's database is moved whole or not at all, and never onto 
   assert.deepEqual(contentsOf(target), migrated);
   assert.match(move(1, twin, target), /has data already/);
   assert.deepEqual(contentsOf(target), migrated);
+});
+
+test("an archived course refuses every change, by a call or by a launch", async (t) => {
+  const server = await newCampus(t);
+  const platform = await Platform.start(t, "Canvas", server);
+  const [prof, ada] = [await platform.launch(server, "prof"), await platform.launch(server, "ada")];
+  await prof.publish();
+  const { attempt } = await ada.submit("motion");
+  const state = () => Promise.all([prof.call("GetAssignment", { assignmentId: "toss" }), prof.call("ListStudents"), prof.gradebook(), ada.attempts()]);
+  const before = await state();
+  run(0, "course", "archive", (await prof.call("ListAssignments")).course, ...server.flags);
+
+  const archived = { code: "failed_precondition", message: /archived/ };
+  const methods = [...fs.readFileSync(`${root}/proto/atwood/v1/course.proto`, "utf8").matchAll(/rpc (?!List|Get|Export|Preview)(\w+)/g)].map(([, name]) => name);
+  assert.ok(methods.includes("SetMark"));
+  for (const method of methods) {
+    const request = { PublishAssignment: { assignmentId: "toss", assignment: { text: toss } }, FlagAnswer: { attemptId: attempt.id } }[method];
+    await assert.rejects(prof.call(method, request), archived, method);
+  }
+  await assert.rejects(platform.pick(server, "prof", { assignmentId: "toss" }), archived);
+  for (const user of ["prof", "bob"]) await platform.launch(server, user, 0, { [`${lti}custom`]: { assignment: "toss", due: "2099-01-01T00:00:00Z" } });
+  assert.deepEqual(await state(), before);
 });

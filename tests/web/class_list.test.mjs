@@ -45,6 +45,19 @@ for (const engine of engines) {
     assert.deepEqual(firstCells(await prof.gradebook()), ["ada", "emmy", "zoe"]);
     await prof.call("DeleteStudent", { student: "emmy" });
     assert.deepEqual((await classOf(prof)).map(({ student }) => student), ["ada", "zoe"]);
+
+    // Neither a slip of the hand nor a visitor changes a platform's file.
+    const files = () => Promise.all([canvas, moodle].map((layout) => prof.gradebook(layout)));
+    const before = await files();
+    const mark = (student) => prof.call("SetMark", { assignmentId: "toss", student, part: "table", points: 1 });
+    await assert.rejects(mark("Ada"), { code: "not_found", message: /no student `Ada`/ });
+    await (await User.named(server, "guest")).submit("motion");
+    await mark("guest");
+    assert.deepEqual(await files(), before);
+    assert.deepEqual((await prof.call("ExportGradebook", moodle)).notes, ["The file leaves out those who are not on the class list: `guest`."]);
+    assert.deepEqual(firstCells(await prof.gradebook()), ["ada", "guest", "zoe"]);
+    await load(prof, "ada\nguest\n");
+    assert.deepEqual(firstCells(await prof.gradebook(moodle)), ["ada", "guest"]);
   });
 }
 
@@ -106,8 +119,39 @@ test("Canvas and Moodle import the gradebook as it is", async (t) => {
     assert.ok(!csv.includes("Email address"), "a column with a gap would give grades to the wrong student");
   }
   const byIdAlone = users.map(({ id }) => ({ id }));
-  assert.deepEqual(importToCanvas(await prof.gradebook({ ...canvas, assignmentId: "toss" }), byIdAlone), { grades: { "11 A toss": 2 }, outOf: { "A toss": 10 } });
+  assert.deepEqual(importToCanvas(await prof.gradebook({ ...canvas, assignmentId: "toss" }), byIdAlone), { grades: { "11 A toss [toss]": 2 }, outOf: { "A toss [toss]": 10 } });
+  // The platform still has the column of a deleted one, unless that had no work.
+  const headingOf = async (assignmentId) => rowsOf(await prof.gradebook({ ...canvas, assignmentId }))[0].at(-1);
+  await prof.call("DeleteAssignment", { assignmentId: "toss", force: true });
+  assert.equal(await headingOf("again"), "A toss [again]");
+  await prof.call("RestoreAssignment", { assignmentId: "toss" });
+  await prof.call("DeleteAssignment", { assignmentId: "again" });
+  assert.equal(await headingOf("toss"), "A toss");
   await assert.rejects(prof.gradebook({ layout: 9 }), { code: "invalid_argument" });
+});
+
+test("a platform's file of the whole course has nothing that students may not yet see", async (t) => {
+  const server = await newCampus(t);
+  const prof = await User.named(server, "prof", "instructor");
+  const publish = (assignmentId, terms) => prof.publish({ assignmentId, ...terms }, toss.replace("A toss", assignmentId));
+  const later = "2099-01-01T00:00:00Z";
+  await publish("exam", { dueTime: later, withholding: "WITHHOLDING_SCORES" });
+  await publish("next", { openTime: later });
+  await publish("sheet", { withholding: "WITHHOLDING_FEEDBACK" });
+  for (const name of ["ada", "zoe"]) {
+    for (const assignmentId of ["exam", "sheet"]) await (await User.named(server, name)).submit("motion", undefined, { assignmentId });
+  }
+  const exported = async (more) => {
+    const { csv, notes } = await prof.call("ExportGradebook", { ...moodle, ...more });
+    return [rowsOf(csv).map((row) => row.slice(2).join(" ")), notes.join(" ")];
+  };
+  const unreleased = "The file leaves out what is not yet released: `next`.";
+  assert.deepEqual(await exported(), [["sheet", "3", "3"], `${unreleased} The file leaves out scores that are still withheld: \`exam\`.`]);
+  assert.deepEqual(await exported({ assignmentId: "exam" }), [["exam", "3", "3"], "The file shows students scores that are still withheld: `exam`."]);
+  await prof.call("SetExtension", { assignmentId: "exam", student: "zoe", dueTime: later });
+  await publish("exam", { dueTime: new Date(Date.now() - 1000).toISOString() });
+  assert.deepEqual(await exported(), [["exam sheet", "3 3", "- 3"], `${unreleased} The file leaves out the withheld scores in \`exam\` of those who have more time: \`zoe\`.`]);
+  assert.match(await prof.gradebook({}), /exam,next,sheet/);
 });
 
 for (const mode of modes) {
@@ -121,6 +165,7 @@ for (const mode of modes) {
     await prof.publish();
     await assert.rejects(fromPlatform(prof), /allow Names and Roles/);
     await assert.rejects(load(prof, sample("registrar.csv")), /take the list from the platform first/);
+    await assert.rejects(prof.call("SetMark", { assignmentId: "toss", student: "ada", part: "table", points: 1 }), /no student `ada`/);
     members.withheld = false;
     await (await platform.launch(server, "ada")).submit("lagrangian");
     assert.ok((await prof.call("ListStudents")).hasPlatformList);
@@ -175,7 +220,7 @@ test("the manual's commands run as they are shown", async (t) => {
   const { status, stdout, stderr } = shell([...manual.matchAll(/```sh by=.*\n([^`]*)```/g)].map(([, commands]) => commands).join(""));
   assert.equal(status, 0, stderr);
   assert.match(stdout, /column `NetID` of the sheet `Class`[^]*Would add 3 students[^]*Added 3 students; 0 already in the course; 1 no longer listed[^]*guest +dropped\nzoe +Zoë Müller/);
-  assert.match(stderr, /leaves out 1 student whom/);
+  assert.match(stderr, /not on the class list: `guest`/);
   assert.deepEqual(importToCanvas(fs.readFileSync(`${scratch}/canvas.csv`, "utf8"), users), { grades: {}, outOf: { "A toss": 10 } });
   assert.deepEqual(importToMoodle(fs.readFileSync(`${scratch}/moodle.csv`, "utf8"), users, "Email address", "email", ["A toss"]), {});
   assert.match(shell("atwood course gradebook --for blackboard").stderr, /canvas or moodle/);

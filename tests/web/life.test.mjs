@@ -40,10 +40,12 @@ for (const engine of engines) {
       for (let i = 0; i < 2; i++) assert.deepEqual(await emmy.call("RestoreAssignment", id), { attempts: 1 });
       assert.deepEqual(await state(), before);
 
+      await emmy.call("SetExtension", { assignmentId: "spare", student: "ada", extraAttempts: 2 });
       await emmy.call("DeleteAssignment", { assignmentId: "spare" });
       const { assignment } = await emmy.publish({ assignmentId: "spare", baseVersion: 0 }, toss.replace("A toss", "Another"));
       assert.deepEqual([assignment.title, assignment.dueTime, await idsOf(emmy, { deleted: true })], ["Another", undefined, []]);
       assert.equal((await emmy.call("GetAssignment", { assignmentId: "spare", version: 1 })).text, toss);
+      assert.equal((await shown(ada, "spare")).standing.extraAttempts, undefined);
       await assert.rejects(emmy.call("RestoreAssignment", { assignmentId: "never" }), missing);
     });
 
@@ -200,6 +202,55 @@ for (const [i, mode] of modes.entries()) {
       // A copy's release time keeps its distance from the due time that the platform gives.
       const { assignment } = await shown(await launch("prof", "next", "toss", { context_history: "timed", due: after(104 * day) }));
       assert.deepEqual([assignment.openTime, assignment.dueTime], [after(101 * day), after(104 * day)]);
+    });
+
+    const solved = `${toss}solution: By Newton.\n`;
+    const seesSolution = async (user, assignmentId) => JSON.stringify(await shown(user, assignmentId)).includes("Newton");
+    const timesOf = async (user, assignmentId) => {
+      const { assignment, standing } = await shown(user, assignmentId);
+      return [assignment.openTime, standing.dueTime];
+    };
+
+    await t.test("a launch that echoes a link's times does not undo a later change", async () => {
+      const prof = await platform.launch(server, "prof");
+      const set = (opens, due) => prof.publish({ assignmentId: "moved", openTime: after(opens), dueTime: after(due) }, solved);
+      await set(-day + 250, -hour + 250);
+      const link = await platform.pick(server, "prof", { assignmentId: "moved" });
+      const { available, submission } = platform.links[link];
+      const come = (user) => platform.launch(server, user, link, { [`${lti}custom`]: { assignment: "moved", opens: available.startDateTime, due: submission.endDateTime } });
+      await set(7 * day, 8 * day);
+      const ada = await come("ada");
+      await assert.rejects(shown(ada, "moved"), missing);
+      assert.deepEqual(await timesOf(await come("prof"), "moved"), [after(7 * day), after(8 * day)]);
+      await platform.pick(server, "prof", { assignmentId: "moved" });
+      await assert.rejects(shown(ada, "moved"), missing);
+      await set(-hour, 9 * day);
+      assert.deepEqual(await timesOf(ada, "moved"), [after(-hour), after(9 * day)]);
+    });
+
+    await t.test("solutions wait for the class, a review sets no times, and a reused id has nobody's own", async () => {
+      const prof = await launch("prof", "early", "toss");
+      await prof.publish({ dueTime: after(day) }, solved);
+      const ada = await launch("ada", "early", "toss", { due: after(-hour) });
+      assert.deepEqual([(await shown(ada)).closed, await seesSolution(ada)], [true, false]);
+      await launch("prof", "early", "toss", { opens: after(5 * day), due: after(9 * day) }, platform, { [`${lti}target_link_uri`]: `${platform.tool}lti/launch?review=ada&assignment=toss` });
+      assert.deepEqual(await timesOf(prof), [undefined, after(day)]);
+      await launch("prof", "early", "toss", { due: after(-2 * hour) });
+      assert.ok(await seesSolution(ada));
+
+      await prof.call("DeleteAssignment", id);
+      await prof.publish({ dueTime: after(2 * day) }, solved);
+      assert.deepEqual(await timesOf(ada), [undefined, after(2 * day)]);
+      assert.deepEqual(await timesOf(await launch("prof", "early", "toss", { due: after(-2 * hour) })), [undefined, after(2 * day)]);
+    });
+
+    await t.test("a copy ignores the old course's times", async () => {
+      const old = { opens: after(-202 * day), due: after(-200 * day) };
+      await (await launch("prof", "last-year", "toss")).publish({ dueTime: old.due }, solved);
+      for (const user of ["ada", "prof"]) {
+        const { assignment, standing, closed } = await shown(await launch(user, "this-year", "toss", { context_history: "last-year", ...old }));
+        assert.deepEqual([assignment.openTime, standing.dueTime, closed], [undefined, after(3 * day), undefined]);
+      }
     });
   });
 }

@@ -52,7 +52,11 @@ for (const [i, mode] of modes.entries()) {
 test("designers and administrators select content, and neither they nor observers get at students by a link", async (t) => {
   const server = await newCampus(t);
   const platform = await Platform.start(t, "Canvas", server);
-  await (await platform.launch(server, "prof")).publish();
+  const prof = await platform.launch(server, "prof");
+  await prof.publish();
+  await prof.publish({ assignmentId: "final", openTime: "2099-01-01T00:00:00Z" });
+  await assert.rejects(platform.pick(server, "designer", { assignmentId: "final" }), { code: "not_found" });
+  await platform.pick(server, "assistant", { assignmentId: "final" });
   for (const user of ["designer", "admin", "assistant"]) assert.equal(platform.links[await platform.pick(server, user, { assignmentId: "toss" })].custom.assignment, "toss");
   for (const user of ["designer", "admin", "observer"]) {
     const visitor = await platform.launch(server, user);

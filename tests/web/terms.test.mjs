@@ -72,9 +72,22 @@ for (const engine of engines) {
       await set({ lateRule: { penalty: 0.5, limit: "86400s" } });
       await refused(bob.submit("lagrangian"), "failed_precondition", /was due at .* late answers until/);
       assert.match(JSON.stringify(await bob.call("GetAssignment", id)), /Newton/);
-      assert.equal((await set({ neverLate: true })).assignment.lateRule, undefined);
+      const { lateRule: open, endedLateRule: ended } = (await set({ neverLate: true })).assignment;
+      assert.deepEqual([open, ended], [undefined, { penalty: 0.5 }]);
+      const next = await User.named(server, "emmy", "instructor", "next-term");
+      await next.call("CopyCourse", { fromCourse: (await emmy.call("ListAssignments")).course });
+      assert.equal((await next.call("GetAssignment", id)).assignment.endedLateRule, undefined);
       assert.equal(await pointsOf(bob), 1.5);
       for (const lateRule of [{ penalty: 1.5 }, { penalty: "NaN" }, { period: "0s" }, { limit: "-5s" }]) await refused(set({ lateRule }), "invalid_argument", /late rule/);
+    });
+
+    await t.test("a rule that takes no late answer, and has taken none, leaves no penalty behind", async () => {
+      for (const changes of [[{ neverLate: true }, { dueTime: hours(-1) }], [{ neverLate: true, dueTime: hours(-1) }], [{ lateRule: { penalty: 1 } }, { dueTime: hours(-1) }]]) {
+        const { ada, set } = await classroom({ dueTime: hours(1), lateRule: { penalty: 0.5 } });
+        await ada.submit("motion");
+        for (const change of changes) assert.equal((await set(change)).assignment.endedLateRule, undefined);
+        assert.equal(await pointsOf(ada), 3);
+      }
     });
 
     await t.test("a late answer counts only if it beats a punctual one after its penalty", async () => {
@@ -230,11 +243,14 @@ test("the manual's terms and marks run as they are shown", async (t) => {
   assert.match(ada(flagging), /Feedback is withheld for now[^]*Flagged attempt 1, at `solid`/);
   assert.match(tom(marking), /week3 +ada +solid +1 +I [^]*0.5 of 1 .*marked by hand[^]*solid +0.5 +tom +Right/);
   assert.match(tom("atwood course mark week3 --student ada --part solid --comment Again"), /0.5 of 1[^]*Again/);
+  assert.match(tom("atwood course mark week3 --student ada --part solid --points 0.25"), /0.25 of 1[^]*Again/);
+  assert.doesNotMatch(tom('atwood course mark week3 --student ada --part solid --comment ""'), /Again/);
   assert.match(tom("atwood course terms week3 --due none", false), /instructor/);
 
   fs.writeFileSync(`${scratch}/toss.yaml`, toss);
   assert.match(emmy(`atwood course publish ${scratch}/toss.yaml --due 2020-01-01 --late 50% --withhold scores`), /loses 50%\.\nScores are withheld until the instructor/);
   assert.match(ada(`atwood course submit toss --part motion --answer "y'' = -g"`), /^Kept.*\nIt was late, and loses 50%[^]*in all +\? of 10/);
   assert.match(emmy('atwood course terms toss --late "2.5% per 12 hours for 1 week" --withhold none'), /2.5% for each 12 hours begun, and is taken for 1 week\.\n$/);
+  assert.match(emmy("atwood course terms toss --late none"), /no longer taken, but some were. A late answer loses 2.5% for each 12 hours begun\.\n$/);
   for (const rule of ["10", "150%", "nan%", "10%/", "10%/0 days", "10%/fortnight", "10% for ever"]) assert.match(emmy(`atwood course terms toss --late "${rule}"`, false), /--late/);
 });

@@ -1,6 +1,4 @@
-// The class list, and gradebooks for a learning platform.
-
-#include <algorithm>
+// Importing and showing the class list.
 
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
@@ -14,12 +12,6 @@
 
 namespace atwood::cli::course_internal {
 namespace {
-
-absl::StatusOr<v1::ListStudentsResponse> WholeClass(const CourseOptions& options) {
-  auto request = RequestFor<v1::ListStudentsRequest>(options);
-  request.set_page_size(1000);
-  return ListWhole(options, &client::Courses::ListStudents, request);
-}
 
 absl::Status ImportStudents(const CourseOptions& options) {
   constexpr size_t kMaxFileBytes = 8 << 20;
@@ -50,7 +42,10 @@ absl::Status StudentsCommand(const CourseOptions& options) {
   if (options.preview) {
     return absl::InvalidArgumentError("--preview needs --import or --from-platform");
   }
-  ATWOOD_ASSIGN_OR_RETURN(const auto list, WholeClass(options));
+  auto request = RequestFor<v1::ListStudentsRequest>(options);
+  request.set_page_size(1000);
+  ATWOOD_ASSIGN_OR_RETURN(const auto list,
+                          ListWhole(options, &client::Courses::ListStudents, request));
   Rows rows = {{"student", "name", "email", "number", "section", "status"}};
   for (const v1::Student& student : list.students()) {
     rows.push_back({student.student(), student.name(), student.email(), student.student_number(),
@@ -59,16 +54,6 @@ absl::Status StudentsCommand(const CourseOptions& options) {
   const std::string none = absl::StrCat(
       "No students yet; see ", list.has_platform_list() ? "--from-platform" : "--import", ".\n");
   return PrintEither(options.format, list, rows.size() > 1 ? Aligned(rows) : none);
-}
-
-absl::Status RemarkOnDropped(const CourseOptions& options) {
-  ATWOOD_ASSIGN_OR_RETURN(const auto list, WholeClass(options));
-  const auto dropped = std::ranges::count_if(list.students(), &v1::Student::dropped);
-  if (dropped > 0) {
-    Remark(absl::StrCat("Note: the file leaves out ", Counted(dropped, "student"),
-                        " whom the class list has dropped; see `atwood course students`.\n"));
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace atwood::cli::course_internal

@@ -52,8 +52,6 @@ absl::Status UnsentCommand(const CourseOptions& options);
 absl::Status DeleteStudentCommand(const CourseOptions& options);
 
 absl::Status StudentsCommand(const CourseOptions& options);
-// Says if a gradebook for a platform leaves anybody out.
-absl::Status RemarkOnDropped(const CourseOptions& options);
 
 absl::Status DeleteCommand(const CourseOptions& options);
 absl::Status RestoreCommand(const CourseOptions& options);

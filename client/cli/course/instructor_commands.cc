@@ -185,15 +185,18 @@ absl::Status GradebookCommand(const CourseOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(const CourseSession courses, CourseSession::Open(options));
   request.set_page_size(1000);
   // Half a gradebook could pass for a whole one, so nothing is printed before the end.
-  std::string csv;
-  ATWOOD_RETURN_IF_ERROR(courses.ForEachPage(&Courses::ExportGradebook, request,
-                                             [&](const auto& page) { csv += page.csv(); }));
+  std::string csv, notes;
+  const auto add = [&](const v1::ExportGradebookResponse& page) {
+    csv += page.csv();
+    for (const std::string& note : page.notes()) absl::StrAppend(&notes, Printable(note), "\n");
+  };
+  ATWOOD_RETURN_IF_ERROR(courses.ForEachPage(&Courses::ExportGradebook, request, add));
   if (!options.id.empty()) {
     const auto shown =
         courses.Call(&Courses::GetAssignment, RequestFor<v1::GetAssignmentRequest>(options));
     if (shown.ok()) RemarkOnFaults(*shown);
   }
-  if (!platform.empty()) ATWOOD_RETURN_IF_ERROR(RemarkOnDropped(options));
+  if (!notes.empty()) Remark(notes);
   return Print(OutputIsTerminal() ? Printable(csv) : csv);
 }
 

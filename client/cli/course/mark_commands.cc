@@ -18,24 +18,25 @@ namespace {
 
 using client::Courses;
 
-// The call replaces the whole mark, so a comment by itself keeps the points of the last one.
-absl::Status SetPoints(const CourseSession& courses, const CourseOptions& options,
-                       v1::SetMarkRequest& request) {
-  if (options.points == "none") return absl::OkStatus();
-  if (options.points) {
+// The call replaces the whole mark, so what the options leave out is taken from the last one.
+absl::Status FillMark(const CourseSession& courses, const CourseOptions& options,
+                      v1::SetMarkRequest& request) {
+  if (options.points && options.points != "none") {
     double points = 0;
     if (!absl::SimpleAtod(*options.points, &points) || !std::isfinite(points)) {
       return Mistake("--points", "a number, or none", *options.points);
     }
     request.set_points(points);
-    return absl::OkStatus();
   }
+  request.set_comment(options.comment.value_or(""));
+  if (options.points && options.comment) return absl::OkStatus();
   auto question = RequestFor<v1::GetAssignmentRequest>(options);
   question.set_student(options.student);
   ATWOOD_ASSIGN_OR_RETURN(const auto before, courses.Call(&Courses::GetAssignment, question));
   for (const v1::PartStanding& part : before.standing().parts()) {
-    if (part.part() != options.part || !part.mark().has_points()) continue;
-    request.set_points(part.mark().points());
+    if (part.part() != options.part) continue;
+    if (!options.points && part.mark().has_points()) request.set_points(part.mark().points());
+    if (!options.comment) request.set_comment(part.mark().comment());
   }
   return absl::OkStatus();
 }
@@ -65,8 +66,7 @@ absl::Status MarkCommand(const CourseOptions& options) {
   auto request = RequestFor<v1::SetMarkRequest>(options);
   request.set_student(options.student);
   request.set_part(options.part);
-  request.set_comment(options.comment.value_or(""));
-  ATWOOD_RETURN_IF_ERROR(SetPoints(courses, options, request));
+  ATWOOD_RETURN_IF_ERROR(FillMark(courses, options, request));
   ATWOOD_ASSIGN_OR_RETURN(const auto response, courses.Call(&Courses::SetMark, request));
   const v1::Standing& standing = response.standing();
   const auto is_answered = [](const v1::PartStanding& part) { return part.attempts() > 0; };

@@ -79,6 +79,10 @@ std::string RulesText(const v1::Assignment& assignment) {
   std::string text;
   const v1::LateRule& late = assignment.late_rule();
   if (assignment.has_late_rule()) absl::StrAppend(&text, "\n", LateRuleText(late));
+  if (assignment.has_ended_late_rule()) {
+    absl::StrAppend(&text, "\nLate answers are no longer taken, but some were. ",
+                    LateRuleText(assignment.ended_late_rule()));
+  }
   const bool is_endless = assignment.has_late_rule() && !late.has_limit() &&
                           (!late.has_period() || late.penalty() == 0);
   const char* const until = assignment.has_due_time() && !is_endless

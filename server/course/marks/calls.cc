@@ -54,6 +54,17 @@ absl::Status CheckPoints(double points, const v1::PartStanding& part) {
                                    part.max_points(), " for ", Quoted(part.part())));
 }
 
+// With no class list, a student who has handed in only paper is not known yet.
+absl::Status CheckMayBeMarked(Session& session, const std::string& course,
+                              const std::string& student) {
+  ATWOOD_ASSIGN_OR_RETURN(const bool has_list, HasClassList(session, course));
+  ATWOOD_ASSIGN_OR_RETURN(const bool is_known, IsEnrolled(session, course, student));
+  if (is_known || !has_list) return absl::OkStatus();
+  return ToStatus({.cause = absl::StrCat("this course has no student ", Quoted(student)),
+                   .fix = "give the subject as the class list has it, or import the list again"},
+                  absl::StatusCode::kNotFound);
+}
+
 // So that a call that is sent twice leaves one record.
 bool Repeats(const v1::Mark& mark, const v1::Mark& last) {
   return mark.marker() == last.marker() && mark.has_points() == last.has_points() &&
@@ -67,6 +78,7 @@ absl::StatusOr<v1::Standing> MarkPart(Session& session, const v1::SetMarkRequest
   ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(context.course, student)));
   ATWOOD_ASSIGN_OR_RETURN(const Published published, ReadPublished(session, context.course, id));
   ATWOOD_ASSIGN_OR_RETURN(const int index, published.IndexOfPart(request.part()));
+  ATWOOD_RETURN_IF_ERROR(CheckMayBeMarked(session, context.course, student));
   ATWOOD_ASSIGN_OR_RETURN(const v1::Standing before, ReadStanding(session, published, student));
   const v1::PartStanding& part = before.parts(index);
   ATWOOD_RETURN_IF_ERROR(CheckPoints(request.points(), part));

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
+#include "server/course/records/courses.h"
 #include "server/course/records/outbox.h"
 
 namespace atwood::server {
@@ -64,6 +65,10 @@ v1::Assignment Published::ToMessage() const {
   message.set_attempt_limit(attempt_limit);
   if (opens != absl::InfinitePast()) *message.mutable_open_time() = ToTimestamp(opens);
   if (late.window() > absl::ZeroDuration()) *message.mutable_late_rule() = late.ToMessage();
+  if (late.is_ended()) {
+    *message.mutable_ended_late_rule() = late.ToMessage();
+    message.mutable_ended_late_rule()->clear_limit();
+  }
   message.set_withholding(withholding);
   if (deleted != absl::InfiniteFuture()) *message.mutable_delete_time() = ToTimestamp(deleted);
   return message;
@@ -119,7 +124,12 @@ absl::StatusOr<Published> ReadPublished(Session& session, const std::string& cou
 }
 
 absl::Status WriteTerms(Session& session, const Published& before, const Published& after) {
-  const LateRule& late = after.late;
+  LateRule late = after.late;
+  for (const Published* terms : {&before, &after}) {
+    if (!late.is_ended()) break;
+    ATWOOD_ASSIGN_OR_RETURN(const bool is_in_use, HasLateAttempt(session, *terms));
+    if (!is_in_use) late = {};
+  }
   ATWOOD_RETURN_IF_ERROR(session.Run(
       "UPDATE assignments SET due_at = $3, attempt_limit = $4, opens_at = $5, late_penalty = $6,"
       " late_period = $7, late_limit = $8, withholding = $9 WHERE course = $1 AND id = $2",
@@ -178,13 +188,25 @@ std::string StudentLock(const std::string& course, const std::string& student) {
 }
 
 absl::Status Enrol(Session& session, const Student& student) {
+  bool is_unlisted = false;
+  if (student.platform.empty()) {
+    ATWOOD_ASSIGN_OR_RETURN(is_unlisted, HasClassList(session, student.course));
+  }
   return session.Run(
-      "INSERT INTO students (course, student, name, platform, platform_user)"
-      " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (course, student) DO UPDATE"
+      "INSERT INTO students (course, student, name, platform, platform_user, dropped)"
+      " VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (course, student) DO UPDATE"
       " SET name = CASE WHEN length(excluded.name) > 0 THEN excluded.name ELSE students.name END,"
       " platform = $4, platform_user = $5, dropped = 0 WHERE $4 <> ''",
       {student.course, student.subject, Bytes{student.name}, student.platform,
-       student.platform_user});
+       student.platform_user, int64_t{is_unlisted}});
+}
+
+absl::StatusOr<bool> IsEnrolled(Session& session, const std::string& course,
+                                const std::string& student) {
+  ATWOOD_ASSIGN_OR_RETURN(const Rows rows,
+                          session.Query("SELECT 1 FROM students WHERE course = $1 AND student = $2",
+                                        {course, student}));
+  return !rows.empty();
 }
 
 }  // namespace atwood::server

@@ -38,6 +38,8 @@ struct Published {
   // INVALID_ARGUMENT if it has no such part.
   absl::StatusOr<int> IndexOfPart(const std::string& name) const;
   bool has_due_time() const { return due != absl::InfiniteFuture(); }
+  // For the class. A student may have a due time of their own.
+  bool is_closed(absl::Time now) const { return now > due + late.window(); }
   // Whether a due time bears on what a learning platform is sent, or on when.
   bool times_affect_scores() const {
     return late.penalty > 0 || withholding == v1::WITHHOLDING_SCORES;
@@ -63,7 +65,8 @@ absl::StatusOr<Published> ReadEvenIfDeleted(Session& session, const std::string&
 absl::StatusOr<Published> ReadPublished(Session& session, const std::string& course,
                                         const std::string& id);
 // Stores the times, the attempt limit, the late rule and the withholding of `after` in its row, and
-// queues the scores that the change bears on. Call it under the assignment's lock.
+// queues the scores that the change bears on. Call it under the assignment's lock. A rule that
+// takes no late answer keeps its penalty only if some answer is late both before and after.
 absl::Status WriteTerms(Session& session, const Published& before, const Published& after);
 // The text of one version, which implies its key, with its figures and the secret of its draw.
 absl::StatusOr<v1::AssignmentSource> ReadSource(Session& session, const Published& published,
@@ -79,8 +82,11 @@ struct Student {
   std::string course, subject;
   std::string name, platform, platform_user;  // Those of a learner who came from a platform.
 };
-// Notes that the student is in the course. One without a platform leaves all that is known.
+// Notes that the student is in the course. One without a platform leaves all that is known
+// and, if the class list lacks them, is entered as dropped.
 absl::Status Enrol(Session& session, const Student& student);
+absl::StatusOr<bool> IsEnrolled(Session& session, const std::string& course,
+                                const std::string& student);
 
 // Followed by a condition, it gives the rows that ReadStandings takes.
 inline constexpr char kSelectStudents[] = "SELECT student, name, platform_user FROM students ";
@@ -95,6 +101,8 @@ absl::Time CloseTime(const v1::Standing& standing);
 bool IsClosed(const v1::Standing& standing, absl::Time now);
 // The share of its points that the student's answer of that time loses.
 double LatePenalty(const Published& published, const v1::Standing& standing, absl::Time submitted);
+// Whether any answer came after its student's due time.
+absl::StatusOr<bool> HasLateAttempt(Session& session, const Published& published);
 // What the student is not told at `now`. With WITHHOLDING_SCORES, nor is a learning platform.
 v1::Withholding WithheldAt(const Published& published, const v1::Standing& standing,
                            absl::Time now);

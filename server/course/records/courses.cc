@@ -19,6 +19,21 @@ absl::Status SetCourseTitle(Session& session, const std::string& course, const s
       {course, Bytes{title}});
 }
 
+absl::StatusOr<bool> HasClassList(Session& session, const std::string& course) {
+  if (course.starts_with(kLtiPrefix)) return true;
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows rows,
+      session.Query("SELECT 1 FROM courses WHERE course = $1 AND has_class_list = 1", {course}));
+  return !rows.empty();
+}
+
+absl::Status NoteClassList(Session& session, const std::string& course) {
+  return session.Run(
+      "INSERT INTO courses (course, title, has_class_list) VALUES ($1, '', 1)"
+      " ON CONFLICT (course) DO UPDATE SET has_class_list = 1",
+      {course});
+}
+
 absl::Status NoteStaff(Session& session, const Caller& caller, const std::string& name) {
   if (caller.role == Role::kStudent) {
     return session.Run("DELETE FROM staff WHERE course = $1 AND subject = $2",

@@ -22,6 +22,10 @@ struct CourseRecord {
 absl::StatusOr<CourseRecord> ReadCourse(Session& session, const std::string& course);
 absl::Status SetCourseTitle(Session& session, const std::string& course, const std::string& title);
 
+// Whether a list has been imported, or a learning platform says who the students are.
+absl::StatusOr<bool> HasClassList(Session& session, const std::string& course);
+absl::Status NoteClassList(Session& session, const std::string& course);
+
 // Records the role that `caller` now has in their token's course. A student's ends the record.
 absl::Status NoteStaff(Session& session, const Caller& caller, const std::string& name);
 // Whether the last role that was recorded is an instructor's.

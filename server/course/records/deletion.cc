@@ -24,10 +24,11 @@ absl::StatusOr<int64_t> ReclaimId(Session& session, const std::string& course,
   if (deleted.empty()) return 0;
   ATWOOD_ASSIGN_OR_RETURN(const StudentWork work, CountWork(session, course, id));
   if (!work.any()) {
-    // The new one has yet to be given the platform's times.
-    ATWOOD_RETURN_IF_ERROR(session.Run(
-        "UPDATE links SET opens_at = NULL, due_at = NULL WHERE course = $1 AND assignment = $2",
-        {course, id}));
+    for (const char* table : {"extensions", "own_times"}) {
+      ATWOOD_RETURN_IF_ERROR(
+          session.Run(absl::StrCat("DELETE FROM ", table, " WHERE course = $1 AND assignment = $2"),
+                      {course, id}));
+    }
     return deleted[0].integer(0);
   }
   // The refusal undoes the transaction.

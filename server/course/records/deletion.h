@@ -20,9 +20,10 @@ struct StudentWork {
 absl::StatusOr<StudentWork> CountWork(Session& session, const std::string& course,
                                       const std::string& id);
 
-// Frees the id of a deleted assignment for a new one, under the assignment's lock. The old versions
-// stay, and the result is the number of the last, or 0 if `id` is not that of a deleted assignment.
-// FAILED_PRECONDITION if it has work, which would count for the new one.
+// Frees the id of a deleted assignment for a new one, under the assignment's lock. Its students'
+// own times and extensions go. The old versions stay, and the result is the number of the last, or
+// 0 if `id` is not that of a deleted assignment. FAILED_PRECONDITION if it has work, which would
+// count for the new one.
 absl::StatusOr<int64_t> ReclaimId(Session& session, const std::string& course,
                                   const std::string& id);
 

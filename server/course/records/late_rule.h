@@ -21,6 +21,8 @@ struct LateRule {
   double PenaltyAt(absl::Duration lateness) const;
   // The greatest lateness of an answer that is taken: within the limit, and able to earn something.
   absl::Duration window() const;
+  // Whether it takes no late answer, and so only prices those that were taken.
+  bool is_ended() const { return penalty > 0 && window() == absl::ZeroDuration(); }
 
   double penalty = 0;
   absl::Duration period = absl::ZeroDuration();  // Zero if the penalty is taken once.

@@ -1,7 +1,9 @@
 #include "server/course/records/links.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "server/course/records/outbox.h"
 
@@ -9,6 +11,28 @@ namespace atwood::server {
 namespace {
 
 constexpr absl::Time kNotGiven = absl::InfiniteFuture();  // It is stored as NULL.
+
+// The infinite past if the assignment is not a copy.
+absl::StatusOr<absl::Time> CopiedAt(Session& session, const std::string& course,
+                                    const std::string& id) {
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows rows,
+      session.Query("SELECT published_at FROM assignments a JOIN versions v"
+                    " ON v.course = a.course AND v.assignment = a.id AND v.number = 1"
+                    " WHERE a.course = $1 AND a.id = $2 AND is_copy = 1",
+                    {course, id}));
+  return rows.empty() ? absl::InfinitePast() : rows[0].time(0);
+}
+
+// A platform copies a course with its old times, unless it is told to move them.
+absl::StatusOr<PlatformTimes> WithoutOldTimes(Session& session, const std::string& course,
+                                              const std::string& id, PlatformTimes times) {
+  if (!times.opens && !times.due) return times;
+  ATWOOD_ASSIGN_OR_RETURN(const absl::Time copied, CopiedAt(session, course, id));
+  if (times.opens && *times.opens < copied) times.opens.reset();
+  if (times.due && *times.due < copied) times.due.reset();
+  return times;
+}
 
 // Students who have not launched since then follow the class again. Gives whether there were any.
 absl::StatusOr<bool> ForgetDuesThatAreGone(Session& session, const Published& published,
@@ -40,11 +64,9 @@ absl::StatusOr<absl::Time> OpensBefore(Session& session, const Published& publis
   const absl::Time moved = std::max(absl::UnixEpoch(), published.opens + (due - published.due));
   if (published.opens > due) return moved;
   if (class_had != kNotGiven) return published.opens;
-  ATWOOD_ASSIGN_OR_RETURN(
-      const Rows copy,
-      session.Query("SELECT 1 FROM assignments WHERE course = $1 AND id = $2 AND is_copy = 1",
-                    {published.course, published.id}));
-  return copy.empty() ? published.opens : moved;
+  ATWOOD_ASSIGN_OR_RETURN(const absl::Time copied,
+                          CopiedAt(session, published.course, published.id));
+  return copied == absl::InfinitePast() ? published.opens : moved;
 }
 
 }  // namespace
@@ -53,6 +75,35 @@ absl::Status MarkAsLinked(Session& session, const std::string& course, const std
   return session.Run(
       "INSERT INTO links (course, assignment) VALUES ($1, $2) ON CONFLICT DO NOTHING",
       {course, id});
+}
+
+absl::Status NoteSentLink(Session& session, const Published& published) {
+  const std::string &course = published.course, &id = published.id;
+  ATWOOD_RETURN_IF_ERROR(MarkAsLinked(session, course, id));
+  for (const auto& [column, time] :
+       {std::pair{"opens_at", published.opens}, std::pair{"due_at", published.due}}) {
+    if (time == absl::InfinitePast() || time == absl::InfiniteFuture()) continue;
+    // Students who had an earlier link's time go on following the class.
+    ATWOOD_RETURN_IF_ERROR(
+        session.Run(absl::StrCat("UPDATE own_times SET ", column, " = NULL WHERE course = $1",
+                                 " AND assignment = $2 AND ", column, " = (SELECT l.", column,
+                                 " FROM links l WHERE l.course = $1 AND l.assignment = $2)"),
+                    {course, id}));
+    ATWOOD_RETURN_IF_ERROR(session.Run(
+        absl::StrCat("UPDATE links SET ", column, " = $3 WHERE course = $1 AND assignment = $2"),
+        {course, id, absl::FromUnixSeconds(absl::ToUnixSeconds(time))}));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AwaitPlatformTimes(Session& session, const Published& published) {
+  const auto forget = [&](const char* column) {
+    return session.Run(
+        absl::StrCat("UPDATE links SET ", column, " = NULL WHERE course = $1 AND assignment = $2"),
+        {published.course, published.id});
+  };
+  if (published.opens == absl::InfinitePast()) ATWOOD_RETURN_IF_ERROR(forget("opens_at"));
+  return published.has_due_time() ? absl::OkStatus() : forget("due_at");
 }
 
 absl::StatusOr<bool> HasLink(Session& session, const std::string& course, const std::string& id) {
@@ -82,7 +133,8 @@ absl::StatusOr<absl::Time> OpensFor(Session& session, const Caller& student,
 }
 
 absl::Status SetClassTimes(Session& session, const std::string& course, const std::string& id,
-                           const PlatformTimes& times) {
+                           const PlatformTimes& given) {
+  ATWOOD_ASSIGN_OR_RETURN(const PlatformTimes times, WithoutOldTimes(session, course, id, given));
   if (!times.opens && !times.due && !times.dues_in_class) return absl::OkStatus();
   ATWOOD_RETURN_IF_ERROR(session.Lock(AssignmentLock(course, id)));
   const absl::StatusOr<Published> before = ReadPublished(session, course, id);
@@ -110,9 +162,10 @@ absl::Status SetClassTimes(Session& session, const std::string& course, const st
 }
 
 absl::Status SetOwnTimes(Session& session, const Caller& student, const std::string& id,
-                         const PlatformTimes& times) {
-  if (!times.opens && !times.due) return absl::OkStatus();
+                         const PlatformTimes& given) {
   const std::string &course = student.course, &subject = student.subject;
+  ATWOOD_ASSIGN_OR_RETURN(const PlatformTimes times, WithoutOldTimes(session, course, id, given));
+  if (!times.opens && !times.due) return absl::OkStatus();
   ATWOOD_RETURN_IF_ERROR(session.Share(AssignmentLock(course, id)));
   ATWOOD_RETURN_IF_ERROR(session.Lock(StudentLock(course, subject)));
   ATWOOD_ASSIGN_OR_RETURN(const Rows had,

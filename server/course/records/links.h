@@ -18,6 +18,12 @@ namespace atwood::server {
 
 // From now on, a platform's students reach the assignment only through a link of its own.
 absl::Status MarkAsLinked(Session& session, const std::string& course, const std::string& id);
+// The same for a new link that carries the assignment's times, in whole seconds. Launches that echo
+// them then change nothing. Call it under the assignment's lock.
+absl::Status NoteSentLink(Session& session, const Published& published);
+// For one that has taken over a deleted assignment's id, and so its link: the next launch may give
+// it each time that it lacks.
+absl::Status AwaitPlatformTimes(Session& session, const Published& published);
 absl::StatusOr<bool> HasLink(Session& session, const std::string& course, const std::string& id);
 
 // When a student may first see the assignment. It is never if the assignment has a link and they
@@ -30,12 +36,14 @@ struct PlatformTimes {
   std::optional<absl::Time> opens, due;
   std::optional<std::set<absl::Time>> dues_in_class;  // Each that any student has.
 };
+// For a copy, both of these ignore a time from before it was made, which is the old course's.
+//
 // Gives the class each time that the platform has changed since the last instructor's launch.
 absl::Status SetClassTimes(Session& session, const std::string& course, const std::string& id,
-                           const PlatformTimes& times);
+                           const PlatformTimes& given);
 // Gives them to that student alone.
 absl::Status SetOwnTimes(Session& session, const Caller& student, const std::string& id,
-                         const PlatformTimes& times);
+                         const PlatformTimes& given);
 
 }  // namespace atwood::server
 

@@ -214,6 +214,20 @@ double LatePenalty(const Published& published, const v1::Standing& standing, abs
   return published.late.PenaltyAt(submitted - TimeOf(standing.due_time()));
 }
 
+absl::StatusOr<bool> HasLateAttempt(Session& session, const Published& published) {
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows students,
+      session.Query("SELECT student, '', '', MAX(submitted_at) FROM attempts"
+                    " WHERE course = $1 AND assignment = $2 GROUP BY student ORDER BY student",
+                    {published.course, published.id}));
+  ATWOOD_ASSIGN_OR_RETURN(const auto standings, ReadStandings(session, published, students));
+  for (size_t i = 0; i < standings.size(); ++i) {
+    const v1::Standing& standing = standings[i];
+    if (standing.has_due_time() && students[i].time(3) > TimeOf(standing.due_time())) return true;
+  }
+  return false;
+}
+
 v1::Withholding WithheldAt(const Published& published, const v1::Standing& standing,
                            absl::Time now) {
   return IsClosed(standing, now) ? v1::WITHHOLDING_NOTHING : published.withholding;

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
+#include "server/course/records/courses.h"
 
 namespace atwood::server {
 
@@ -71,7 +72,7 @@ absl::Status WriteChange(Session& session, const std::string& course, const List
          Bytes{person.email}, Bytes{person.number}, Bytes{person.login}, Bytes{person.section},
          Bytes{person.canvas_id}, int64_t{student.dropped ? 1 : 0}}));
   }
-  return absl::OkStatus();
+  return NoteClassList(session, course);
 }
 
 absl::Status NotePlatformList(Session& session, const std::string& course,

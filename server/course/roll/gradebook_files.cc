@@ -1,6 +1,7 @@
 #include "server/course/roll/gradebook_files.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -88,24 +89,35 @@ bool EndsInNumber(absl::string_view title) {
          std::ranges::all_of(title.substr(open + 2, title.size() - open - 3), absl::ascii_isdigit);
 }
 
-// Canvas finds an assignment by its title, and a column by its heading, so no two are alike.
-std::vector<std::string> HeadingsOf(const std::vector<Published>& assignments,
-                                    const std::vector<Identifier>& identifiers) {
+// Canvas finds an assignment by its title, and a column by its heading, so no two are alike. They
+// are chosen for the whole course, since files of single assignments go to the same gradebook, and
+// that may still have the column of a deleted one. The keys are ids.
+absl::StatusOr<std::map<std::string, std::string>> HeadingsOf(
+    Session& session, const std::string& course, const std::vector<Identifier>& identifiers) {
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows assignments,
+      session.Query("SELECT a.id, v.title FROM assignments a JOIN versions v"
+                    " ON v.course = a.course AND v.assignment = a.id AND v.number = a.version"
+                    " WHERE a.course = $1 AND (a.deleted_at IS NULL"
+                    " OR EXISTS (SELECT 1 FROM attempts WHERE course = $1 AND assignment = a.id)"
+                    " OR EXISTS (SELECT 1 FROM marks WHERE course = $1 AND assignment = a.id))"
+                    " ORDER BY a.id",
+                    {course}));
   std::multiset<std::string> titles;
-  for (const Published& published : assignments) titles.insert(PersonField(published.title));
+  for (const Row& row : assignments) titles.insert(PersonField(row.text(1)));
   std::set<std::string> taken;
   for (const Identifier& identifier : identifiers) taken.insert(identifier.heading);
-  std::vector<std::string> headings;
-  headings.reserve(assignments.size());
-  for (const Published& published : assignments) {
-    std::string heading = PersonField(published.title);
+  std::map<std::string, std::string> headings;
+  for (const Row& row : assignments) {
+    const std::string& id = row.text(0);
+    std::string heading = PersonField(row.text(1));
     if (heading.empty() || LooksLikeTotal(heading)) {
-      heading = published.id;
+      heading = id;
     } else if (titles.count(heading) > 1 || EndsInNumber(heading)) {
-      absl::StrAppend(&heading, " [", published.id, "]");
+      absl::StrAppend(&heading, " [", id, "]");
     }
     while (!taken.insert(heading).second) heading += '_';
-    headings.push_back(heading);
+    headings[id] = heading;
   }
   return headings;
 }
@@ -136,11 +148,12 @@ absl::StatusOr<GradebookFile> GradebookFile::For(v1::GradebookLayout layout, Ses
   } else {
     return BadInput({}, "`layout` is not one that this server knows");
   }
-  const auto headings = roll_internal::HeadingsOf(assignments, file.identifiers_);
+  ATWOOD_ASSIGN_OR_RETURN(auto headings,
+                          roll_internal::HeadingsOf(session, course, file.identifiers_));
   std::vector<absl::string_view> header;
-  header.reserve(file.identifiers_.size() + headings.size());
+  header.reserve(file.identifiers_.size() + assignments.size());
   for (const Identifier& identifier : file.identifiers_) header.emplace_back(identifier.heading);
-  header.insert(header.end(), headings.begin(), headings.end());
+  for (const Published& published : assignments) header.emplace_back(headings[published.id]);
   file.head_ = text::CsvLine(header);
   if (layout == v1::GRADEBOOK_LAYOUT_CANVAS) {
     absl::StrAppend(&file.head_, "Points Possible", std::string(file.identifiers_.size() - 1, ','));

@@ -82,10 +82,7 @@ Arrival WithContextClaims(Arrival arrival, const Json& claims, const v1::Platfor
   arrival.course_title = utf8::Clipped(title, kMaxCourseTitleBytes);
   arrival.ancestors = AncestorsIn(claims, platform);
   std::erase(arrival.ancestors, arrival.caller.course);
-  // A review of one student's work may carry that student's times.
-  if (LtiClaim(claims, "message_type") == "LtiResourceLinkRequest") {
-    arrival.times = TimesIn(LtiClaim(claims, "custom"));
-  }
+  arrival.times = TimesIn(LtiClaim(claims, "custom"));
   return arrival;
 }
 

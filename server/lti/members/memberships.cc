@@ -6,8 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "base/diagnostic.h"
 #include "nlohmann/json.hpp"
-#include "server/auth/token.h"
 #include "server/lti/platform/platforms.h"
+#include "server/lti/platform/roles.h"
 #include "server/lti/platform/services.h"
 
 namespace atwood::server::members_internal {
@@ -17,33 +17,22 @@ constexpr char kScope[] =
     "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly";
 constexpr char kMediaType[] = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json";
 constexpr char kService[] = "the platform's class list";
-
-// Canvas gives a role's whole address, and Moodle only its last word.
-bool HasRole(const Json& member, absl::string_view name) {
-  const auto roles = member.find("roles");
-  if (roles == member.end() || !roles->is_array()) return false;
-  const std::string whole =
-      absl::StrCat("http://purl.imsglobal.org/vocab/lis/v2/membership#", name);
-  return std::any_of(roles->begin(), roles->end(), [&](const Json& role) {
-    return role.is_string() && (role.get<std::string>() == name || role == whole);
-  });
-}
+constexpr char kTestUser[] = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser";
 
 bool IsActiveLearner(const Json& member) {
+  if (!member.is_object()) return false;
+  const Json roles = member.value("roles", Json());
   return StringMember(member, "status").value_or("Active") == "Active" &&
-         HasRole(member, "Learner") && !HasRole(member, "Instructor") &&
-         !HasRole(member, "http://purl.imsglobal.org/vocab/lti/system/person#TestUser");
+         RightsOf(roles, /*is_picking=*/false).is_learner &&
+         std::find(roles.begin(), roles.end(), kTestUser) == roles.end();
 }
 
 absl::StatusOr<Listed> LearnerOf(const Json& member, const v1::Platform& platform) {
   const auto field = [&](const char* name) {
     return PersonField(StringMember(member, name).value_or(""));
   };
-  // It should be a string, but a launch would have the same digits.
-  const Json id = member.value("user_id", Json());
-  const std::string user =
-      id.is_number_integer() ? id.dump() : StringMember(member, "user_id").value_or("");
-  if (!CheckSubject(user).ok()) {
+  const std::string user = UserIdOf(member);
+  if (user.empty()) {
     return absl::FailedPreconditionError(absl::StrCat(kService, " has a member with no `user_id`"));
   }
   Person person = {

@@ -23,9 +23,12 @@ function lateRuleText({ penalty, period }: LateRule, closeTime: Timestamp | unde
 
 // The sentences that go under an assignment's title.
 export function termsOf({ assignment, standing, closed }: GetAssignmentResponse): string[] {
-  if (!assignment || closed) return [];
-  const { lateRule, withholding, openTime } = assignment;
+  if (!assignment) return [];
+  const { lateRule, endedLateRule, withholding, openTime } = assignment;
+  const ended = endedLateRule ? [`Late answers are no longer taken, but some were. ${lateRuleText(endedLateRule, undefined)}`] : [];
+  if (closed) return ended;
   return [
+    ...ended,
     isScheduled(assignment) && `Students cannot see this until ${timeText(openTime)}.`,
     lateRule && standing?.dueTime && lateRuleText(lateRule, standing.closeTime),
     withholding === Withholding.FEEDBACK && "Feedback is withheld until it closes.",
