@@ -177,6 +177,27 @@ class Analysis {
     return absl::OkStatus();
   }
 
+  absl::Status CheckLookalikes() {
+    ATWOOD_RETURN_IF_ERROR(CheckMassesInGrams());
+    std::vector<Value> suspects;
+    for (Value& value : values_) {
+      if (!value.reading.lookalike) continue;
+      suspects.push_back(value);
+      value.reading = {};  // The formulas alone are to say what it needs.
+    }
+    if (suspects.empty()) return absl::OkStatus();
+    Demand(/*trust_doubtful=*/true);
+    Presume();
+    for (const Value& value : suspects) {
+      const UnitLookalike lookalike = value.reading.lookalike.value_or(UnitLookalike{});
+      if (solver_.Solve(solver_.Analyse(value.symbol)) == lookalike.dimension &&
+          IsMeantAsUnit(lookalike, solver_.Solve(FormOfFactors(lookalike.factors)))) {
+        return MeantAsUnit(value.written, lookalike);
+      }
+    }
+    return absl::OkStatus();
+  }
+
   std::vector<Diagnostic> Notices() {
     const auto parameters = absl::MakeConstSpan(values_).first(model_.parameters.size());
     if (std::ranges::none_of(parameters, &Value::has_dimension)) return {};
@@ -197,6 +218,31 @@ class Analysis {
   }
 
  private:
+  // A particle's mass is a formula, in which `250*g` is 250 times gravity.
+  absl::Status CheckMassesInGrams() {
+    const auto g =
+        std::ranges::find(values_, "g", [](const Value& value) { return value.written.name; });
+    if (g == values_.end() || !graph_.IsConstant(g->symbol) ||
+        g->reading.unit.value_or(Unit{}).dimension == kMassDimension) {
+      return absl::OkStatus();
+    }
+    for (const Particle& particle : model_.particles) {
+      const Node& mass = graph_[particle.mass];
+      const auto is_multiple = [&](Expr number, Expr symbol) {
+        return symbol == g->symbol && graph_[number].roles == 0;
+      };
+      if (mass.op != Op::kMul || !(is_multiple(mass.a, mass.b) || is_multiple(mass.b, mass.a))) {
+        continue;
+      }
+      return BadInput(particle.source.PlaceAt(),
+                      absl::StrCat("the mass of ", Quoted(particle.name),
+                                   " is a multiple of the parameter `g`, which is not a mass"),
+                      "a formula takes no units, so give it in kg, or as a parameter such as "
+                      "`m: 250 g`");
+    }
+    return absl::OkStatus();
+  }
+
   bool UnitFits(const Value& value) {
     return solver_.Implies(solver_.Analyse(value.symbol), value.unit());
   }
@@ -335,9 +381,11 @@ class Analysis {
   }
 
   // The dimension of `value` if its unit is read as parameters, whatever number they are times.
-  Form FormOfProduct(const Value& value) {
-    const SourceText factors{"1" + value.factors()};
-    const absl::StatusOr<Expr> product = ParseFormula(factors, {"a value"}, scope_, graph_);
+  Form FormOfProduct(const Value& value) { return FormOfFactors(value.factors()); }
+
+  Form FormOfFactors(absl::string_view factors) {
+    const SourceText text{absl::StrCat("1", factors)};
+    const absl::StatusOr<Expr> product = ParseFormula(text, {"a value"}, scope_, graph_);
     return product.ok() ? solver_.Analyse(*product) : std::nullopt;
   }
 
@@ -396,7 +444,12 @@ class Analysis {
 
 absl::Status CheckReadings(const Model& model, absl::Span<const WrittenValue> replacements,
                            absl::Span<const Expr> formulas) {
+  ATWOOD_RETURN_IF_ERROR(CheckLookalikes(model, replacements));
   return Analysis(model, replacements).CheckReadings(formulas);
+}
+
+absl::Status CheckLookalikes(const Model& model, absl::Span<const WrittenValue> replacements) {
+  return Analysis(model, replacements).CheckLookalikes();
 }
 
 std::vector<Diagnostic> NoticesOnDimensions(const Model& model) {

@@ -22,6 +22,10 @@ namespace atwood {
 absl::Status CheckReadings(const Model& model, absl::Span<const WrittenValue> replacements = {},
                            absl::Span<const Expr> formulas = {});
 
+// Refuses a product such as `250*g` where the formulas demand the dimension of the unit that it
+// looks like. CheckReadings does this too.
+absl::Status CheckLookalikes(const Model& model, absl::Span<const WrittenValue> replacements = {});
+
 // Names the first few terms that are added or compared though their dimensions differ. A value with
 // no unit is given whatever dimension suits.
 std::vector<Diagnostic> NoticesOnDimensions(const Model& model);

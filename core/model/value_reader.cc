@@ -13,12 +13,13 @@
 namespace atwood {
 namespace {
 
-// Whether `tokens`, which follow a number, are meant as its unit.
-bool StartsUnit(const std::vector<Token>& tokens, const Scope& scope) {
+// Whether `tail`, which follows a number and is made of `tokens`, is meant as its unit.
+bool StartsUnit(absl::string_view tail, const std::vector<Token>& tokens, const Scope& scope) {
   const Token& first = tokens.front();
-  // "2m" could be either a length or twice the parameter m, if there is one.
+  // "250g" is read as "250 g" is. "2k", where k is a parameter and no unit, lacks its `*`.
   if (first.kind == Token::Kind::kName) {
-    return first.begin > 0 || (scope.Find(first.text) == nullptr && first.text != "pi");
+    return first.begin > 0 || (scope.Find(first.text) == nullptr && first.text != "pi") ||
+           ParseUnit({std::string(tail)}).ok();
   }
   if (first.Is("°")) return true;
   if (tokens.size() < 3) return false;
@@ -64,6 +65,18 @@ bool IsRareSymbol(const Token& token) {
   return std::ranges::count(kRare, token.text) > 0;
 }
 
+// `text` is a number and then `tail`, which is made of `tokens`.
+std::optional<UnitLookalike> Lookalike(absl::string_view text, absl::string_view tail,
+                                       const std::vector<Token>& tokens) {
+  if (!tokens.front().Is("*") || std::ranges::any_of(tokens, IsRareSymbol)) return std::nullopt;
+  const std::string words(absl::StripAsciiWhitespace(tail.substr(tokens.front().end)));
+  const absl::StatusOr<Unit> unit = ParseUnit({words});
+  if (!unit.ok() || unit->dimension == Dimension{}) return std::nullopt;
+  text.remove_suffix(tail.size());
+  return UnitLookalike{unit->dimension, absl::StrCat("*", words),
+                       absl::StrCat(absl::StripAsciiWhitespace(text), " ", words)};
+}
+
 }  // namespace
 
 absl::StatusOr<ValueReading> ReadValue(const WrittenValue& written, Scope& scope, Graph& graph) {
@@ -81,9 +94,13 @@ absl::StatusOr<ValueReading> ReadValue(const WrittenValue& written, Scope& scope
   const absl::string_view digits = rest.substr(0, NumberLength(rest));
   const absl::string_view tail = rest.substr(digits.size());
   const auto tokens = Tokenize({std::string(tail)});
-  if (digits.empty() || !tokens.ok() || !StartsUnit(*tokens, scope)) {
+  if (digits.empty() || !tokens.ok() || !StartsUnit(tail, *tokens, scope)) {
     ATWOOD_ASSIGN_OR_RETURN(const Expr formula, ParseFormula(source, {"a value"}, scope, graph));
-    return ValueReading{formula};
+    ValueReading reading{formula};
+    if (!digits.empty() && tokens.ok() && graph[formula].roles != 0) {
+      reading.lookalike = Lookalike(source.text, tail, *tokens);
+    }
+    return reading;
   }
   SourceText number = source;
   number.text.resize(source.text.size() - tail.size());
@@ -102,6 +119,21 @@ absl::StatusOr<ValueReading> ReadValue(const WrittenValue& written, Scope& scope
                      " for the product, or spell out the unit's name"));
   }
   return reading;
+}
+
+bool IsMeantAsUnit(const UnitLookalike& lookalike, const std::optional<Dimension>& product) {
+  if (product == lookalike.dimension) return false;
+  // A parameter with no unit may be a count or a scale, and the number in any SI unit. But g is
+  // gravity.
+  return lookalike.factors == "*g" || (product && *product != Dimension{});
+}
+
+absl::Status MeantAsUnit(const WrittenValue& written, const UnitLookalike& lookalike) {
+  return BadInput(written.value.PlaceAt(),
+                  absl::StrCat(Quoted(written.name), " is ", DimensionPhrase(lookalike.dimension),
+                               ", but ", Quoted(written.value.text),
+                               " is a product with a parameter, and has another dimension"),
+                  absl::StrCat("write ", Quoted(lookalike.as_unit), " for the unit"));
 }
 
 bool IsBareNumber(const Graph& graph, Expr formula, const Sizes& sizes) {

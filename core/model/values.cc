@@ -70,6 +70,7 @@ class ValueRules::Resolver {
         coordinate_count_(static_cast<int>(model.coordinates.size())),
         canonical_(model.canonical),
         stand_ins_(model.stand_ins),
+        lenient_(model.lenient),
         sizes_(model.sizes),
         derived_(model) {
     for (const WrittenValue& parameter : model.parameters) {
@@ -207,6 +208,10 @@ class ValueRules::Resolver {
     ATWOOD_ASSIGN_OR_RETURN(const int index, IndexOf(replacement));
     ATWOOD_ASSIGN_OR_RETURN(const ValueReading reading, Read(replacement));
     ATWOOD_RETURN_IF_ERROR(CheckDimension(index, replacement, reading));
+    if (!lenient_ && reading.lookalike && reading.lookalike->dimension == dimensions_[index] &&
+        IsMeantAsUnit(*reading.lookalike, DimensionOf(reading))) {
+      return MeantAsUnit(replacement, *reading.lookalike);
+    }
     return index;
   }
 
@@ -226,6 +231,16 @@ class ValueRules::Resolver {
     };
     return std::ranges::any_of(unchecked_, is_doubtful) ? absl::MakeConstSpan(unchecked_)
                                                         : absl::Span<const WrittenValue>();
+  }
+
+  // The same replacements, if one of them is a product that looks like a unit.
+  absl::Span<const WrittenValue> WithLookalikes() const {
+    const auto has_one = [&](const WrittenValue& value) {
+      return readings_[std::ranges::find(names_, value.name) - names_.begin()]
+          .lookalike.has_value();
+    };
+    return std::ranges::any_of(unchecked_, has_one) ? absl::MakeConstSpan(unchecked_)
+                                                    : absl::Span<const WrittenValue>();
   }
 
   Values values() const {
@@ -347,6 +362,7 @@ class ValueRules::Resolver {
   const int parameter_count_, coordinate_count_;
   const bool canonical_;
   const std::vector<StandIn> stand_ins_;
+  const bool lenient_;
   const Sizes sizes_;
   const model_internal::DerivedStart derived_;
   bool has_duration_ = false;
@@ -399,6 +415,9 @@ absl::StatusOr<ValueRules> ValueRules::Make(const Model& model, absl::string_vie
     ATWOOD_RETURN_IF_ERROR(resolver->Replace(WrittenSetting(name, value)));
   }
   ATWOOD_RETURN_IF_ERROR(resolver->Resolve());
+  if (!model.lenient && !resolver->WithLookalikes().empty()) {
+    ATWOOD_RETURN_IF_ERROR(CheckLookalikes(model, resolver->WithLookalikes()));
+  }
   if (!model.lenient && !resolver->InDoubt().empty()) {
     ATWOOD_RETURN_IF_ERROR(CheckReadings(model, resolver->InDoubt()));
   }

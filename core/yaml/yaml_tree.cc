@@ -16,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "core/yaml/yaml_slips.h"
 
 namespace atwood {
 namespace {
@@ -75,6 +76,9 @@ class TreeBuilder : public YAML::EventHandler {
     const absl::string_view rest = absl::string_view(file_->text).substr(source.file_offset);
     if (absl::StartsWith(rest, ">") || absl::StartsWith(rest, "|")) {
       source.file_offset += std::min(rest.find('\n'), rest.size());
+    }
+    if (yaml_internal::IsLeftOpen(rest)) {
+      throw Refusal(ToStatus(yaml_internal::OpenQuote(*file_, source.file_offset)));
     }
     const bool plain_in_flow = tag == "?" && !open_.empty() && open_.back().flow;
     if (plain_in_flow && absl::StartsWith(rest, value + ",") &&
@@ -245,6 +249,16 @@ absl::Status SyntaxError(const SourceFile& file, const YAML::Exception& error) {
   return BadInput(file.PlaceAt(std::max(error.mark.pos, 0)), cause, fix);
 }
 
+// The slip that led to `fault`, if there is one on a line up to `last_line`.
+absl::Status AtItsSlip(const SourceFile& file, const absl::Status& fault, int last_line) {
+  const std::optional<Diagnostic> slip = yaml_internal::FirstSlip(file);
+  return slip && slip->place.line <= last_line ? ToStatus(*slip) : fault;
+}
+
+int LineOf(const absl::Status& fault) {
+  return DiagnosticOf(fault).value_or(Diagnostic{}).place.line;
+}
+
 absl::StatusOr<YamlNode> Parse(const std::shared_ptr<const SourceFile>& file) {
   try {
     std::istringstream stream(HideQuestionMarks(file->text));
@@ -257,14 +271,17 @@ absl::StatusOr<YamlNode> Parse(const std::shared_ptr<const SourceFile>& file) {
     for (int i = 0; parser.HandleNextDocument(builder); ++i) {
       const YamlNode extra = builder.TakeRoot();
       if (extra.kind == Kind::kNull && i < kMaxEmptyDocuments) continue;
-      return BadInput(extra.source.PlaceAt(), "more text follows the end of the YAML document",
-                      "a file holds one document; check for `---` or a wrongly indented line");
+      const absl::Status fault =
+          BadInput(extra.source.PlaceAt(), "more text follows the end of the YAML document",
+                   "a file holds one document; check for `---` or a wrongly indented line");
+      return AtItsSlip(*file, fault, LineOf(fault));
     }
     return root;
   } catch (const Refusal& refusal) {
-    return refusal.status;
+    return AtItsSlip(*file, refusal.status, LineOf(refusal.status) - 1);
   } catch (const YAML::Exception& error) {
-    return SyntaxError(*file, error);
+    const absl::Status fault = SyntaxError(*file, error);
+    return AtItsSlip(*file, fault, LineOf(fault));
   }
 }
 

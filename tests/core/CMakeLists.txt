@@ -19,6 +19,7 @@ atwood_test(bodies SOURCES grading/body_test.cc mechanics/body_test.cc mechanics
 atwood_test(compiler SOURCES kernel/compiler_test.cc kernel/step_savings_test.cc
   LIBRARIES atwood::core_harness hwy::hwy)
 atwood_test(expansion SOURCES model/expansion_test.cc LIBRARIES atwood::core_model_families)
+atwood_test(slips SOURCES model/slips_test.cc LIBRARIES atwood::core_harness)
 atwood_test(family SOURCES model/family_test.cc LIBRARIES atwood::core_harness)
 atwood_test(derivation
   SOURCES derivation/derivation_test.cc derivation/hamilton_test.cc integrate/momentum_test.cc

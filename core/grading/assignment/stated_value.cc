@@ -19,15 +19,13 @@ absl::StatusOr<StatedValue> ReadStatedValue(const SourceText& source, const std:
   const Token& number = tokens[at];
   const Token& next = tokens[at + 1];
   const bool named = next.kind == Token::Kind::kName;
-  // "2m" could be either a length or twice the parameter m, if there is one.
-  if (named && next.begin == number.end && scope.Find(next.text) != nullptr) {
-    return formula.status();
-  }
+  const bool may_be_product = named && next.begin == number.end && scope.Find(next.text) != nullptr;
   const absl::StatusOr<Unit> unit = ParseUnit(source, number.end);
-  if (!unit.ok()) return named ? unit.status() : formula.status();
+  if (!unit.ok()) return named && !may_be_product ? unit.status() : formula.status();
   const double magnitude = tokens[0].Is("-") ? -number.number : number.number;
   return StatedValue{graph.Number(static_cast<double>(magnitude * unit->factor)), *unit,
-                     std::string(absl::StripAsciiWhitespace(source.text.substr(number.end)))};
+                     std::string(absl::StripAsciiWhitespace(source.text.substr(number.end))),
+                     may_be_product};
 }
 
 }  // namespace atwood

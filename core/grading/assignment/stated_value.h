@@ -17,6 +17,8 @@ struct StatedValue {
   Expr formula;  // In SI units. It uses nothing but parameters.
   std::optional<Unit> unit;
   std::string unit_text;
+  // The unit touches the number and is also a parameter, as in `2m`.
+  bool may_be_product = false;
 };
 
 // `subject` is for messages: "`until`".

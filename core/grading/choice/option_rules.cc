@@ -62,7 +62,7 @@ class OptionRules::Reader {
     const absl::StatusOr<Expr> formula = ParseFormula(side, {"`when`"}, setup_.scope, g_);
     if (formula.ok()) return Side{*formula};
     const auto value = ReadStatedValue(side, "`when`", setup_.scope, g_);
-    if (!value.ok() || !value->unit) return formula.status();
+    if (!value.ok() || !value->unit || value->may_be_product) return formula.status();
     return Side{value->formula, value->unit->dimension};
   }
 
