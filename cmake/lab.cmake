@@ -17,7 +17,8 @@ if(ATWOOD_BUILD_LAB)
     WORKING_DIRECTORY ${web}
     COMMENT "Installing the lab's packages"
     VERBATIM)
-  file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS ${web}/src/* ${PROJECT_SOURCE_DIR}/proto/*.proto)
+  file(GLOB_RECURSE lab_sources CONFIGURE_DEPENDS ${web}/src/* ${PROJECT_SOURCE_DIR}/proto/*.proto
+    ${PROJECT_SOURCE_DIR}/schemas/*.json)
   add_custom_command(
     OUTPUT ${lab_files}
     COMMAND ${NODE} build.mjs $<TARGET_FILE:protobuf::protoc> ${lab_files}

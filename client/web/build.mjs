@@ -12,6 +12,7 @@ const types = {
   ".css": "text/css; charset=utf-8",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
+  ".json": "application/json",
   ".txt": "text/plain; charset=utf-8",
   ".woff2": "font/woff2",
 };
@@ -73,6 +74,7 @@ async function bundle() {
   const page = fs.readFileSync("src/index.html", "utf8");
   files.set("index.html", page.replace("main.js", entry(".js")).replace("main.css", entry(".css")));
   files.set("lti.js", esbuild.transformSync(fs.readFileSync("src/lti.ts", "utf8"), { loader: "ts", minify: true, target }).code);
+  for (const name of fs.readdirSync("../../schemas")) files.set(`schemas/${name}`, fs.readFileSync(`../../schemas/${name}`));
   files.set("licences.txt", licences(Object.keys(metafile.inputs)));
   return files;
 }

@@ -4,7 +4,7 @@ import { scaleLinear } from "d3-scale";
 import type { Quantity } from "atwood/v1/model_pb";
 import type { Range } from "./numbers";
 
-export const numberWithUnit = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:\s+([A-Za-zµ°].*)|(°))?$/i;
+export const numberWithUnit = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:\s*(?!e[-+]?\d)([A-Za-zµ°].*))?$/i;
 
 export interface Scale {
   unit: string;
@@ -14,9 +14,8 @@ export interface Scale {
 
 // A parameter keeps its sign, and a coordinate or a rate need not.
 export function scaleOf(usual: Quantity, isParameter: boolean): Scale {
-  const [, number, named, degrees] = numberWithUnit.exec(usual.text) ?? [];
-  const written = named ?? degrees ?? "";
-  if (written === "deg" || degrees) return { unit: "deg", size: Math.PI / 180, range: [isParameter && usual.value > 0 ? 0 : -180, 180] };
+  const [, number, written = ""] = numberWithUnit.exec(usual.text) ?? [];
+  if (written === "deg" || written === "°") return { unit: "deg", size: Math.PI / 180, range: [isParameter && usual.value > 0 ? 0 : -180, 180] };
   const isWritten = written !== "" && Number(number) !== 0;
   const size = isWritten ? usual.value / Number(number) : 1;
   const value = usual.value / size;

@@ -8,19 +8,20 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Assignment, GetAssignmentResponse } from "atwood/v1/course_pb";
 import { type CheckSummary, Severity } from "atwood/v1/grading_pb";
+import { marksFor, YamlEditor } from "../editor/code";
+import { FileButtons } from "../editor/files";
 import { sentence } from "../server/trouble";
 import { useDraft } from "../state/drafts";
 import { change, setup } from "../state/setup";
 import { useFetched } from "../state/task";
-import { marksFor, YamlEditor } from "../views/code";
 import { Discard } from "../views/discard";
 import { Menu, type Options } from "../views/fields";
-import { Notice } from "../views/notice";
+import { Notice, Prose } from "../views/notice";
 import { Bank } from "./bank";
 import { changes, courses, useAction } from "./calls";
 import { FigureFiles, type Figures } from "./figures";
 import { Faults, Findings, findingText } from "./findings";
-import { Preview } from "./preview";
+import { Preview, useSlip } from "./preview";
 import { type AssignmentDraft, check, figuresOf, fileName, publish, sourceOf } from "./publishing";
 import { termFieldsOf, TermsFields } from "./staff/terms_fields";
 
@@ -35,12 +36,10 @@ function Sources({ onPick }: { onPick: (name: string, text: string) => void }): 
     const text = examples.find((each) => each.fileName === name)?.source.value;
     if (text) onPick(name, text);
   };
-  const open = async (file: File | undefined): Promise<void> => file && onPick(file.name.replace(/\.\w+$/, ""), await file.text());
   return (
     <div class="row">
       <button type="button" onClick={() => change({ tab: "bank" })}>From the bank</button>
       <Menu label="Start from" options={options} value="" onPick={pick} />
-      <label class="field">or a file <input type="file" onChange={(event) => void open(event.currentTarget.files?.[0])} /></label>
     </div>
   );
 }
@@ -137,10 +136,14 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
 
   const trouble = action.trouble.value;
   const findings = summary.value?.findings ?? [];
+  // The check and the preview say the same, and more.
+  const typedSlip = useSlip(source);
+  const slip = summary.value || trouble || action.busy.value ? undefined : typedSlip;
   const marks = (doc: Text): Mark[] => [
     ...findings
       .filter(({ diagnostic }) => diagnostic?.fileName === fileName)
       .flatMap((each) => marksFor(each.diagnostic, findingText(each), doc, each.severity === Severity.ERROR ? "error" : "warning")),
+    ...marksFor(slip?.diagnostic, slip?.text ?? "", doc),
     ...marksFor(trouble?.diagnostic, trouble?.text ?? "", doc),
   ];
   const busy = action.busy.value;
@@ -148,8 +151,13 @@ function AssignmentEditor({ existing, assignments = [] }: { existing?: GetAssign
     <form class="card" aria-label="Write" onSubmit={submit}>
       {!published && <Sources onPick={(name, picked) => revise({ ...draft.peek(), text: picked, base: 0, id: id || idFor(name) })} />}
       <div class="editor">
-        <YamlEditor label="Assignment text" text={text} marks={marks} onType={(typed) => revise({ ...draft.peek(), text: typed, base })} />
+        <YamlEditor label="Assignment text" kind="sheet" text={text} marks={marks} onType={(typed) => revise({ ...draft.peek(), text: typed, base })} />
       </div>
+      {slip && !showsPreview.value && <p class="caution" role="status"><Prose text={slip.text} /></p>}
+      <p class="row">
+        <FileButtons name={id || "sheet"} text={text} onOpen={(opened, name) => revise({ ...draft.peek(), text: opened, base, ...(!id && { id: idFor(name) }) })} />
+        <small>Ctrl+Space lists what may be typed.</small>
+      </p>
       <FigureFiles text={text} figures={attached.value ?? publishedFigures} onChange={attach} />
       <div class="row">
         <label class="field">Id <input required pattern="[\w\-]{1,64}" title="Letters, digits, - and _" value={id} disabled={!!published} onInput={(event) => revise({ ...draft.peek(), id: event.currentTarget.value, base: 0 })} /></label>

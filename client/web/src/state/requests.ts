@@ -74,7 +74,7 @@ export function plansFor(
   const first = model.initialValues[0];
 
   if (kind === "method") return [own(nameOf(method)), planOf(start, detail, step, nameOf(detail))];
-  if (kind === "preset" && preset) return [own("as set"), changed(preset.settings, spaced(detail))];
+  if (kind === "preset" && preset) return [own("as set"), planOf({ ...start, preset: detail, settings: [] }, method, step, spaced(detail))];
   if (kind === "value" && parseSetting(detail).value) return [own("as set"), changed([parseSetting(detail)], detail)];
   if (kind === "nearby" && first) {
     const moved = { name: first.name, value: String(first.value + nudge) };

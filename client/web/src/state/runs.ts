@@ -46,14 +46,18 @@ export function durationOf(described: DescribeModelResponse): number {
   return described.duration ?? usualDuration;
 }
 
-async function record(plans: RunPlan[], described: DescribeModelResponse, trust: number, stop: AbortSignal): Promise<void> {
+function optionsFor(described: DescribeModelResponse, trust: number): { endTime: number; draw: boolean; frameInterval?: number; trustTolerance?: number } {
   const endTime = durationOf(described);
-  const options = {
+  return {
     endTime,
     draw: true,
     ...(endTime > 0 && { frameInterval: frameInterval(endTime, 2 * described.columns.length) }),
     ...(trust > 0 && { trustTolerance: trust }),
   };
+}
+
+// `described` is of the first plan. A second one may have a duration of its own.
+async function record(plans: RunPlan[], described: DescribeModelResponse, trust: number, stop: AbortSignal): Promise<void> {
   const fresh: (Recording | undefined)[] = plans.map(() => undefined);
   const begun = performance.now();
   let shown = false;
@@ -71,6 +75,9 @@ async function record(plans: RunPlan[], described: DescribeModelResponse, trust:
   };
   await Promise.all(
     plans.map(async ({ request, label }, i) => {
+      const { model, preset, settings } = request;
+      const own = i === 0 ? described : await withRetries(stop, (call) => simulation.describeModel({ model, preset, settings, skipDerivation: true }, call));
+      const options = optionsFor(own, trust);
       const parts = resumable(stop, (checkpoint, call) => simulation.simulate({ ...request, ...options, checkpoint }, call));
       for await (const part of parts) {
         const recording = fresh[i];

@@ -56,6 +56,8 @@ const fields = Object.keys(defaults) as Field[];
 
 export const blankSetup: Setup = { ...defaults, settings: [], draft: null };
 export const setup = signal(blankSetup);
+// What the last link held, but for its token.
+export const openedLink = signal(new URLSearchParams());
 
 // A part of the set-up, which changes only when its contents do.
 export function select<T>(pick: (current: Setup) => T): ReadonlySignal<T> {
@@ -103,6 +105,7 @@ function readAddressBar(isOpen: boolean): void {
     // A fresh link for the same user that leads nowhere in particular leaves them at their work.
     const isRenewal = isOpen && user.peek() === before && /^#(view=course&)?token=[^&]*$/.test(location.hash);
     if (!isRenewal) setup.value = chosen;
+    openedLink.value = new URLSearchParams([...query].filter(([key]) => key !== "token" && key !== "picking"));
     // This comes before any effect can add an entry, which would leave the token behind in the history.
     history.replaceState(setup.peek().draft, "", fragmentOf(setup.peek()));
   });

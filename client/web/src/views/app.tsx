@@ -11,7 +11,7 @@ import { change, fragmentOf, select, setup } from "../state/setup";
 import { Gallery } from "./gallery";
 import { lazy } from "./lazy";
 import { SignedIn } from "./member";
-import { Notice } from "./notice";
+import { LinkNotice, Notice } from "./notice";
 import { RunView } from "./run";
 import { SectionView } from "./section";
 import { SweepView } from "./sweep";
@@ -92,6 +92,7 @@ export function App(): JSX.Element {
         {reconnecting.value > 0 && "The connection is lost, or the server is unavailable. The lab will carry on when it can."}
       </p>
       {pickingTicket.value && <PickingBar />}
+      <LinkNotice />
       {view.value !== "edit" && view.value !== "run" && hasModel.value && <Notice trouble={trouble.value} />}
       <View key={user.value} />
     </>

@@ -3,16 +3,19 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { marksFor, YamlEditor } from "../editor/code";
+import { FileButtons } from "../editor/files";
+import { spaced } from "../numbers";
 import { simulation } from "../server/clients";
 import { modelDrafts, textOf } from "../state/drafts";
-import { discardModel, typeModel } from "../state/editing";
+import { discardModel, openModel, typeModel } from "../state/editing";
 import { startOf } from "../state/requests";
 import { trouble as runTrouble } from "../state/runs";
-import { select, setup } from "../state/setup";
+import { change, select, setup } from "../state/setup";
 import { useFetched } from "../state/task";
-import { marksFor, YamlEditor } from "./code";
 import { Discard } from "./discard";
 import { Equations } from "./equations";
+import { Menu, type Options } from "./fields";
 import { Notice } from "./notice";
 import { Motion } from "./run";
 
@@ -28,15 +31,20 @@ export function Editor(): JSX.Element {
       return described;
     };
   });
-  const { draft, text, model } = setup.value;
+  const { draft, text, model, preset } = setup.value;
+  const shown = draft ? (textOf(draft) ?? "") : text || catalogueText.value;
   const fault = textTrouble.value;
-  const { derivation, derivationWithheld } = derived.value ?? {};
+  const { derivation, derivationWithheld, title = "", presets = [] } = derived.value ?? {};
+  const options: Options = [["", "default"], ...presets.map(({ name }): Options[0] => [name, spaced(name)])];
   return (
     <main class="edit-view">
       <section class="card editor" aria-label="Editor">
-        <YamlEditor label="Model text" text={draft ? (textOf(draft) ?? "") : text || catalogueText.value} marks={(doc) => marksFor(fault?.diagnostic, fault?.text ?? "", doc)} onType={typeModel} />
+        <YamlEditor label="Model text" kind="model" text={shown} marks={(doc) => marksFor(fault?.diagnostic, fault?.text ?? "", doc)} onType={typeModel} />
         <Notice trouble={fault ?? runTrouble.value} />
         <p class="row draft">
+          <FileButtons name={text ? title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "model" : model} text={shown} onOpen={openModel} />
+          {presets.length > 0 && <Menu label="Preset" options={options} value={preset} onPick={(name) => change({ preset: name, settings: [] })} />}
+          <small>Ctrl+Space lists what may be typed.</small>
           {modelDrafts().length > 0 && <small>{draft ? "This draft is" : "Your drafts are"} kept in the Gallery until you close this tab.</small>}
           <Discard key={model} hasDraft={draft !== null} onDiscard={discardModel} />
         </p>

@@ -4,6 +4,8 @@ import { Code } from "@connectrpc/connect";
 import type { JSX } from "preact";
 import { signIn } from "../server/clients";
 import { sentence, type Trouble } from "../server/trouble";
+import { linkFaults } from "../state/link_faults";
+import { openedLink } from "../state/setup";
 import { attempts } from "../state/task";
 import { scrollByKeys } from "./focus";
 
@@ -16,6 +18,18 @@ export function Prose({ text }: { text: string }): JSX.Element {
 export function Cautions({ notices }: { notices: string[] }): JSX.Element | null {
   if (notices.length === 0) return null;
   return <span class="caution" role="note" ref={scrollByKeys}><Prose text={notices.map(sentence).join(" ")} /></span>;
+}
+
+export function LinkNotice(): JSX.Element | null {
+  if (linkFaults.value.length === 0) return null;
+  return (
+    <div class="notice" role="alert">
+      <p>
+        <Prose text={linkFaults.value.slice(0, 5).join(" ")} />
+      </p>
+      <button type="button" onClick={() => (openedLink.value = new URLSearchParams())}>Dismiss</button>
+    </div>
+  );
 }
 
 function SignIn(): JSX.Element {

@@ -11,6 +11,8 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diagnostic } from "atwood/v1/model_pb";
 import { colours, runColour } from "../paint/canvas";
+import { helpFor } from "./help";
+import type { FileKind } from "./schema";
 
 export function marksFor(place: Diagnostic | undefined, message: string, text: Text, severity: Mark["severity"] = "error"): Mark[] {
   if (!place || place.line < 1) return [];
@@ -47,6 +49,7 @@ function yamlEditing(label: string, onType: (text: string) => void): Extension {
 
 interface Props {
   label: string;
+  kind: FileKind;
   text: string;
   marks: (doc: Text) => Mark[];
   onType: (text: string) => void; // It must make that the `text`.
@@ -58,7 +61,7 @@ export function YamlEditor(props: Props): JSX.Element {
   const latest = useRef(props);
   latest.current = props;
   useLayoutEffect(() => {
-    const extensions = yamlEditing(props.label, (typed) => latest.current.onType(typed));
+    const extensions = [helpFor(props.kind), yamlEditing(props.label, (typed) => latest.current.onType(typed))];
     view.current = new EditorView({ parent: place.current ?? undefined, extensions });
     return () => view.current?.destroy();
   }, []);
