@@ -28,6 +28,9 @@ class Audit {
     for (const { id, nodes } of violations.filter(({ impact }) => ["serious", "critical"].includes(impact))) {
       this.faults.push(...nodes.map(({ target, failureSummary }) => `${state}: ${id} at ${target}: ${failureSummary}`));
     }
+    // axe cannot judge text that lies over other text, and a rule of style from another view can put it there.
+    const strays = await this.page.locator("main p").evaluateAll((all) => all.filter((each) => each.offsetParent === document.body && getComputedStyle(each).position === "absolute").map((each) => each.textContent));
+    this.faults.push(...strays.map((text) => `${state}: out of its place: ${text}`));
   }
 
   async checkOnPhone(state) {

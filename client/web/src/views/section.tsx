@@ -202,7 +202,7 @@ export function SectionView(): JSX.Element {
         </div>
         <Notice trouble={trouble.value} />
         <Picker label="Poincaré section" subject={found?.header} sized={size} axes={axes} picks={picks} paint={paint} />
-        <p class="progress" aria-busy={!found?.isOver}>
+        <p class="progress" aria-live="polite" aria-busy={!found?.isOver}>
           {found && <Prose text={progressText(found)} />}
         </p>
       </section>

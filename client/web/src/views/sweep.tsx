@@ -127,7 +127,7 @@ export function SweepView(): JSX.Element {
         <Notice trouble={trouble.value} />
         <Picker label="Sweep map" subject={found?.header} sized={size} axes={axes} picks={picks} paint={paint} />
         <Key />
-        <p class="progress" aria-busy={!found?.isOver}>
+        <p class="progress" aria-live="polite" aria-busy={!found?.isOver}>
           <Prose text={progress.join(" ")} />
         </p>
       </section>
