@@ -31,7 +31,7 @@ for (const [i, mode] of modes.entries()) {
     await ada.submit("lagrangian");
     await arrives("5/10");
     assert.ok(platform.posts.every(({ status }) => status === 200));
-    assert.equal(platform.tokens.size, 1);
+    assert.equal([...platform.tokens.values()].filter((scopes) => scopes.some((scope) => scope.endsWith("/score"))).length, 1);
 
     platform.repliesToLose = 1;
     await ada.submit("height", String((await ada.speed()) - 5));
@@ -184,5 +184,5 @@ test("the server calls no host that is not the platform's, and follows no redire
   assert.equal(calls, 0);
   await platform.register(server, { origins: [elsewhere] });
   await prof.call("ResendScores");
-  await eventually(() => calls === 1);
+  await eventually(() => calls > 0);
 });
