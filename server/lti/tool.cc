@@ -98,6 +98,21 @@ absl::Status Admit(Session& session, const Launch& launch, const Arrival& arriva
   return OpenCell(session, {user.course, launch.assignment, user.subject, launch.line_item});
 }
 
+// Canvas's review of a student's own work names the assignment only in its address, which she could
+// have made up. So that counts as her link only if she has work there.
+absl::Status NoteOwnReview(Session& session, Launch& launch) {
+  const Caller& user = launch.caller;
+  if (!launch.review || launch.review->student != user.subject || !launch.assignment.empty()) {
+    return absl::OkStatus();
+  }
+  ATWOOD_ASSIGN_OR_RETURN(
+      const Rows work, session.Query("SELECT 1 FROM attempts WHERE course = $1 AND assignment = $2"
+                                     " AND student = $3 LIMIT 1",
+                                     {user.course, launch.review->assignment, user.subject}));
+  if (!work.empty()) launch.assignment = launch.review->assignment;
+  return absl::OkStatus();
+}
+
 // The token is in the fragment, which a browser sends to nobody.
 std::string Destination(const LtiRequest& request, const v1::Platform& platform,
                         const Launch& launch) {
@@ -217,6 +232,7 @@ absl::StatusOr<HttpResponse> AnswerLaunch(const LtiRequest& request) {
   ATWOOD_RETURN_IF_ERROR(
       request.database.Transact(Access::kWrite, [&](Session& session) -> absl::Status {
         if (has_new_origins) ATWOOD_RETURN_IF_ERROR(StoreOrigins(session, platform));
+        ATWOOD_RETURN_IF_ERROR(NoteOwnReview(session, launch));
         return Admit(session, launch, arrival, IdOf(platform), LaunchUrl(request), nonce,
                      request.now);
       }));
