@@ -123,7 +123,7 @@ export class Firefox {
   inks(selector, least = 100) {
     const count = (canvases) => Math.max(0, ...canvases.map((canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return data.filter((alpha, i) => i % 4 === 3 && alpha > 0 && Math.abs(data[i - 3] - data[i - 1]) > 40).length;
+      return data.filter((alpha, i) => i % 4 === 3 && alpha > 0 && Math.abs(data[i - 2] - data[i - 1]) > 40).length;
     }));
     return eventually(async () => (await this.page.$$eval(`${selector} canvas`, count)) >= least);
   }

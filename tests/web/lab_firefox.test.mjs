@@ -49,7 +49,7 @@ test("in Firefox", async (t) => {
     for (const row of rows) assert.ok(Math.abs(row[names.indexOf("x")] - 0.1 * Math.cos(2 * row[0])) < 1e-6, row.join());
   });
 
-  for (const [view, fields, done] of [["section", { starts: 8, crossings: 100 }, /crossings from 8 starts/], ["sweep", { points: 16, colour: "x" }, /256 of 256 runs/]]) {
+  for (const [view, fields, done] of [["section", { starts: 8, crossings: 100 }, /crossings from 8 starts/], ["sweep", { points: 16 }, /256 of 256 runs/]]) {
     await t.test(`a point of a ${view} is chosen and run`, async () => {
       await fox.open(url, { view, text: model, ...fields });
       await fox.sees(done);
