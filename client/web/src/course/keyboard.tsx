@@ -23,6 +23,14 @@ function keepPrimes(field: MathfieldElement): void {
   if (range && /^(\\(double)?prime)+$/.test(field.getValue(range))) field.position = Math.max(...range);
 }
 
+// As the field grows, MathLive leaves it touching the keys or just under them, which hide its ring.
+function keepClearOfKeys(field: MathfieldElement): void {
+  const { visible, boundingRect } = window.mathVirtualKeyboard;
+  const margin = 8;
+  const overlap = field.getBoundingClientRect().bottom + margin - (innerHeight - boundingRect.height);
+  if (visible && field.hasFocus() && overlap > 0) scrollBy(0, overlap);
+}
+
 interface Props {
   part: ProblemPart;
   latex: string;
@@ -60,7 +68,10 @@ export function MathsField(props: Props): JSX.Element {
     place.current?.append(made);
     Object.assign(made, { inlineShortcuts: shortcutsFor(props.part), menuItems: [], value: props.latex });
     if (props.takesFocus) made.focus();
+    const growth = new ResizeObserver(() => keepClearOfKeys(made));
+    growth.observe(made);
     return () => {
+      growth.disconnect();
       window.mathVirtualKeyboard.hide();
       made.remove();
     };
