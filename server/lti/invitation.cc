@@ -144,8 +144,7 @@ absl::StatusOr<HttpResponse> AnswerRegistration(const LtiRequest& request) {
                              {nonce, kept_until}));
   if (fresh.empty()) return absl::UnauthenticatedError("the invitation has been used already");
   const absl::StatusOr<v1::Platform> platform = RegisterWith(request, invitation->at("issuer"));
-  const absl::Status kept =
-      platform.ok() ? KeepNew(request.database, *platform) : platform.status();
+  absl::Status kept = platform.ok() ? KeepNew(request.database, *platform) : platform.status();
   if (!kept.ok()) {
     ATWOOD_RETURN_IF_ERROR(
         request.database.Query(Access::kWrite, "DELETE FROM nonces WHERE nonce = $1", {nonce})

@@ -85,7 +85,7 @@ TEST(InstrumentOutput, ASweepMarksWhatRoundOffHasDecided) {
   EXPECT_EQ(rows[1].at("round_off"), "decided");
   EXPECT_GT(Number(rows[1], "lyapunov_exponent"), 2 * Number(rows[1], "lyapunov_uncertainty"));
 
-  const Ended table = Cli(sweep);
+  const Ended table = Cli(sweep, {});
   EXPECT_EQ(std::ranges::count(table.out, '~'), 4);
   EXPECT_THAT(table.err, ContainsRegex("round-off +has decided the final values of 1 point"));
   EXPECT_EQ(Records(sweep).at(2).at("round_off_columns").dump(),

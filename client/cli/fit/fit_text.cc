@@ -26,7 +26,7 @@ std::string Then(const std::string& number, const std::string& unit) {
 
 std::string Estimate(double value, double uncertainty, const std::string& unit) {
   constexpr double kDegrees = 180 / std::numbers::pi;
-  const std::string text = Then(PlusOrMinus(value, uncertainty), unit);
+  std::string text = Then(PlusOrMinus(value, uncertainty), unit);
   if (unit != "rad") return text;
   return absl::StrCat(text, ", or ", PlusOrMinus(kDegrees * value, kDegrees * uncertainty), " deg");
 }

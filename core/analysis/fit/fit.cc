@@ -32,7 +32,8 @@ class Fit::Slices {
 
  private:
   bool Spend(int64_t work) {
-    if (!cancelled_ && (work_left_ -= work) <= 0) coroutine_.Pause();
+    work_left_ -= work;
+    if (!cancelled_ && work_left_ <= 0) coroutine_.Pause();
     return !cancelled_;
   }
 

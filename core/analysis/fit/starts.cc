@@ -194,8 +194,9 @@ void Rewind(const Segment& segment, Flights& flights, std::vector<double>& numbe
       state = std::move(piece.state);
       time = piece.begin;
       length = std::min(longest, 1.5 * length);
-    } else if ((length /= 3) < longest / 100) {
-      return;
+    } else {
+      length /= 3;
+      if (length < longest / 100) return;
     }
   }
   for (int j = 0; j < numbers.size(); ++j) {

@@ -196,8 +196,8 @@ std::unique_ptr<Section::Worker> PlannedSection::NewWorker() const {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Section>> Section::Plan(std::shared_ptr<const System> system,
-                                                             const SectionOptions& options) {
+absl::StatusOr<std::shared_ptr<const Section>> Section::Plan(
+    const std::shared_ptr<const System>& system, const SectionOptions& options) {
   ATWOOD_ASSIGN_OR_RETURN(const ValueRules uncut,
                           ValueRules::Make(system->model(), options.preset, options.settings));
   ATWOOD_ASSIGN_OR_RETURN(CompiledSurface surface, CompileSurface(system, uncut, options));

@@ -70,8 +70,8 @@ struct SectionFinds {
 class Section {
  public:
   // A fault gives INVALID_ARGUMENT with a Diagnostic, as does an energy that no start can have.
-  static absl::StatusOr<std::shared_ptr<const Section>> Plan(std::shared_ptr<const System> system,
-                                                             const SectionOptions& options);
+  static absl::StatusOr<std::shared_ptr<const Section>> Plan(
+      const std::shared_ptr<const System>& system, const SectionOptions& options);
   virtual ~Section() = default;
 
   virtual const std::vector<Column>& columns() const = 0;

@@ -208,8 +208,9 @@ class FitJudge : public Judge {
                     .columns = answer.columns};
     absl::string_view values = absl::StripAsciiWhitespace(answer.fitted_values);
     if (values.empty() && report.halves) values = report.halves->values;
-    absl::StatusOr<Statements> statements = ReadStatements(values, terms_, answer.decimal_comma);
-    if (statements.ok()) report.statements = *std::move(statements);
+    const absl::StatusOr<Statements> statements =
+        ReadStatements(values, terms_, answer.decimal_comma);
+    if (statements.ok()) report.statements = *statements;
     std::string& latex = report.reading.latex;
     for (const std::optional<Statement>& each : report.statements) {
       if (each) absl::StrAppend(&latex, latex.empty() ? "" : " \\\\ ", each->latex);

@@ -67,7 +67,7 @@ absl::StatusOr<ServiceAccess> RequestAccess(Database& database, const v1::Platfo
     asked = scope;
     text = AskForToken(platform, key, asked);
   }
-  const absl::Status forbidden = absl::FailedPreconditionError(absl::StrCat(
+  absl::Status forbidden = absl::FailedPreconditionError(absl::StrCat(
       "the platform does not let this tool ", purpose, "; its administrator can allow that"));
   if (absl::StrContains(text.status().message(), "invalid_scope")) return forbidden;
   ATWOOD_RETURN_IF_ERROR(text.status());

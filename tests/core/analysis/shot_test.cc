@@ -209,7 +209,7 @@ TEST(Shot, DifferencesDoNotStraddleAnImpact) {
     Range range(ProblemOf(kBall, {"g", "e", "y"}, {"y'", "y"}, {0.5, 1 - 1e-9, 1 + 1e-9, 1.5, 4}));
     range.request.tolerance = tolerance;
     range.Shoot();
-    const auto near = [](std::vector<double> exact) {
+    const auto near = [](const std::vector<double>& exact) {
       return testing::Pointwise(testing::DoubleNear(1e-4), exact);
     };
     EXPECT_THAT(range.Slopes(0), near({-0.5, -1, -0.25, -0.75, 0, -0.125, -0.5, 0.25, 0, 0}));

@@ -116,9 +116,8 @@ absl::StatusOr<double> Differences::Differentiate(Variable& variable, double noi
 
   for (int tries = 1;; ++tries) {
     const double step = best_step();
-    const absl::Status status =
-        Surround(variable.value, variable.value < 0 ? -step : step,
-                 /*may_go_back=*/usual == 0 || step < magnitude / 2, neighbour);
+    absl::Status status = Surround(variable.value, variable.value < 0 ? -step : step,
+                                   /*may_go_back=*/usual == 0 || step < magnitude / 2, neighbour);
     if (!status.ok()) {
       if (absl::IsCancelled(status) || tries == kMostTries) return status;
       too_long = step;

@@ -26,8 +26,8 @@ inline std::string Listed(std::vector<std::string> items, size_t most = 8) {
 
 // To two digits, with an exponent only where that is shorter.
 inline std::string Roughly(double number) {
-  return absl::StrFormat(std::abs(number) >= 10 && std::abs(number) < 1e6 ? "%.0f" : "%.2g",
-                         number);
+  if (std::abs(number) >= 10 && std::abs(number) < 1e6) return absl::StrFormat("%.0f", number);
+  return absl::StrFormat("%.2g", number);
 }
 
 inline std::string WithUnit(const std::string& number, const std::string& unit) {
