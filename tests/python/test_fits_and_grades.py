@@ -175,3 +175,39 @@ parts: {L: {kind: lagrangian}}
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle r="1"/></svg>')
     check = atwood.check(str(tmp_path / "sheet.yaml"))
     assert check.passed and not check.errors and "is public" in check.warnings[0].cause
+
+
+def test_a_dataframe_keeps_its_units():
+    table = pd.DataFrame({"t": 1000 * T, "x": 100 * EXACT})
+    table.attrs["units"] = {"t": "ms", "x": "cm"}
+    for form in table, table.set_index("t"), table.set_index("t")["x"]:
+        assert atwood.fit(SPRING, form, "k")["k"].value == pytest.approx(8)
+    assert atwood.grade(SHEET, "path", table).correct
+    table["x"] *= 10  # pandas keeps the old unit.
+    assert atwood.fit(SPRING, table, "k", unit={"x": "mm"})["k"].value == pytest.approx(8)
+
+
+@pytest.mark.parametrize("table, column", [
+    (pd.DataFrame({"a": T, "b": EXACT}).rename_axis("frame"), ["t", "x"]),
+    (pd.DataFrame({"a": T, "b": EXACT}, index=2 * T), {"t": 1, "x": 2}),
+    (pd.DataFrame({"b": EXACT}, index=T), ["x"]), (pd.Series(EXACT, T), ["t", "x"]),
+    (pd.DataFrame(np.column_stack([2 * T, T, EXACT])), {"t": 1, "x": 2}),
+    (pd.DataFrame(np.column_stack([T, EXACT])), {"t": 0, "x": 1}),
+    (pd.DataFrame({3: T, 5: EXACT}), None),
+    ([{"t": t, "x": x} for t, x in zip(T, EXACT)], None)])
+def test_columns_are_those_that_the_caller_sees(table, column):
+    series, = atwood.fit(SPRING, table, "k", column=column).series
+    assert np.array_equal(series.t, T) and np.array_equal(series.measured, EXACT)
+
+
+@pytest.mark.parametrize("options, cause", [
+    ({"free": {"k": 8}}, "first guesses"), ({"unit": "cm"}, "dict of text"),
+    ({"values": [("k", 8)]}, "takes a dict"), ({"values": {"k": T}}, "one number"),
+    ({"to": sp.Symbol("T")}, "`to` takes a number"), ({"column": {"x": 2}}, "choose from 0, 1")])
+def test_a_wrong_argument_is_explained(options, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        atwood.fit(SPRING, pd.DataFrame(np.column_stack([T, X])), **{"free": "k", **options})
+
+
+def test_an_array_of_no_dimensions_is_a_number():
+    assert atwood.grade(SHEET, "period", np.array(math.pi)).correct

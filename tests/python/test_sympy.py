@@ -233,3 +233,51 @@ def test_sympy_and_pandas_are_needed_only_for_their_own_objects():
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert "x'' + x = 0" in ended.stdout
     assert ended.stderr.endswith("pip install sympy" + os.linesep)
+
+
+@pytest.mark.parametrize("value, expected", [
+    (3 * units.m, 3), (2 * units.g, 0.002), (2 * units.mg, 2e-6), (units.pound, 0.45359237),
+    (3 * units.m + 2 * units.cm, 3.02), (units.m * 3 * units.kilo, 3000), (5 * units.percent, 0.05),
+    (units.R, 8.314462618), (units.nautical_mile / units.hour, 6076 * 0.3048 / 3600),
+    (90 * units.deg / units.minute, math.pi / 120), (2 * units.N * units.cm, 0.02)], ids=str)
+def test_a_unit_is_never_taken_for_a_parameter(value, expected):
+    model = drifting(parameters={m: "7 kg", g: "9.8 m/s^2", "M": value, a: value})
+    found = atwood.derive(model).parameters
+    assert [found[sp.Symbol("M")], found[a]] == pytest.approx([expected] * 2, rel=1e-6)
+
+
+def test_a_time_may_have_a_unit():
+    run = atwood.simulate(drifting(), until=units.minute / 60, every=500 * units.ms)
+    assert list(run["t"]) == [0, 0.5, 1]
+    with pytest.raises(TypeError, match="`until` takes a number"):
+        atwood.simulate(drifting(), until=2 * units.m)
+
+
+def test_a_symbol_e_is_not_eulers_number():
+    e = sp.Symbol("e")
+    with pytest.raises(atwood.AtwoodError, match="`e`"):
+        atwood.simulate(drifting(potential=e**2 * x))
+    derived = atwood.derive({"coordinates": [x], "kinetic": x.diff(t)**2, "potential": e**2 * x})
+    assert derived.potential == e**2 * derived.symbol(x)
+
+
+def test_a_step_has_its_own_value_at_zero():
+    steps = {"low": sp.Heaviside(t, 0), "half": sp.Heaviside(t), "high": sp.Heaviside(t, 1)}
+    run = atwood.simulate(drifting(outputs=steps))
+    assert [list(run[name][:2]) for name in steps] == [[0, 1], [0.5, 1], [1, 1]]
+
+
+def test_a_constraint_with_pythons_equality_is_explained():
+    with pytest.raises(ValueError, match=r"write Eq\(left, right\)"):
+        atwood.simulate(drifting(constraints=[x == a]))
+
+
+def test_a_plain_symbol_for_a_rate_looks_up_results():
+    q, rate = sp.symbols("q q_dot")
+    model = {"coordinates": [q], "lagrangian": rate**2 / 2, "initial": {q: 0, rate: 3}}
+    run = atwood.simulate(model, until=1)
+    assert run[rate] == pytest.approx(3)
+    assert run.plot(rate, x=q).get_ylabel().startswith("q'")
+    swept = atwood.sweep(model, {q: [1, 2]}, until=1)
+    assert swept.final[rate] == pytest.approx([3, 3])
+    assert swept.plot(q).lines[0].get_ydata() == pytest.approx([4, 5])

@@ -8,7 +8,7 @@ import numpy as np
 from atwood import _html
 from atwood._html import number, with_error
 from atwood._optional import data_frame, name_axes, one_panel, panels, plain
-from atwood._sympy_writer import key_of
+from atwood._sympy_writer import key_among
 
 if TYPE_CHECKING:
     from atwood._fits import Fit, FittedSeries
@@ -56,8 +56,8 @@ class SweepViews:
         the first coordinate's final value. A cross marks a value that round-off has decided.
         """
         sweep = cast("Sweep", self)
-        y = self._main_column() if y is None else key_of(y)
-        if y not in sweep and y in sweep.final:
+        y = self._main_column() if y is None else key_among(y, [*sweep, *sweep.final])
+        if y in sweep.final and (y not in sweep or y in sweep.axes):
             y = "final_" + y
         values, words = sweep[y], None
         if values.dtype == object:
@@ -231,7 +231,7 @@ class FitViews:
         """
         fit = cast("Fit", self)
         units = {each.name: each.unit for each in fit.series}
-        y = None if y is None else key_of(y)
+        y = None if y is None else key_among(y, units)
         if y is not None and y not in units:
             raise KeyError(f"the column {y} was not fitted; choose from {', '.join(units)}")
         names = [y] if y else list(units)

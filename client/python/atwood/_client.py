@@ -211,6 +211,8 @@ class Client:
 
         The search starts from the model's `values`, and raises AtwoodError if it fails.
         """
+        if isinstance(free, Mapping):
+            raise TypeError("`free` takes a list of names; give their first guesses as `values`")
         if sigma is not None and not isinstance(sigma, Mapping):
             raise TypeError("`sigma` takes a dict, such as {'x': '0.5 mm'}")
         if any(np.ndim(np.array(each)) for each in (sigma or {}).values()):

@@ -10,6 +10,7 @@ import grpc
 from atwood._errors import AtwoodError, warn
 from atwood._results import ByName
 from atwood._sympy_reader import Reader
+from atwood._sympy_writer import key_of
 from atwood._text_views import DerivationViews
 from atwood.v1 import model_pb2, simulation_pb2
 
@@ -44,9 +45,9 @@ class Derivation(DerivationViews):
     def _read(self, formula: model_pb2.Formula) -> Expression:
         return self._reader.read(formula.text) if formula.text else None
 
-    def symbol(self, name: str) -> Expression:
+    def symbol(self, name: Any) -> Expression:
         """What stands in the formulas for a name, such as "g", "theta''" or "p_theta"."""
-        return self._reader.symbol(name)
+        return self._reader.symbol(key_of(name))
 
     @property
     def coordinates(self) -> list[Expression]:

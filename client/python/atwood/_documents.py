@@ -32,6 +32,9 @@ class Document:
     def _plain(self, value: Any, place: _Place) -> Any:
         if isinstance(value, (np.ndarray, np.generic)):
             value = value.tolist()
+        if isinstance(value, bool) and _is_relation(place):
+            raise ValueError(f"{_written(place)}: this is just {value}, since Python's == compares "
+                             "at once; write Eq(left, right)")
         if value is None or isinstance(value, (str, bool, int)):
             return value
         if isinstance(value, os.PathLike):
@@ -44,9 +47,7 @@ class Document:
         if is_sympy(value) and not isinstance(value, Iterable):
             text = self._formula(value, place)
             # SymPy's own mechanics takes a bare expression as one that is zero.
-            is_relation = (place[-2:-1] in (("constraints",), ("events",))
-                           or place[-3::2] in (("constraints", "holds"), ("events", "when")))
-            return text + " = 0" if is_relation and hasattr(value, "as_coeff_Mul") else text
+            return text + " = 0" if _is_relation(place) and hasattr(value, "as_coeff_Mul") else text
         if isinstance(value, numbers.Real):
             if not math.isfinite(value):
                 raise ValueError(f"{_written(place)}: {value} is not a finite number")
@@ -77,6 +78,11 @@ class Document:
             return self._writer.write(formula, drives_motion="outputs" not in place[-2:-1])
         except ValueError as error:
             raise ValueError(f"{_written(place)}: {error}") from None
+
+
+def _is_relation(place: _Place) -> bool:
+    return (place[-2:-1] in (("constraints",), ("events",))
+            or place[-3::2] in (("constraints", "holds"), ("events", "when")))
 
 
 def with_stand_ins(model: Mapping[Any, Any]) -> tuple[Mapping[Any, Any], list[str]]:

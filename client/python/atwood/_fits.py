@@ -33,15 +33,17 @@ def names(given: Names) -> list[str]:
 def data_tables(data: Table, column: ColumnNames | None, unit: Mapping[Any, str] | None,
                 ignore: Names, run: Runs, from_: Times, to: Times,
                 zero: Times) -> list[fit_pb2.DataTable]:
-    files = [file_of(table) for table in several(data)]
+    sources = several(data)
+    files = [file_of(table) for table in sources]
     runs = [""] if run is None else [str(each) for each in np.atleast_1d(np.array(run, object))]
     tables = []
     for place, (name, content) in enumerate(files, 1):
         if not name or sum(name == other for other, _ in files) > 1:
             name = f"{name or 'table'} {place}" if len(files) > 1 else "table"
+        columns = choices(sources[place - 1], column, unit)
         tables += [fit_pb2.DataTable(name=name if len(runs) == 1 else f"{name}, {each}", run=each,
-                                     file=content, columns=choices(column, unit),
-                                     ignored=names(ignore)) for each in runs]
+                                     file=content, columns=columns, ignored=names(ignore))
+                   for each in runs]
     for option, field, given in (("from_", "from_time", from_), ("to", "to_time", to),
                                  ("zero", "zero_time", zero)):
         times: Any = given

@@ -67,10 +67,11 @@ def answer_of(given: Any, file: Table = None, column: ColumnNames | None = None,
     """Text is never taken for a path, or a student could have any file read."""
     if (given is None) == (file is None):
         raise TypeError("give either an `answer` or a `file`")
-    answer = grading_pb2.Answer(columns=choices(column, None), fitted_values=_stated(values))
+    table = file if given is None else given
+    answer = grading_pb2.Answer(columns=choices(table, column, None), fitted_values=_stated(values))
     text = None if given is None else _typed(given)
     if text is None:
-        answer.file = file_of(file if given is None else given)[1]
+        answer.file = file_of(table)[1]
     else:
         answer.text = text
     return answer
@@ -78,6 +79,8 @@ def answer_of(given: Any, file: Table = None, column: ColumnNames | None = None,
 
 def _typed(given: Any) -> str | None:
     """None for a table."""
+    if isinstance(given, np.ndarray) and given.ndim == 0:
+        given = given.item()
     if isinstance(given, Estimate):
         return f"{given.value!r} ± {given.uncertainty!r} {given.unit}"
     if isinstance(given, numbers.Integral):

@@ -9,7 +9,7 @@ from atwood import _html
 from atwood._animation import Animation, Rerun, animate
 from atwood._errors import AtwoodError
 from atwood._optional import data_frame, name_axes, one_panel, panels, plain
-from atwood._sympy_writer import key_of
+from atwood._sympy_writer import key_among
 from atwood.v1 import model_pb2
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class FramesViews:
         """
         frames = cast("Frames", self)
         y = _coordinates(frames.header.columns) if y is None else y
-        x, names = key_of(x), [*map(key_of, [y] if isinstance(y, str) or not np.iterable(y) else y)]
+        listed = [y] if isinstance(y, str) or not np.iterable(y) else y
+        x, *names = (key_among(name, frames.units) for name in (x, *listed))
         across, curves = frames[x], {name: frames[name] for name in names}
         units = list(dict.fromkeys(frames.units[name] for name in names))
         if ax is not None or not 1 < len(units) <= _MOST_PANELS:
@@ -139,9 +140,9 @@ class SectionViews:
         """
         section = cast("Section", self)
         free, rate = self._plane()
-        x = free if x is None else key_of(x)
+        x = free if x is None else key_among(x, section.units)
         own_rate = x + "'" if x + "'" in section else rate
-        y = own_rate if y is None else key_of(y)
+        y = own_rate if y is None else key_among(y, section.units)
         across, up = section[x], section[y]
         ax = one_panel(ax, section.header.title)
         colours: dict[str, Any] = {} if {"c", "color"} & style.keys() else {

@@ -2,11 +2,13 @@
 
 import codecs
 import os
+import reprlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, SupportsFloat
 
 from atwood._documents import FILE_NAME, Document
+from atwood._sympy_units import size_and_unit
 from atwood._sympy_writer import Writer, is_sympy, key_of
 from atwood.v1 import model_pb2, run_pb2
 
@@ -17,6 +19,7 @@ Value = SupportsFloat | str
 # By name, or by SymPy symbol.
 Values = Mapping[Any, Value]
 
+_TIMES = ("until", "every", "step", "from_", "to", "zero")
 _METHODS: dict[str, dict[str, Any]] = {
     **{name: {"method": "METHOD_" + name.upper().replace("-", "_")}
        for name in ("auto", "glrk4", "euler", "symplectic-euler", "verlet", "rk4")},
@@ -27,13 +30,23 @@ _METHODS: dict[str, dict[str, Any]] = {
 def written(value: Value) -> str:
     if is_sympy(value):
         return Writer().write(value)
-    return value if isinstance(value, str) else repr(float(value))
+    try:
+        return value if isinstance(value, str) else repr(float(value))
+    except TypeError:
+        raise TypeError("a value is one number, a SymPy expression or text such as '30 deg', not "
+                        f"{reprlib.repr(value)}") from None
 
 
 def number(name: str, value: float | None) -> float | None:
     if isinstance(value, str):
         raise TypeError(f"`{name}` takes a number in SI units, not the text {value!r}")
-    return None if value is None else float(value)
+    measure = size_and_unit(value)
+    if measure and measure[1] == "second" and name in _TIMES:
+        return measure[0]
+    try:
+        return None if value is None else float(value)
+    except TypeError:
+        raise TypeError(f"`{name}` takes a number in SI units, not {reprlib.repr(value)}") from None
 
 
 def count(name: str, value: float | None) -> int | None:
@@ -75,6 +88,9 @@ def _source(model: Model | Document) -> model_pb2.ModelSource:
 
 
 def settings(values: Values | None) -> list[model_pb2.Setting]:
+    if values is not None and not hasattr(values, "items"):
+        raise TypeError("`values` takes a dict, such as {'theta': '30 deg'} or a fit's `.values`, "
+                        f"not {reprlib.repr(values)}")
     return [model_pb2.Setting(name=key_of(name), value=written(value))
             for name, value in ({} if values is None else values).items()]
 

@@ -12,7 +12,7 @@ from atwood._blocks import Block
 from atwood._errors import AtwoodError, warn
 from atwood._motion_views import FramesViews, RunViews, SectionViews
 from atwood._progress import with_progress
-from atwood._sympy_writer import key_of
+from atwood._sympy_writer import key_among
 from atwood.v1 import model_pb2, run_pb2, section_pb2
 
 Array = NDArray[np.float64]
@@ -27,16 +27,16 @@ class ByName(dict[str, _Item]):
     """A dict in which a SymPy symbol finds the entry for its name."""
 
     def __missing__(self, key: Any) -> _Item:
-        name = key_of(key)
+        name = key_among(key, self.keys())
         if name not in self:
             raise KeyError(f"there is no {name}; choose from {', '.join(self)}")
         return self[name]
 
     def __contains__(self, key: object) -> bool:
-        return super().__contains__(key_of(key))
+        return super().__contains__(key_among(key, self.keys()))
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return super().get(key_of(key), default)
+        return super().get(key_among(key, self.keys()), default)
 
 
 def word(enum: Any, value: int) -> str:
@@ -61,7 +61,7 @@ class Columns(Mapping[str, Array]):
         self._arrays: dict[str, Array] = dict(zip(self.units, block))
 
     def __getitem__(self, name: Any) -> Array:
-        name = key_of(name)
+        name = key_among(name, self._arrays)
         if name not in self._arrays:
             raise KeyError(f"there is no column {name}; choose from {', '.join(self)}")
         return self._arrays[name]

@@ -11,6 +11,8 @@ import unicodedata
 from collections.abc import Collection
 from typing import Any
 
+from atwood._sympy_units import size_and_unit
+
 _FUNCTIONS = {
     "Abs": "abs",
     **{name: name for name in """sin cos tan sec csc cot asin acos atan atan2 asec acsc acot sinh
@@ -65,7 +67,9 @@ class Writer:
                     f"{self._text(formula.rhs, _SUM)}")
         if type(formula).__name__ == "And":
             return " and ".join(self.write(each, drives_motion) for each in formula.args)
-        return _measure(formula) or self._text(formula, _SUM)
+        if measure := size_and_unit(formula):
+            return f"{measure[0]!r} {measure[1]}".strip()
+        return self._text(formula, _SUM)
 
     def _text(self, formula: Any, needed: int) -> str:
         text, binding = self._bare(formula)
@@ -98,7 +102,10 @@ class Writer:
         if formula.is_Pow:
             if formula.exp is sympy.S.Half:
                 return f"sqrt({self._text(formula.base, _SUM)})", _ATOM
-            return f"{self._text(formula.base, _ATOM)}^{self._text(formula.exp, _ATOM)}", _POWER
+            base = self._text(formula.base, _ATOM)
+            if base == "e" and base not in self._constants:  # Or it would be Euler's number.
+                base = "(1*e)"
+            return f"{base}^{self._text(formula.exp, _ATOM)}", _POWER
         if kind == "log" and len(parts) == 2:
             return self._bare(sympy.log(parts[0]) / sympy.log(parts[1]))
         if kind in _FUNCTIONS:
@@ -109,6 +116,9 @@ class Writer:
                                     [self._text(part, _SUM) for part in parts]), _ATOM
         if kind == "UnevaluatedExpr":
             return self._bare(parts[0])
+        if kind == "Heaviside" and parts[1:] in ((0,), (1,)):  # Its value at zero.
+            return self._step((sympy.Ge if parts[1] else sympy.Gt)(
+                parts[0], 0, evaluate=False)), _ATOM
         if kind == "Heaviside":
             return self._bare((1 + sympy.sign(parts[0], evaluate=False)) / 2)
         if kind == "Piecewise":
@@ -257,21 +267,6 @@ def _real_everywhere(piece: Any) -> Any:
         or (part.is_Pow and not (part.exp.is_Number and float(part.exp).is_integer())), extended)
 
 
-def _measure(value: Any) -> str | None:
-    """A number with a unit of `sympy.physics.units`, or None if `value` has no unit."""
-    units = sys.modules.get("sympy.physics.units")
-    if units is None or not value.has(units.Quantity):
-        return None
-    size, unit = value.as_independent(units.Quantity, as_Add=False)
-    powers = unit.as_powers_dict()
-    if not size.is_number or not all(isinstance(base, units.Quantity) for base in powers):
-        raise ValueError(f"`{value}` mixes units with a formula; give the units to parameters")
-    if unit.has(units.quantities.PhysicalConstant):  # G is not the gauss, nor g the gram.
-        return _measure(units.convert_to(value, [units.kg, units.m, units.s, units.A, units.K]))
-    return f"{float(size)!r} " + " ".join(
-        str(base.abbrev) + ("" if power == 1 else f"^{power}") for base, power in powers.items())
-
-
 def _refusal(formula: Any) -> str:
     kind = type(formula).__name__
     if kind == "ImaginaryUnit" or formula.has(sys.modules["sympy"].I):
@@ -286,3 +281,12 @@ def _refusal(formula: Any) -> str:
 def key_of(name: Any) -> Any:
     """The name of a SymPy symbol, or of its derivative. Anything else is left as it is."""
     return Writer().write(name) if is_sympy(name) else name
+
+
+def key_among(name: Any, known: Collection[str]) -> Any:
+    """As `key_of`, but `x_dot` and `xdot` are the rate `x'` if only that is `known`."""
+    key = key_of(name)
+    if not isinstance(key, str) or key in known:
+        return key
+    rate = re.sub(r"_?dot$", "'", key)
+    return rate if rate in known else key

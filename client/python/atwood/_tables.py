@@ -2,6 +2,7 @@
 
 import csv
 import io
+import numbers
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -32,6 +33,10 @@ def several(tables: Table) -> list[Table]:
         return (isinstance(item, (str, bytes, os.PathLike, Mapping)) or hasattr(item, "read")
                 or np.ndim(item) == 2 or bool(getattr(getattr(item, "dtype", None), "names", None)))
 
+    if isinstance(tables, list) and tables and all(
+            isinstance(row, Mapping) and all(map(np.isscalar, row.values())) for row in tables):
+        names = dict.fromkeys(name for row in tables for name in row)
+        return [{name: [row.get(name, np.nan) for row in tables] for name in names}]
     is_list = isinstance(tables, (list, tuple)) and len(tables) > 0 and is_table(tables[0])
     return list(tables) if is_list else [tables]
 
@@ -51,21 +56,59 @@ def file_of(table: Table) -> tuple[str, bytes]:
     return "", _csv(_columns(table))
 
 
-def choices(column: ColumnNames | None,
+def choices(table: Table, column: ColumnNames | None,
             unit: Mapping[Any, str] | None) -> list[grading_pb2.ColumnChoice]:
     if isinstance(column, str):
         raise TypeError("`column` takes a dict, such as {'x': 'Position'}, or a list of names")
+    if unit is not None and not (isinstance(unit, Mapping)
+                                 and all(isinstance(each, str) for each in unit.values())):
+        raise TypeError("`unit` takes a dict of text, such as {'x': 'cm'}")
+    if column is not None and is_pandas(table):
+        column = _frame_places(_as_frame(table), column)
     if not isinstance(column, Mapping):
         column = {name: place for place, name in enumerate(() if column is None else column, 1)}
-    places = {key_of(name): str(place) for name, place in column.items()}
+    places = {key_of(name): str(key_of(place)) for name, place in column.items()}
     units = {key_of(name): text for name, text in (unit or {}).items()}
     return [grading_pb2.ColumnChoice(name=name, column=places.get(name), unit=units.get(name))
             for name in {**places, **units}]
 
 
+def _as_frame(table: Table) -> Any:
+    if table.ndim > 1:
+        return table
+    frame = table.to_frame()
+    frame.attrs = table.attrs
+    return frame
+
+
+def _frame_places(frame: Any, column: ColumnNames) -> Mapping[Any, str | int]:
+    """Counts a DataFrame's own columns, though its file may have the index before them."""
+    labels = list(frame.columns)
+    first = 1 + len(_frame_columns(frame)) - len(labels)
+    if not isinstance(column, Mapping):
+        return {name: place
+                for place, name in enumerate(column, first if len(column) <= len(labels) else 1)}
+
+    def place(chosen: Any) -> Any:
+        if chosen in labels:
+            return first + labels.index(chosen)
+        if not isinstance(chosen, numbers.Integral):
+            return chosen
+        if _is_numbered(frame) or not 1 <= int(chosen) <= len(labels):
+            raise ValueError(f"the table has no column {chosen}; choose from "
+                             f"{', '.join(map(str, labels))}")
+        return first + int(chosen) - 1
+
+    return {name: place(chosen) for name, chosen in column.items()}
+
+
+def _is_numbered(frame: Any) -> bool:
+    return all(isinstance(label, numbers.Real) for label in frame.columns)
+
+
 def _columns(table: Table) -> _Columns:
     if is_pandas(table):
-        return _frame_columns(table.to_frame() if table.ndim == 1 else table)
+        return _frame_columns(_as_frame(table))
     if isinstance(table, Frames):  # Said outright, lest many turns be taken for degrees.
         return [(f"{name} ({table.units[name]})" if table.units[name].startswith("rad") else name,
                  values) for name, values in table.items()]
@@ -86,8 +129,12 @@ def _columns(table: Table) -> _Columns:
 
 
 def _frame_columns(frame: Any) -> _Columns:
+    units = frame.attrs.get("units")
+
     def heading(label: Any) -> str:
-        return " ".join(map(str, label)) if isinstance(label, tuple) else str(key_of(label))
+        name = " ".join(map(str, label)) if isinstance(label, tuple) else str(key_of(label))
+        unit = units.get(label) if isinstance(units, Mapping) else None
+        return f"{name} ({unit})" if unit and not name.endswith((")", "]")) else name
 
     columns = [(heading(label), values) for label, values in frame.items()]
     index = frame.index
@@ -102,7 +149,8 @@ def _frame_columns(frame: Any) -> _Columns:
     if len(columns) == 1:  # Whole numbers with no name may only count the rows.
         raise ValueError("the table has no times; if its index is in seconds, say so with "
                          ".rename_axis('t')")
-    return columns
+    # Labels that are numbers would be read as a row of measurements.
+    return [("", values) for _, values in columns] if _is_numbered(frame) else columns
 
 
 def _names_time(heading: str) -> bool:
