@@ -15,6 +15,7 @@
 #include "core/grading/vector/vector_judge.h"
 #include "core/model/dimension_check.h"
 #include "core/model/reader/model_reader.h"
+#include "core/yaml/open_quotes.h"
 
 namespace atwood {
 namespace {
@@ -29,6 +30,13 @@ absl::Status MisreadingOfModel(const Assignment& assignment) {
     if (!ends.empty()) ATWOOD_RETURN_IF_ERROR(CheckReadings(assignment.model, ends));
   }
   return absl::OkStatus();
+}
+
+// Of the file that `problem` is in.
+absl::Status MisreadingOfQuotes(const Assignment& problem) {
+  const SourceFile& file = *problem.parts.front().key.file;
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(file.text, file.name));
+  return CheckQuotes(root);
 }
 
 // The sums in a part's key say more about the dimensions of the values.
@@ -99,7 +107,8 @@ absl::StatusOr<std::shared_ptr<const Grader>> Grader::Make(absl::string_view tex
 absl::Status Grader::AddJudges(int problem) {
   const Assignment& assignment = sheet_.problems[problem];
   ATWOOD_RETURN_IF_ERROR(DrawVariant(assignment, "").status());
-  const absl::Status of_model = MisreadingOfModel(assignment);
+  absl::Status of_model = problem == 0 ? MisreadingOfQuotes(assignment) : absl::OkStatus();
+  of_model.Update(MisreadingOfModel(assignment));
   for (int i = 0; i < std::ssize(assignment.parts); ++i) {
     const Part& part = assignment.parts[i];
     absl::StatusOr<Setup> setup = MakeSetup(assignment, part);

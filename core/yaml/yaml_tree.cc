@@ -77,9 +77,6 @@ class TreeBuilder : public YAML::EventHandler {
     if (absl::StartsWith(rest, ">") || absl::StartsWith(rest, "|")) {
       source.file_offset += std::min(rest.find('\n'), rest.size());
     }
-    if (yaml_internal::IsLeftOpen(rest)) {
-      throw Refusal(ToStatus(yaml_internal::OpenQuote(*file_, source.file_offset)));
-    }
     const bool plain_in_flow = tag == "?" && !open_.empty() && open_.back().flow;
     if (plain_in_flow && absl::StartsWith(rest, value + ",") &&
         std::count(value.begin(), value.end(), '(') > std::count(value.begin(), value.end(), ')')) {

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/grading/assignment/part_reader.h"
 #include "core/model/names.h"
+#include "core/yaml/open_quotes.h"
 #include "core/yaml/yaml_tree.h"
 
 namespace atwood {
@@ -98,16 +99,8 @@ absl::Status AttachFigures(const FigureFiles& files, Sheet& sheet) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<Sheet> ReadSheet(absl::string_view text, absl::string_view file_name,
-                                const FigureFiles& files) {
-  const std::string name(file_name);
-  if (text.size() > kMaxAssignmentBytes) {
-    return BadInput({name}, absl::StrCat("the assignment is too large: the limit is ",
-                                         kMaxAssignmentBytes / 1024, " KiB of text"));
-  }
-  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
+absl::StatusOr<Sheet> SheetOf(const YamlNode& root, const std::string& name,
+                              const FigureFiles& files) {
   ATWOOD_RETURN_IF_ERROR(CheckIsAssignment(root, name));
   Sheet sheet;
   if (const YamlNode* problems = root.Find("problems")) {
@@ -119,6 +112,22 @@ absl::StatusOr<Sheet> ReadSheet(absl::string_view text, absl::string_view file_n
   ATWOOD_ASSIGN_OR_RETURN(sheet.title, ProseAt(root, "title"));
   ATWOOD_ASSIGN_OR_RETURN(sheet.description, MarkdownAt(root, "description"));
   ATWOOD_RETURN_IF_ERROR(AttachFigures(files, sheet));
+  return sheet;
+}
+
+}  // namespace
+
+absl::StatusOr<Sheet> ReadSheet(absl::string_view text, absl::string_view file_name,
+                                const FigureFiles& files) {
+  const std::string name(file_name);
+  if (text.size() > kMaxAssignmentBytes) {
+    return BadInput({name}, absl::StrCat("the assignment is too large: the limit is ",
+                                         kMaxAssignmentBytes / 1024, " KiB of text"));
+  }
+  ATWOOD_ASSIGN_OR_RETURN(const YamlNode root, ReadYaml(text, file_name));
+  absl::StatusOr<Sheet> sheet = SheetOf(root, name, files);
+  // An open quote is the likely cause of any other fault.
+  if (!sheet.ok()) ATWOOD_RETURN_IF_ERROR(CheckQuotes(root));
   return sheet;
 }
 

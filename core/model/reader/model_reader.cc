@@ -21,6 +21,7 @@
 #include "core/model/reader/still_model.h"
 #include "core/model/reader/variable_mass.h"
 #include "core/model/values.h"
+#include "core/yaml/open_quotes.h"
 #include "core/yaml/yaml_tree.h"
 
 namespace atwood {
@@ -394,6 +395,7 @@ absl::StatusOr<YamlNode> WrittenOut(const YamlNode& root, Model& model) {
 // The tree of the text of `model`, which is yet to be read.
 absl::StatusOr<YamlNode> TreeOf(Model& model) {
   ATWOOD_ASSIGN_OR_RETURN(YamlNode root, ReadYaml(model.text, model.file_name));
+  ATWOOD_RETURN_IF_ERROR(CheckQuotes(root));
   if (HasFamilies(root)) return WrittenOut(root, model);
   return root;
 }

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "core/grading/grader.h"
 #include "core/model/catalog.h"
 #include "core/model/reader/model_reader.h"
 #include "core/model/values.h"
@@ -115,6 +116,16 @@ TEST(UnitAfterNumber, LeavesTrueProductsAlone) {
   const std::string text = BobWith("  m: 1", "  a: 2*g\n  M: 3*m\n  load: 5*g\n  m: 1");
   EXPECT_EQ(FirstParameter(text), 2 * 9.81);
   EXPECT_EQ(FirstParameter(text, {{"a", "4*g"}, {"M", "2*m"}}), 4 * 9.81);
+}
+
+TEST(Slips, AnAssignmentWithAnOpenQuoteStillOpensButIsAtFault) {
+  const std::string text =
+      "model: pendulum\nparts:\n  motion:\n    kind: equations\n    ask: \"Derive them.\n"
+      "    points: 3\n";
+  const auto grader = Grader::Make(text, "a.yaml");
+  ASSERT_TRUE(grader.ok()) << grader.status();
+  EXPECT_THAT(std::string((*grader)->misreading().message()),
+              testing::AllOf(testing::HasSubstr("a.yaml:5:10"), testing::HasSubstr("not closed")));
 }
 
 }  // namespace
