@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { Lab } from "./browser.mjs";
+import { model } from "./own_model.mjs";
 import { eventually, Server } from "./server.mjs";
 
 const roundOff = [204, 121, 167];
@@ -55,6 +56,36 @@ test("the integrable swinging machine has exponents of zero, and a double pendul
   await lab.enter("over", "2");
   await holds(lab.field("over"), "2 s");
   await eventually(async () => (await table(lab)).every((row) => row.end_time === "2"));
+});
+
+test("the swinging machine's default map has chaos beside the zeros at M = 3 m", async (t) => {
+  const lab = await open(t, { view: "sweep" });
+  await lab.sees("2304 of 2304 runs");
+  const rows = await table(lab);
+  const integrable = rows.filter((row) => Math.abs(row.M - 3) < 1e-12);
+  assert.equal(integrable.length, 48);
+  assert.ok(integrable.every((row) => Number(row.lyapunov) === 0));
+  assert.ok(rows.filter((row) => row.lyapunov > 2 * row.lyapunov_uncertainty).length > 100);
+});
+
+test("a sweep says why runs could not start, and gives an error once", async (t) => {
+  const lab = await open(t, { view: "sweep", model: "pendulum-cartesian", across: "x", across_from: "2", across_to: "3", points: "2" });
+  await lab.sees(/16 could not start; for one of them, .*constraint/);
+  await Promise.all([lab.page.waitForEvent("requestfinished", (request) => request.url().endsWith("/Sweep")), lab.enter("g, with its unit", "3 kg")]);
+  await lab.page.getByRole("alert").first().waitFor();
+  await eventually(async () => !(await lab.page.locator(".progress").textContent()));
+  await lab.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  assert.equal(await lab.page.getByRole("alert").count(), 1);
+});
+
+test("a run's plot and its other value are in the sliders' units, and a link may give the step's", async (t) => {
+  const lab = await open(t, { text: model, method: "rk4", step: "2 ms", versus: "value:" });
+  await lab.paints("x (cm)");
+  await lab.enter("Other value", "x=30");
+  await lab.sees("x = 30 cm: Runs for 4 s");
+  const plot = lab.page.getByRole("img", { name: "x against t" });
+  await eventually(async () => /^x \(cm\) goes from −30(\.\d)? to 30(\.\d)?\./.test(await plot.getAttribute("aria-description")));
+  assert.equal(await lab.page.getByRole("alert").count(), 0);
 });
 
 test("final values that round-off has decided are marked", async (t) => {

@@ -108,9 +108,9 @@ test("a sweep fills in as it streams, and the keyboard runs one of its points", 
   await lab.shows(plot, [253, 231, 37]);
   assert.equal((await lab.csv()).trim().split("\n").length, 257);
   for (let i = 0; i < 12; i++) await plot.press("ArrowRight");
-  assert.match(await lab.page.locator(".readout").textContent(), /^m₁ = 2 kg, θ₁ = /);
+  assert.match(await lab.page.locator(".readout").textContent(), /^m₁ = 5 kg, θ₁ = /);
   await plot.press("Enter");
-  await eventually(async () => (await lab.field("m1, with its unit").inputValue()) === "2 kg");
+  await eventually(async () => (await lab.field("m1, with its unit").inputValue()) === "5 kg");
   await lab.shows(lab.stage, blue);
 });
 

@@ -30,6 +30,16 @@ function tickLabels(axis: Axis, scale: Scale, count: number): [number, string][]
   return ticks.map((tick) => [tick, numberText(tick, Math.min(12, Math.max(2, digits || 2)))]);
 }
 
+// Leaves out labels where they are too long to stand side by side.
+function thinned(labels: [number, string][], scale: Scale, em: number): [number, string][] {
+  const [first, second] = labels;
+  if (!first || !second) return labels;
+  const needed = (0.5 + 0.52 * Math.max(...labels.map(([, label]) => label.length))) * em;
+  const every = Math.ceil(needed / Math.max(1, Math.abs(scale(second[0]) - scale(first[0]))));
+  const zero = Math.max(0, labels.findIndex(([tick]) => tick === 0));
+  return labels.filter((_, i) => (i - zero) % every === 0);
+}
+
 export class Axes {
   readonly x: Scale;
   readonly y: Scale;
@@ -51,7 +61,7 @@ export class Axes {
     this.letters = Math.max(leastLetters, ...this.rows.map(([, label]) => label.length));
     this.box = { left: (2 + 0.52 * this.letters) * em, right: width - 1.2 * em, top, bottom };
     this.x = scaleFor(across, this.box.left, this.box.right, columns);
-    this.columns = tickLabels(across, this.x, columns);
+    this.columns = thinned(tickLabels(across, this.x, columns), this.x, em);
   }
 
   // What the plot spans, for a reader who cannot see it.

@@ -3,7 +3,7 @@
 import { computed } from "@preact/signals";
 import type { DescribeModelResponse } from "atwood/v1/simulation_pb";
 import { plottables } from "./energies";
-import { methods } from "./requests";
+import { methods, secondsIn } from "./requests";
 import { isDescribing, recordings, stale, usualModel } from "./runs";
 import { blankSetup, type Field, type Fields, openedLink, setup } from "./setup";
 
@@ -41,7 +41,7 @@ const rules: Partial<Record<Field, Rule>> = {
   view: oneOf("gallery", "run", "edit", "section", "sweep", "fit", "course"),
   tab: oneOf("scores", "write", "bank", "class", "copy"),
   method,
-  step: positive,
+  step: (value) => positive(String(secondsIn(value)), undefined) && "it must be a time above 0, such as `0.01` or `2 ms`",
   trust: number("a number, or 0", (x) => x >= 0),
   versus: tagged(["nearby"], { preset, method, value: (value) => value !== "" && !/=\s*\S/.test(value) && "write `value:NAME=VALUE`" }),
   x: column,

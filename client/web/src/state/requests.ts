@@ -47,7 +47,7 @@ export function startOf({ model, text, preset, settings }: Setup): Start {
 const timeUnits = new Map([["", 1], ["s", 1], ["ms", 1e3], ["us", 1e6], ["µs", 1e6]]);
 
 // NaN, which the server refuses, for what is not a number with one of those units.
-function secondsIn(text: string): number {
+export function secondsIn(text: string): number {
   const [, number, unit = ""] = /^(.*?)\s*([muµ]?s)?$/.exec(text) ?? [];
   return Number(number) / (timeUnits.get(unit) ?? NaN);
 }

@@ -1,4 +1,4 @@
-// The units in which the section and the sweep show a value, which are those of its slider.
+// The units in which plots, sections and sweeps show a value, which are those of its slider.
 
 import { type Scale, scaleOf } from "../units";
 import { usualModel } from "./runs";

@@ -7,6 +7,7 @@ import { resumable } from "../server/calls";
 import { analysis } from "../server/clients";
 import type { Trouble } from "../server/trouble";
 import { scaleOf, valueText } from "../units";
+import { hasConstraints } from "./requests";
 import { durationOf, model, start, usualModel } from "./runs";
 import { select, withSettings } from "./setup";
 import { collect, type Progress } from "./task";
@@ -35,10 +36,15 @@ const asked = select(({ across, across_from, across_to, up, up_from, up_to }) =>
 const count = select(({ points }) => Math.min(256, Math.trunc(Number(points)) || 2));
 const askedColour = select(({ colour }) => colour);
 
-function usualSide(quantity: Quantity, isParameter: boolean): GridSide {
+// Shares of the model's own value. A search for chaos must look far from it, and the usual grid then
+// has a line at that very value, which may be a special one.
+const nearShares = [0.5, 2] as const;
+const farShares = [0.3, 5] as const;
+
+function usualSide(quantity: Quantity, isParameter: boolean, [least, most]: readonly [number, number]): GridSide {
   const scale = scaleOf(quantity, isParameter);
   const value = quantity.value / scale.size;
-  const [first, last] = scale.unit === "deg" ? [10, 170] : value === 0 ? [-1, 1] : [value / 2, 2 * value];
+  const [first, last] = scale.unit === "deg" ? [10, 170] : value === 0 ? [-1, 1] : [least * value, most * value];
   return { name: quantity.name, first: valueText(first, scale), last: valueText(last, scale) };
 }
 
@@ -51,13 +57,16 @@ export const sides = computed((): GridSide[] => {
   const { initialValues = [], columns = [] } = usualModel.value ?? {};
   const parameters = sweptParameters.value;
   const all = [...parameters, ...initialValues];
-  const usual = columns.some(({ kind }) => kind === ColumnKind.CONSTRAINT_FORCE)
+  const isConstrained = hasConstraints(usualModel.value);
+  const mayBeChaotic = !isConstrained && columns.filter(({ kind }) => kind === ColumnKind.COORDINATE).length > 1;
+  const usual = isConstrained
     ? [parameters.find(({ unit }) => unit === "m/s^2") ?? parameters.at(-1) ?? initialValues.at(-1)]
     : [parameters[0] ?? initialValues.at(-1), initialValues.find(({ unit }) => unit === "rad") ?? initialValues[0]];
   return asked.value.flatMap(({ name, first, last }, i) => {
     const quantity = all.find((each) => each.name === name) ?? usual[i];
     if (!quantity || (i > 0 && name === noAxis)) return [];
-    const side = usualSide(quantity, parameters.includes(quantity));
+    const isParameter = parameters.includes(quantity);
+    const side = usualSide(quantity, isParameter, isParameter && mayBeChaotic ? farShares : nearShares);
     return [{ name: side.name, first: first || side.first, last: last || side.last }];
   });
 });

@@ -12,7 +12,7 @@ interface Props {
   unit: Unit;
 }
 
-const isBare = (text: string): boolean => text !== "" && Number.isFinite(Number(text));
+export const isBare = (text: string): boolean => text !== "" && Number.isFinite(Number(text));
 
 // A bare number that is typed is in `unit`, as beside a slider. One in a link is in SI units.
 export function Amount({ field, label, value, unit: { unit, size } }: Props): JSX.Element {

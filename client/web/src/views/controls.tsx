@@ -5,14 +5,20 @@ import type { DescribeModelResponse } from "atwood/v1/simulation_pb";
 import { spaced } from "../numbers";
 import { methods, usualStep } from "../state/requests";
 import { durationOf, model, trouble, usualModel } from "../state/runs";
-import { change, setup, setValues } from "../state/setup";
-import { seconds } from "../state/shown_units";
-import { Amount } from "./amount";
+import { change, parseSetting, setup, setValues } from "../state/setup";
+import { seconds, shownUnit } from "../state/shown_units";
+import { Amount, isBare } from "./amount";
 import { Choice, Menu, type Options, TextBox } from "./fields";
 import { Slider } from "./sliders";
 
 const methodOptions: Options = [...methods].map(([name, { label }]) => [name, label]);
 const tolerances: Options = [["1e-3", "10⁻³"], ["1e-6", "10⁻⁶"], ["1e-9", "10⁻⁹"], ["0", "not estimated"]];
+
+// A bare number is in the unit of its slider, as it is beside that slider.
+function withSliderUnit(text: string): string {
+  const { name, value } = parseSetting(text);
+  return isBare(value) ? `${name} = ${value} ${shownUnit({ name, unit: "" }).unit}`.trim() : text;
+}
 
 function Versus({ usual }: { usual: DescribeModelResponse }): JSX.Element {
   const { versus } = setup.value;
@@ -35,7 +41,7 @@ function Versus({ usual }: { usual: DescribeModelResponse }): JSX.Element {
             label="Other value"
             value={versus.slice("value:".length)}
             placeholder={example ? `${example.name} = ${example.text}` : ""}
-            onEnter={(text) => change({ versus: `value:${text}` })}
+            onEnter={(text) => change({ versus: `value:${withSliderUnit(text)}` })}
           />
         </label>
       )}

@@ -5,6 +5,7 @@ import type { JSX } from "preact";
 import { signIn } from "../server/clients";
 import { sentence, type Trouble } from "../server/trouble";
 import { linkFaults } from "../state/link_faults";
+import { trouble as modelTrouble } from "../state/runs";
 import { openedLink } from "../state/setup";
 import { attempts } from "../state/task";
 import { scrollByKeys } from "./focus";
@@ -44,6 +45,11 @@ function SignIn(): JSX.Element {
       <button>Sign in</button>
     </form>
   );
+}
+
+// For a view above which the model's own trouble is shown already.
+export function FurtherNotice({ trouble }: { trouble: Trouble | undefined }): JSX.Element {
+  return <Notice trouble={trouble?.text === modelTrouble.value?.text ? undefined : trouble} />;
 }
 
 export function Notice({ trouble }: { trouble: Trouble | undefined }): JSX.Element | null {

@@ -13,6 +13,7 @@ import { end, time } from "../state/playback";
 import { between, type Recording } from "../state/recording";
 import { recordings, usualModel } from "../state/runs";
 import { select } from "../state/setup";
+import { shownUnit } from "../state/shown_units";
 import { Choice, type Options } from "./fields";
 import { Surface, useSize } from "./surface";
 
@@ -41,11 +42,15 @@ const chosen = computed(() => {
   return across && up && { columns, across, up };
 });
 
-// The two chosen columns of each run.
+// The two chosen columns of each run, in the units of their sliders.
 const traces = computed(() =>
   recordings.value.map((recording) => {
     const all = plottables(recording);
-    const valuesOf = (column: Plottable | undefined): number[] => all.find(({ name }) => name === column?.name)?.values() ?? [];
+    const valuesOf = (column: Plottable | undefined): number[] => {
+      const values = all.find(({ name }) => name === column?.name)?.values() ?? [];
+      const size = column ? shownUnit(column).size : 1;
+      return size === 1 ? values : values.map((value) => value / size);
+    };
     return { recording, across: valuesOf(chosen.value?.across), up: valuesOf(chosen.value?.up) };
   }),
 );
@@ -58,7 +63,8 @@ function labelOf(name: string): string {
 function axisOf(side: "across" | "up"): Axis {
   const column = chosen.value?.[side];
   if (!column) return { title: "", range: [0, 1] };
-  return { title: axisTitle(column).replace(symbol(column.name), labelOf(column.name)), range: extent(traces.value.map((each) => each[side])) };
+  const title = axisTitle({ name: column.name, unit: shownUnit(column).unit });
+  return { title: title.replace(symbol(column.name), labelOf(column.name)), range: extent(traces.value.map((each) => each[side])) };
 }
 
 // Marks where each run met a stop. The earlier label goes to the left, so that two can be read.

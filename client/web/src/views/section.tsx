@@ -21,7 +21,7 @@ import { Amount } from "./amount";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
 import { Choice, Entry, Menu, type Options } from "./fields";
-import { Notice, Prose } from "./notice";
+import { FurtherNotice, Prose } from "./notice";
 import { type Pick, Picker } from "./picker";
 import { columnOptions } from "./plots";
 import { useSize } from "./surface";
@@ -200,7 +200,7 @@ export function SectionView(): JSX.Element {
           <Choice field="section_x" label="against" options={columnOptions(columns)} value={columns[plane.value[0]]?.name ?? ""} />
           <CsvButton suffix="-section" rows={found?.isOver && (() => rowsOf(found))} />
         </div>
-        <Notice trouble={trouble.value} />
+        <FurtherNotice trouble={trouble.value} />
         <Picker label="Poincaré section" subject={found?.header} sized={size} axes={axes} picks={picks} paint={paint} />
         <p class="progress" aria-live="polite" aria-busy={!found?.isOver}>
           {found && <Prose text={progressText(found)} />}

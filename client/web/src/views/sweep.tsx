@@ -18,7 +18,7 @@ import { Amount } from "./amount";
 import { Controls } from "./controls";
 import { type Cell, CsvButton } from "./csv";
 import { Choice, Menu, type Options } from "./fields";
-import { Notice, Prose } from "./notice";
+import { FurtherNotice, Prose } from "./notice";
 import { Picker } from "./picker";
 import { useSize } from "./surface";
 import { axisOf, measure, paintPoints, picks, range, roundOffColour } from "./sweep_map";
@@ -41,6 +41,12 @@ function rowsOf({ header, points }: Sweep): Cell[][] {
       point.decidedByRoundOff ? "decided" : undefined,
     ]);
   return [names, ...rows];
+}
+
+// A curve has only gaps where runs could not start, so this says why.
+function refusalText({ points }: Sweep): string {
+  const refused = points.filter(({ outcome }) => outcome === Outcome.BAD_START);
+  return refused[0] ? `${refused.length} could not start; for one of them, ${refused[0].reason}` : "";
 }
 
 function Side({ field, label }: { field: "across" | "up"; label: string }): JSX.Element {
@@ -108,7 +114,7 @@ export function SweepView(): JSX.Element {
   ];
   const isExponent = colour.value === "lyapunov";
   const caution = isExponent ? "an exponent that cannot be told from zero is shown as zero; longer runs find weaker chaos" : "";
-  const progress = found ? [`${found.points.length} of ${found.header.points} runs`, caution, ...found.remarks].filter(Boolean).map(sentence) : [];
+  const progress = found ? [`${found.points.length} of ${found.header.points} runs`, refusalText(found), caution, ...found.remarks].filter(Boolean).map(sentence) : [];
   return (
     <main class="analysis-view">
       <section class="card plot" aria-label="Sweep">
@@ -124,7 +130,7 @@ export function SweepView(): JSX.Element {
           <Choice field="points" label="Grid" options={[["16", "coarse"], ["48", "medium"], ["128", "fine"]]} />
           <CsvButton suffix="-sweep" rows={found?.isOver && (() => rowsOf(found))} />
         </div>
-        <Notice trouble={trouble.value} />
+        <FurtherNotice trouble={trouble.value} />
         <Picker label="Sweep map" subject={found?.header} sized={size} axes={axes} picks={picks} paint={paint} />
         <Key />
         <p class="progress" aria-live="polite" aria-busy={!found?.isOver}>
