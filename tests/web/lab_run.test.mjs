@@ -28,6 +28,9 @@ test("the gallery leads to the massive string's figure, which reads 1.18 s and 1
 
   await lab.field("Preset").selectOption("high_start");
   await lab.sees("Stops at 2.16 s");
+  await lab.sees("massless string: Stops at 1.11 s");
+  await lab.field("Compare with").selectOption("value:");
+  await lab.enter("Other value", "lambda = 0");
   await lab.sees("Stops at 1.47 s");
 });
 
