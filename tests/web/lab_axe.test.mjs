@@ -51,7 +51,7 @@ test("the views of a model", async (t) => {
   await lab.sees("Runs for");
   await audit.check("run");
   const descriptionOf = (name) => lab.page.getByRole("img", { name }).getAttribute("aria-description");
-  assert.match(await descriptionOf("x against t"), /^x \(m\) goes from .*t \(s\) goes from 0 to 4\.$/);
+  assert.match(await descriptionOf("x against t"), /^x \(cm\) goes from .*t \(s\) goes from 0 to 4\.$/);
   // k (x² + 2 y²) / 2 + b x² y² = 0.03075 J.
   assert.match(await descriptionOf("Bars of"), /Kinetic T: 0 J\. Potential V: 0\.030[78] J/);
   await audit.checkOnPhone("run");
