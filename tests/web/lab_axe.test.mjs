@@ -21,6 +21,11 @@ class Audit {
   async check(state) {
     if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
     const violations = await this.page.evaluate(async () => {
+      // Boxes are measured in the frame after their text, or its font, has come.
+      const frames = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+      await frames();
+      await document.fonts.ready;
+      await frames();
       // A colour counts as it is once it has stopped changing.
       for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
       return (await window.axe.run({ resultTypes: ["violations"], preload: false })).violations;
@@ -36,7 +41,6 @@ class Audit {
   async checkOnPhone(state) {
     const usual = this.page.viewportSize();
     await this.page.setViewportSize(phone);
-    await this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     await this.check(`${state}, on a phone`);
     await this.page.setViewportSize(usual);
   }

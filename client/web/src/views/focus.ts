@@ -44,9 +44,13 @@ const scrollers = new ResizeObserver((entries) => {
   }
 });
 
+// A font that arrives can widen a formula without changing the size of its box.
+document.fonts.addEventListener("loadingdone", () => document.querySelectorAll("[data-scrolls]").forEach(scrollByKeys));
+
 // Lets Tab reach a box of text for as long as it needs scrolling. It serves as a `ref`; call it again if the text changes.
 export function scrollByKeys(box: Element | null): void {
   if (!box) return;
+  box.setAttribute("data-scrolls", "");
   scrollers.unobserve(box);
   scrollers.observe(box);
 }
