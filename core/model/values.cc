@@ -324,18 +324,25 @@ class ValueRules::Resolver {
     if (dimension) quantities_[index].unit = UnitName(*dimension, has_angle);
   }
 
-  absl::Status CheckDimension(int index, const WrittenValue& written,
-                              const ValueReading& reading) const {
+  // Whether `formula` has that dimension, or one that is not known.
+  bool MayHave(const Dimension& dimension, const std::string& formula) {
+    const absl::StatusOr<ValueReading> reading = Read({.value = {formula}});
+    return reading.ok() && DimensionOf(*reading).value_or(dimension) == dimension;
+  }
+
+  absl::Status CheckDimension(int index, const WrittenValue& written, const ValueReading& reading) {
     const std::optional<Dimension>& expected = dimensions_[index];
     // Only a written unit is held against a value: a formula may hold bare numbers in any SI unit.
     if (!expected || !reading.unit || reading.unit->dimension == *expected) return absl::OkStatus();
+    const bool may_be_product =
+        !reading.as_product.empty() && MayHave(*expected, reading.as_product);
     return BadInput(
         written.value.PlaceAt(),
         absl::StrCat(Quoted(written.name), " is ", DimensionPhrase(*expected), ", but ",
                      Quoted(written.value.text), " is ", DimensionPhrase(reading.unit->dimension)),
-        absl::StrCat(reading.as_product.empty() ? ""
-                                                : "write " + Quoted(reading.as_product) +
-                                                      " if you mean the parameter; otherwise ",
+        absl::StrCat(may_be_product ? "write " + Quoted(reading.as_product) +
+                                          " if you mean the parameter; otherwise "
+                                    : "",
                      "give a unit of the same dimension, or a bare number in SI units"));
   }
 

@@ -100,7 +100,7 @@ TEST(UnitAfterNumber, NeedsNoSpaceThoughAParameterHasItsName) {
   EXPECT_EQ(FirstParameter(BobWith("1 kg", "250g")), 0.25);
   EXPECT_EQ(FirstParameter(kBob, {{"m", "250g"}, {"l", "3m"}}), 0.25);
   EXPECT_EQ(FirstParameter(BobWith("2 m", "2m")), 1);
-  EXPECT_THAT(Refusal(kBob, {}, {{"g", "2m"}}), HasSubstr("write `2*m`"));
+  EXPECT_THAT(Refusal(kBob, {}, {{"g", "2m"}}), HasSubstr("is in m; give a unit"));
   EXPECT_THAT(Refusal(BobWith("  l:", "  M: 3m\n  l:")), HasSubstr("write `3*m`"));
 }
 
