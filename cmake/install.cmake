@@ -19,6 +19,7 @@ endfunction()
 
 if(ATWOOD_BUILD_CLI)
   install(TARGETS atwood COMPONENT client)
+  install(DIRECTORY client/python/examples DESTINATION ${manual}/client/python COMPONENT client)
   install(DIRECTORY deploy/assignments DESTINATION ${data_directory} COMPONENT client)
 endif()
 

@@ -240,9 +240,11 @@ test("100,000 rows are fitted by keyboard alone, and the view is fetched only wh
   await lab.page.keyboard.press("Enter");
   await lab.sees("Choose a table first.");
   assert.equal(await scripts(), 1);
+  // The browser must know to hand over the dialog before the key is pressed.
+  const chooser = lab.page.waitForEvent("filechooser");
   await reach("Tables of measurements");
-  const [chooser] = await Promise.all([lab.page.waitForEvent("filechooser"), lab.page.keyboard.press("Space")]);
-  await chooser.setFiles(swings(100_000, 0.0005));
+  await lab.page.keyboard.press("Space");
+  await (await chooser).setFiles(swings(100_000, 0.0005));
   await lab.sees("100,000 rows");
   for (const label of ["k is free", "x is free", "Fit the model"]) {
     await reach(label);
