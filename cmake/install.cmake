@@ -19,7 +19,6 @@ endfunction()
 
 if(ATWOOD_BUILD_CLI)
   install(TARGETS atwood COMPONENT client)
-  install(DIRECTORY client/python/examples DESTINATION ${manual}/client/python COMPONENT client)
   install(DIRECTORY deploy/assignments DESTINATION ${data_directory} COMPONENT client)
 endif()
 
@@ -30,6 +29,7 @@ if(ATWOOD_BUILD_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/docs)
   install(FILES README.md CHANGELOG.md DESTINATION ${manual} COMPONENT client)
   install(DIRECTORY docs schemas DESTINATION ${manual} COMPONENT client)
   install(DIRECTORY proto/atwood DESTINATION ${manual}/proto COMPONENT client)
+  install(DIRECTORY client/python/examples DESTINATION ${manual}/client/python COMPONENT client)
   install(DIRECTORY deploy/assignments DESTINATION ${manual}/deploy COMPONENT client)
   install(FILES deploy/balancer/haproxy.cfg DESTINATION ${manual}/deploy/balancer COMPONENT client)
   install(FILES deploy/prairielearn/Dockerfile DESTINATION ${manual}/deploy/prairielearn

@@ -334,8 +334,10 @@ class ValueRules::Resolver {
     const std::optional<Dimension>& expected = dimensions_[index];
     // Only a written unit is held against a value: a formula may hold bare numbers in any SI unit.
     if (!expected || !reading.unit || reading.unit->dimension == *expected) return absl::OkStatus();
+    // A parameter that was given as a bare number may be of any dimension.
+    const bool is_bare = index < parameter_count_ && *expected == Dimension{};
     const bool may_be_product =
-        !reading.as_product.empty() && MayHave(*expected, reading.as_product);
+        !reading.as_product.empty() && (is_bare || MayHave(*expected, reading.as_product));
     return BadInput(
         written.value.PlaceAt(),
         absl::StrCat(Quoted(written.name), " is ", DimensionPhrase(*expected), ", but ",

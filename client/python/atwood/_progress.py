@@ -42,7 +42,9 @@ class _NotebookBar:
         if self._handle:
             self._handle.update(output, raw=True)
         else:
-            self._handle = sys.modules["IPython.display"].display(output, raw=True, display_id=True)
+            # The handle comes first, so that an interrupt cannot leave a bar without one.
+            self._handle = sys.modules["IPython.display"].DisplayHandle()
+            self._handle.display(output, raw=True)
 
     def clear(self) -> None:
         if self._handle:

@@ -98,7 +98,7 @@ absl::StatusOr<std::vector<double>> ValuesOn(const AxisRequest& axis, const std:
                                              const Model& model, const ValueRules& rules) {
   const std::vector<std::string> texts =
       axis.range ? std::vector{axis.range->first, axis.range->last} : axis.list;
-  ATWOOD_ASSIGN_OR_RETURN(const std::vector<double> given, rules.Read(axis.name, texts));
+  ATWOOD_ASSIGN_OR_RETURN(std::vector<double> given, rules.Read(axis.name, texts));
   for (const std::string& end : {texts.front(), texts.back()}) {
     ATWOOD_RETURN_IF_ERROR(CheckReadings(model, {{name, {}, {end}}}));
   }
