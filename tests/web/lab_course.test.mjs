@@ -330,6 +330,8 @@ test("a fresh link, in the page or in the address bar, takes over from a dead on
   };
   for (const [part, paste] of Object.entries(ways)) {
     retireKey(server.keyFile);
+    // The server may have read the key file when it had the new key and still the old one.
+    await eventually(() => ada.speed().then(() => false, () => true));
     ada = await User.named(server, "ada");
     await eventually(() => ada.speed().catch(() => false));
     const card = await answer(lab, part, right[part]);
