@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/formula/graph/evaluate.h"
@@ -78,34 +77,15 @@ absl::StatusOr<std::vector<double>> Spread(const std::string& name, const Range&
   return values;
 }
 
-// In `10` to `90 deg`, the 10 may be meant in degrees too, and would be read in radians.
-absl::Status CheckUnitIsShared(const std::string& name, const std::string& bare,
-                               const std::string& other) {
-  double number = 0;
-  if (!absl::SimpleAtod(bare, &number) || number == 0) return absl::OkStatus();
-  const size_t digits = other.find_first_not_of("0123456789.+- ");
-  if (digits == 0 || digits == std::string::npos) return absl::OkStatus();
-  const absl::StatusOr<Unit> unit = ParseUnit({other}, digits);
-  if (!unit.ok() || std::abs(unit->factor - 1) <= kEpsilon) return absl::OkStatus();
-  return BadInput(
-      {},
-      absl::StrCat("the range of ", Quoted(name), " has a unit at only one end, ", Quoted(other)),
-      absl::StrCat("give each end its unit, as in ",
-                   Quoted(absl::StrCat(bare, " ", other.substr(digits)))));
-}
-
 absl::StatusOr<std::vector<double>> ValuesOn(const AxisRequest& axis, const std::string& name,
                                              const Model& model, const ValueRules& rules) {
   const std::vector<std::string> texts =
       axis.range ? std::vector{axis.range->first, axis.range->last} : axis.list;
-  ATWOOD_ASSIGN_OR_RETURN(std::vector<double> given, rules.Read(axis.name, texts));
+  ATWOOD_ASSIGN_OR_RETURN(const std::vector<double> given, rules.Read(axis.name, texts));
   for (const std::string& end : {texts.front(), texts.back()}) {
     ATWOOD_RETURN_IF_ERROR(CheckReadings(model, {{name, {}, {end}}}));
   }
-  if (!axis.range) return given;
-  ATWOOD_RETURN_IF_ERROR(CheckUnitIsShared(name, texts[0], texts[1]));
-  ATWOOD_RETURN_IF_ERROR(CheckUnitIsShared(name, texts[1], texts[0]));
-  return Spread(axis.name, *axis.range, given[0], given[1]);
+  return axis.range ? Spread(axis.name, *axis.range, given[0], given[1]) : given;
 }
 
 }  // namespace

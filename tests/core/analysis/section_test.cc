@@ -361,7 +361,6 @@ TEST(SectionTest, RefusesBadStarts) {
   EXPECT_THAT(refusal({.axes = {Listed("r'", {"0"}), Listed("theta'", {"0"})}}),
               HasSubstr("every rate is an axis"));
   EXPECT_THAT(refusal({.axes = {{"r", Range{"1", "2", 4097}}}}), HasSubstr("too large"));
-  EXPECT_THAT(refusal({.axes = {{"r", Range{"50", "90 cm", 3}}}}), HasSubstr("`50 cm`"));
   EXPECT_THAT(refusal({.starts = 2, .axes = {radii}}), HasSubstr("both a number of starts and"));
   EXPECT_THAT(refusal({.starts = 0}), HasSubstr("from 1 to 4096, not 0"));
   EXPECT_THAT(refusal({.starts = 4097}), HasSubstr("from 1 to 4096, not 4097"));

@@ -67,8 +67,7 @@ TEST(SweepTest, VariesMomentaAndStandInsAsSettingsDo) {
 ATWOOD_SUITE_ON_EACH_INSTRUCTION_SET(SweepOnEachInstructionSet);
 
 TEST_P(SweepOnEachInstructionSet, EachPointEndsAsItsOwnRunDoes) {
-  const SweepOptions options{
-      .axes = {{"M", Range{"0.5", "6 kg", 12}}, {"theta", {}, {"0.3", "1.5"}}}};
+  const SweepOptions options{.axes = {{"M", Range{"0.5", "6", 12}}, {"theta", {}, {"0.3", "1.5"}}}};
   const std::vector<SweepPoint> points = Swept("swinging-atwood", options);
   ASSERT_EQ(points.size(), 24);
   for (const SweepPoint& point : points) {
